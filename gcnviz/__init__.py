@@ -1,0 +1,1 @@
+"""A browser laboratory for graph convolutional networks. Every module here is internal."""

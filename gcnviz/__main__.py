@@ -1,0 +1,3 @@
+from gcnviz.cli import main
+
+main()

@@ -1,0 +1,119 @@
+"""The commands and their flags."""
+
+from typing import Annotated
+
+import typer
+
+from gcnviz.cli.options import Assignments, DataDir, Json, Nodes, SourceName, setting, source_of
+from gcnviz.settings import Head, Laplacian, Model, Pooling, Task
+
+app = typer.Typer(
+    help="A laboratory for graph convolutional networks. With no command, it opens in the browser.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.command()
+def serve(
+    source: SourceName = "karate",
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")
+    ] = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    nodes: Nodes = None,
+    assignments: Assignments = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Open the app in the browser."""
+    from gcnviz.ui.server import Launch, run
+
+    launch = Launch.of(source_of(source, nodes, assignments), data_dir)
+    run(launch, host, port, open_browser=not no_browser)
+
+
+@app.command()
+def info(
+    source: SourceName,
+    nodes: Nodes = None,
+    assignments: Assignments = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """Count what is in a graph, and say how it was read."""
+    from gcnviz.cli import reports
+
+    chosen = source_of(source, nodes, assignments)
+    data = chosen.load(data_dir)
+    reports.show_info(data, chosen.settings(data), as_json)
+
+
+@app.command()
+def spectrum(
+    source: SourceName,
+    count: Annotated[int, typer.Option("-k", min=1, help="How many eigenvalues.")] = 10,
+    laplacian: Annotated[
+        Laplacian, typer.Option(help="I − D^-1/2 A D^-1/2, or D − A.")
+    ] = Laplacian.NORMALIZED,
+    nodes: Nodes = None,
+    assignments: Assignments = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """Print the smallest eigenvalues of the Laplacian, and the largest."""
+    from gcnviz.cli import reports
+
+    data = source_of(source, nodes, assignments).load(data_dir)
+    reports.show_spectrum(data, count, laplacian, as_json)
+
+
+@app.command()
+def train(
+    source: SourceName,
+    task: Annotated[Task | None, setting("task")] = None,
+    target: Annotated[str | None, setting("target")] = None,
+    model: Annotated[Model | None, setting("model")] = None,
+    order: Annotated[int | None, setting("order")] = None,
+    layers: Annotated[int | None, setting("layers")] = None,
+    hidden: Annotated[int | None, setting("hidden")] = None,
+    head: Annotated[Head | None, setting("head")] = None,
+    pooling: Annotated[Pooling | None, setting("pooling")] = None,
+    labels_per_class: Annotated[int | None, setting("labels_per_class")] = None,
+    epochs: Annotated[int | None, setting("epochs")] = None,
+    seeds: Annotated[
+        int, typer.Option(min=1, max=10_000, help="Runs, each with the next seed.")
+    ] = 1,
+    device: Annotated[str | None, setting("device")] = None,
+    nodes: Nodes = None,
+    assignments: Assignments = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """Train a model and print its test score. The defaults depend on the data."""
+    chosen = source_of(
+        source,
+        nodes,
+        assignments,
+        task=task,
+        target=target,
+        model=model,
+        order=order,
+        layers=layers,
+        hidden=hidden,
+        head=head,
+        pooling=pooling,
+        labels_per_class=labels_per_class,
+        epochs=epochs,
+        device=device,
+    )
+    data = chosen.load(data_dir)
+    settings = chosen.settings(data)
+
+    from gcnviz.cli.training import show_training
+
+    show_training(data, settings, seeds, as_json)

@@ -1,0 +1,58 @@
+"""The options that every command shares, and the source that they describe."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gcnviz.errors import UserError
+from gcnviz.settings import SETTINGS, Value
+
+if TYPE_CHECKING:
+    from gcnviz.sources.source import Source
+
+SourceName = Annotated[
+    str, typer.Argument(metavar="SOURCE", help="A catalogue name, such as karate, or a file.")
+]
+Nodes = Annotated[Path | None, typer.Option("--nodes", metavar="FILE", help="A node table.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Any other setting, generator parameter or column role. Repeatable.",
+    ),
+]
+DataDir = Annotated[
+    Path | None,
+    typer.Option(
+        "--data-dir",
+        metavar="DIR",
+        envvar="GCNVIZ_DATA_DIR",
+        file_okay=False,
+        help="Where to look for benchmark data before downloading it.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+
+
+def setting(name: str) -> object:
+    """The flag for a setting. Without it, the data's own default holds."""
+    option = SETTINGS[name]
+    return typer.Option(help=option.help or option.label, show_default=False)
+
+
+def source_of(
+    name: str, nodes: Path | None, assignments: list[str] | None, **flags: Value | None
+) -> "Source":
+    from gcnviz.sources.readers.text import File
+    from gcnviz.sources.source import Source, locate
+
+    choices: dict[str, Value] = {}
+    for assignment in assignments or []:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set {assignment!r} has no value; write it as KEY=VALUE.")
+        choices[key.strip().lower().replace("-", "_")] = value.strip()
+    choices |= {key: value for key, value in flags.items() if value is not None}
+    return Source(locate(name), None if nodes is None else File.at(nodes), choices)

@@ -1,0 +1,1 @@
+"""Graphs and sets of graphs: building, editing, generating and laying them out."""

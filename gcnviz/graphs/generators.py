@@ -1,0 +1,158 @@
+"""Seeded graphs with parameters. Each has a natural class, so that it can be trained at once."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.spatial import KDTree
+
+from gcnviz.graphs.conventions import build_graph, check_size, node_table
+from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
+
+
+def path(nodes: int) -> Graph:
+    steps = np.arange(nodes)
+    # An arch has room for more nodes than a straight line.
+    angles = np.pi * (1 - steps / max(nodes - 1, 1))
+    return _labelled(_chain(steps), "half", 2 * steps // nodes, _circle(angles))
+
+
+def ring(nodes: int) -> Graph:
+    steps = np.arange(nodes)
+    arcs = _chain(np.append(steps, 0) if nodes > 2 else steps)
+    return _labelled(arcs, "third", 3 * steps // nodes, _circle(2 * np.pi * steps / nodes))
+
+
+def grid(rows: int, columns: int) -> Graph:
+    check_size(rows * columns)
+    row, column = np.divmod(np.arange(rows * columns), columns)
+    quadrant = 2 * (2 * row // rows) + 2 * column // columns
+    return _labelled(grid_arcs(rows, columns), "quadrant", quadrant, np.c_[column, -row])
+
+
+def star(arms: int, length: int) -> Graph:
+    check_size(arms * length + 1)
+    arm, depth = np.divmod(np.arange(arms * length), length)
+    outer = np.arange(1, arms * length + 1)
+    arcs = np.c_[np.where(depth == 0, 0, outer - 1), outer]
+    positions = np.r_[[[0, 0]], (depth[:, None] + 1) * _circle(2 * np.pi * arm / arms)]
+    return _labelled(arcs, "sector", np.r_[-1, min(arms, 6) * arm // arms], positions)
+
+
+def tree(branching: int, depth: int) -> Graph:
+    widths = [branching**level for level in range(depth + 1)]
+    check_size(sum(widths))
+    level = np.repeat(np.arange(depth + 1), widths)
+    across = np.concatenate([(np.arange(width) + 0.5) / width for width in widths])
+    children = np.arange(1, len(level))
+    branch = np.where(level > 0, (across * branching).astype(int), -1)
+    positions = level[:, None] * _circle(2 * np.pi * across)
+    return _labelled(np.c_[(children - 1) // branching, children], "branch", branch, positions)
+
+
+def barbell(clique: int, bridge: int) -> Graph:
+    count = 2 * clique + bridge
+    bell = _circle(2 * np.pi * np.arange(1, clique + 1) / clique) - [1.7 + 0.35 * (bridge - 1), 0]
+    bar = np.c_[0.7 * (np.arange(bridge) - (bridge - 1) / 2), np.zeros(bridge)]
+    positions = np.r_[bell, bar, bell[::-1] * [-1, 1]]
+    arcs = list(nx.barbell_graph(clique, bridge).edges)
+    return _labelled(arcs, "side", 2 * np.arange(count) // count, positions)
+
+
+def communities(groups: int, size: int, inside: float, between: float, graph_seed: int) -> Graph:
+    """A stochastic block model in which a node expects `inside` + `between` neighbours."""
+    count = groups * size
+    check_size(count, int(count * (inside + between) / 2))
+    chances = np.full((groups, groups), min(1, between / (count - size)))
+    np.fill_diagonal(chances, min(1, inside / (size - 1)))
+    blocks = nx.stochastic_block_model([size] * groups, chances.tolist(), seed=graph_seed)
+    return _labelled(list(blocks.edges), "community", np.arange(count) // size)
+
+
+def sensor(nodes: int, neighbors: int, graph_seed: int) -> Graph:
+    """Random points in a square, each joined to its nearest."""
+    check_size(nodes, nodes * neighbors // 2)
+    points = np.random.default_rng(graph_seed).random((nodes, 2))
+    quadrant = (points > 0.5) @ np.array([1, 2])
+    return _labelled(nearest_arcs(points, neighbors), "quadrant", quadrant, points)
+
+
+def scale_free(nodes: int, links: int, graph_seed: int) -> Graph:
+    """Barabási and Albert's preferential attachment. The class is the nearest of three hubs."""
+    check_size(nodes, nodes * links)
+    grown = nx.barabasi_albert_graph(nodes, min(links, nodes - 1), seed=graph_seed)
+    hubs = sorted(grown, key=grown.degree, reverse=True)[:3]
+    cells = nx.voronoi_cells(grown, hubs)
+    nearest = np.zeros(nodes, dtype=int)
+    for rank, hub in enumerate(hubs):
+        nearest[list(cells[hub])] = rank
+    return _labelled(list(grown.edges), "hub", nearest)
+
+
+def regions(graphs: int, side: int, shift: float, graph_seed: int) -> GraphSet:
+    """Chains of four grids, where the class is whether whole grids lean above or below zero.
+
+    Each node has one standard normal value, centred within its grid. In a "shifted" graph two
+    grids gain `shift` and two lose it, so every graph sums to zero and no single node tells.
+    """
+    rng, area = np.random.default_rng(graph_seed), side * side
+    check_size(graphs * 4 * area)
+    first = area * np.arange(graphs * 4).reshape(graphs, 4)
+    inside = (grid_arcs(side, side) + first.reshape(-1, 1, 1)).reshape(-1, 2)
+    bridges = np.stack([first[:, :-1], first[:, 1:]], axis=-1).reshape(-1, 2)
+    bridges = bridges + rng.integers(area, size=bridges.shape)
+
+    shifted = np.arange(graphs) % 2
+    signs = rng.permuted(np.tile([1, 1, -1, -1], (graphs, 1)), axis=1)
+    values = rng.normal(size=(graphs, 4, area))
+    values += (shift * shifted[:, None] * signs - values.mean(axis=2))[..., None]
+
+    row, column = np.divmod(np.arange(area), side)
+    corners = (side + 1) * np.array([[0, 0], [1, 0], [1, -1], [0, -1]])
+    positions = (corners[:, None] + np.c_[column, -row]).reshape(-1, 2).astype(float)
+    region = np.tile(np.repeat(np.arange(4), area), graphs)
+    union = build_graph(
+        node_table(values.size, value=values.ravel(), region=region),
+        np.r_[inside, bridges],
+        feature_columns=("value",),
+        target="region",
+        positions=np.tile(positions, (graphs, 1)),
+    )
+    table = pd.DataFrame({"class": pd.Categorical.from_codes(shifted, ["flat", "shifted"])})
+    return GraphSet(union, 4 * area * np.arange(graphs + 1), table, "class")
+
+
+def grid_arcs(rows: int, columns: int, *, diagonals: bool = False) -> Integers:
+    """Join each pixel, numbered row by row, to its 4 neighbours, or with `diagonals` its 8."""
+    pixel = np.arange(rows * columns).reshape(rows, columns)
+    steps = [(pixel[:, :-1], pixel[:, 1:]), (pixel[:-1], pixel[1:])]
+    if diagonals:
+        steps += [(pixel[:-1, :-1], pixel[1:, 1:]), (pixel[:-1, 1:], pixel[1:, :-1])]
+    return np.concatenate([np.c_[start.ravel(), end.ravel()] for start, end in steps])
+
+
+def nearest_arcs(points: Floats, neighbors: int) -> Integers:
+    """Join each point to its nearest, listing each pair once."""
+    _, nearest = KDTree(points).query(points, np.arange(1, min(neighbors + 1, len(points)) + 1))
+    arcs = np.c_[np.repeat(np.arange(len(points)), nearest.shape[1]), nearest.ravel()]
+    return np.unique(np.sort(arcs[arcs[:, 0] != arcs[:, 1]], axis=1), axis=0)
+
+
+def _chain(nodes: Integers) -> Integers:
+    return np.column_stack([nodes[:-1], nodes[1:]])
+
+
+def _circle(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _labelled(
+    arcs: ArrayLike, noun: str, codes: Integers, positions: Floats | None = None
+) -> Graph:
+    classes = pd.Categorical.from_codes(codes, [f"{noun} {k + 1}" for k in range(codes.max() + 1)])
+    return build_graph(
+        node_table(len(codes), **{noun: classes.remove_unused_categories()}),
+        arcs,
+        target=noun,
+        positions=None if positions is None else positions.astype(float),
+    )

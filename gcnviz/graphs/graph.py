@@ -1,0 +1,167 @@
+"""The immutable graph that every page shares, and a set of such graphs."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """An undirected graph without self-loops. Build one with `graphs.conventions.build_graph`.
+
+    Attributes:
+        nodes: one row of attributes for each node, indexed by the nodes' names.
+        edges: one row for each pair, with node numbers `source` < `target` and a `weight`.
+        features: an n × f matrix that came with the graph, such as a bag of words.
+        feature_columns: the columns of `nodes` that a model may read as well.
+        target: the column of `nodes` that is predicted unless the settings name another.
+        split: the column of `nodes` that says train, validation or test.
+        painted: the names of nodes that the user has labelled, which always train.
+        positions: n × 2, with y pointing up; None until the graph is laid out.
+        notes: what was changed or assumed on reading.
+        self_loops: how many nodes had a loop that was dropped.
+        picture_side: if not 0, each row of `features` is a square picture this many pixels wide.
+    """
+
+    nodes: pd.DataFrame
+    edges: pd.DataFrame
+    features: csr_array | None = None
+    feature_columns: tuple[str, ...] = ()
+    target: str = ""
+    split: str = ""
+    painted: frozenset[str] = frozenset()
+    positions: Floats | None = None
+    notes: tuple[str, ...] = ()
+    self_loops: int = 0
+    picture_side: int = 0
+
+    @property
+    def node_count(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def edge_count(self) -> int:
+        return len(self.edges)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.nodes.index.tolist())
+
+    @cached_property
+    def pairs(self) -> Integers:
+        """The two node numbers of each edge, m × 2."""
+        return np.asarray(self.edges[["source", "target"]], dtype=np.int32)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.asarray(self.edges["weight"], dtype=np.float64)
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.edge_count and np.ptp(self.weights) > 0)
+
+    @cached_property
+    def adjacency(self) -> csr_array:
+        upper = csr_array((self.weights, tuple(self.pairs.T)), shape=(self.node_count,) * 2)
+        return upper + upper.T
+
+    @cached_property
+    def degrees(self) -> Floats:
+        return np.asarray(self.adjacency.sum(axis=1))
+
+    @cached_property
+    def components(self) -> list[Integers]:
+        """The node numbers of each connected component, largest first."""
+        if not self.node_count:
+            return []
+        _, membership = connected_components(self.adjacency, directed=False)
+        ends = np.cumsum(np.bincount(membership))[:-1]
+        return sorted(np.split(np.argsort(membership, kind="stable"), ends), key=len, reverse=True)
+
+    def subgraph(self, kept: Integers) -> Self:
+        """Return the graph on the nodes `kept`, numbered in that order."""
+        number = np.full(self.node_count, -1)
+        number[kept] = np.arange(len(kept))
+        pairs = np.sort(number[self.pairs], axis=1)
+        edges = self.edges.assign(source=pairs[:, 0], target=pairs[:, 1])[pairs[:, 0] >= 0]
+        nodes = self.nodes.iloc[kept]
+        return replace(
+            self,
+            nodes=nodes,
+            edges=edges.reset_index(drop=True),
+            features=None if self.features is None else self.features[kept],
+            painted=frozenset(name for name in self.painted if name in nodes.index),
+            positions=None if self.positions is None else self.positions[kept],
+        )
+
+    @cached_property
+    def structure_key(self) -> str:
+        """A hash of the adjacency alone, which is all that a spectrum depends on."""
+        return digest(self.node_count, self.pairs, self.weights)
+
+    @cached_property
+    def content_key(self) -> str:
+        """A hash of all that training depends on. Moving a node does not change it."""
+        matrix = self.features
+        return digest(
+            self.structure_key,
+            pd.util.hash_pandas_object(self.nodes).to_numpy(),
+            (list(self.nodes), self.feature_columns, self.target, self.split, sorted(self.painted)),
+            *(() if matrix is None else (matrix.data, matrix.indices, matrix.indptr)),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class GraphSet:
+    """Many graphs with a label each, stored as their disjoint union.
+
+    Attributes:
+        union: all the graphs as one, each one's nodes in a block of its own.
+        offsets: graph i has the nodes from `offsets[i]` up to `offsets[i + 1]`.
+        table: one row of attributes for each graph.
+        target: the column of `table` that is predicted unless the settings name another.
+    """
+
+    union: Graph
+    offsets: Integers
+    table: pd.DataFrame = field(repr=False)
+    target: str
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def nodes_of(self, index: int) -> Integers:
+        return np.arange(self.offsets[index], self.offsets[index + 1])
+
+    def member(self, index: int) -> Graph:
+        """Return one graph of the set, its nodes named from 0."""
+        graph = self.union.subgraph(self.nodes_of(index))
+        names = pd.RangeIndex(graph.node_count).astype(str)
+        return replace(graph, nodes=graph.nodes.set_axis(names))
+
+    @cached_property
+    def content_key(self) -> str:
+        labels = pd.util.hash_pandas_object(self.table).to_numpy()
+        return digest(self.union.content_key, self.offsets, labels, self.target)
+
+
+Dataset = Graph | GraphSet
+
+
+def digest(*parts: object) -> str:
+    """Hash arrays by their bytes and anything else by its repr."""
+    hashed = hashlib.blake2b(digest_size=12)
+    for part in parts:
+        hashed.update(part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode())
+    return hashed.hexdigest()

@@ -1,0 +1,1 @@
+"""The torch modules: graph convolution, heads and pooling."""

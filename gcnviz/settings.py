@@ -1,0 +1,154 @@
+"""The description of a run, and the names of every choice in it.
+
+Widgets, links and the command line all read the `Option` attached to each field, so a range or
+a list of choices is written once.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
+from typing import Any, Self
+
+from gcnviz.errors import UserError
+
+Value = bool | int | float | str
+
+
+class Task(StrEnum):
+    NODE_CLASSIFICATION = "node-classification"
+    GRAPH_CLASSIFICATION = "graph-classification"
+
+
+class Model(StrEnum):
+    """The rows of Table 3 in Kipf and Welling (2017)."""
+
+    GCN = "gcn"
+    CHEBYSHEV = "chebyshev"
+    FIRST_ORDER = "first-order"
+    SINGLE_PARAMETER = "single-parameter"
+    NEIGHBORS_ONLY = "neighbors-only"
+    MLP = "mlp"
+
+
+class Head(StrEnum):
+    CONVOLUTION = "convolution"
+    LINEAR = "linear"
+
+
+class Pooling(StrEnum):
+    MEAN = "mean"
+    MAX = "max"
+    SUM = "sum"
+    SPECTRAL = "spectral"
+    DIFFPOOL = "diffpool"
+    RANDOM = "random"
+
+    @property
+    def is_global(self) -> bool:
+        return self in (Pooling.MEAN, Pooling.MAX, Pooling.SUM)
+
+
+class Activation(StrEnum):
+    RELU = "relu"
+    TANH = "tanh"
+    NONE = "none"
+
+
+class Laplacian(StrEnum):
+    NORMALIZED = "normalized"
+    COMBINATORIAL = "combinatorial"
+
+
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """A value that the user may set. Its type is the type of its default."""
+
+    label: str
+    default: Value
+    low: float = 0
+    high: float = 0
+    help: str = ""
+
+    def parse(self, name: str, given: Value) -> Value:
+        """Return `given`, which may be text, as a valid value of this option."""
+        kind, text = type(self.default), str(given).strip().lower()
+        if kind is str:
+            return str(given)
+        try:
+            value = _TRUTH[text] if kind is bool else kind(text)
+            if kind not in (int, float) or self.low <= float(value) <= self.high:
+                return value
+        except (KeyError, ValueError, OverflowError):
+            pass
+        raise UserError(f"{name} must be {self._allowed()}, not {str(given)!r}.")
+
+    def _allowed(self) -> str:
+        if isinstance(self.default, StrEnum):
+            return "one of " + ", ".join(type(self.default))
+        if isinstance(self.default, bool):
+            return "yes or no"
+        noun = "a whole number" if isinstance(self.default, int) else "a number"
+        return f"{noun} from {self.low:,} to {self.high:,}"
+
+
+def _option(label: str, default: Value, low: float = 0, high: float = 0, help: str = "") -> Any:
+    return field(default=default, metadata={"option": Option(label, default, low, high, help)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that decides a run. The defaults are the recipe of Kipf and Welling (2017)."""
+
+    task: Task = _option("Task", Task.NODE_CLASSIFICATION)
+    target: str = _option("Target", "", help="The column to predict.")
+    model: Model = _option("Model", Model.GCN, help="How a layer mixes a node with its neighbours.")
+    order: int = _option("Order K", 2, 0, 32, "The hops that one Chebyshev layer reaches.")
+    layers: int = _option("Layers", 2, 1, 16, "The number of graph convolutions.")
+    hidden: int = _option("Hidden units", 16, 1, 1024, "The width of each hidden layer.")
+    embedding: int = _option(
+        "Embedding width", 0, 0, 1024, "The width of the last hidden layer; 0 is like the others."
+    )
+    head: Head = _option(
+        "Head", Head.CONVOLUTION, help="Whether the last convolution or a linear layer predicts."
+    )
+    activation: Activation = _option("Activation", Activation.RELU)
+    dropout: float = _option("Dropout", 0.5, 0, 0.95, "Applied to the input of every layer.")
+    learning_rate: float = _option("Learning rate", 0.01, 0, 1e30, "Adam's step size.")
+    weight_decay: float = _option("Weight decay", 5e-4, 0, 1, "L2 penalty on the first layer.")
+    normalize_features: bool = _option(
+        "Normalise features", True, help="Scale each row of a feature matrix to sum to 1."
+    )
+    labels_per_class: int = _option(
+        "Labels per class",
+        0,
+        0,
+        1_000_000,
+        "Training labels in each class; 0 lets the data decide.",
+    )
+    epochs: int = _option("Epochs", 200, 1, 100_000)
+    patience: int = _option(
+        "Patience", 0, 0, 100_000, "Stop after this many epochs with no better validation; 0 never."
+    )
+    seed: int = _option("Seed", 0, 0, 2**31 - 1, "Decides the split, the weights and the dropout.")
+    pooling: Pooling = _option("Pooling", Pooling.SUM)
+    clusters: int = _option("Clusters", 8, 1, 64, "The nodes left after hierarchical pooling.")
+    eigenvectors: int = _option(
+        "Eigenvector inputs", 3, 0, 16, "Laplacian eigenvectors given to every node of a graph set."
+    )
+    link_weight: float = _option("Link loss weight", 1.0, 0, 100, "Keeps neighbours together.")
+    entropy_weight: float = _option("Entropy loss weight", 0.0, 0, 100, "Sharpens assignments.")
+    device: str = _option("Device", "cpu", help="cpu, cuda, cuda:N or mps.")
+
+    def __post_init__(self) -> None:
+        for name, option in SETTINGS.items():
+            object.__setattr__(self, name, option.parse(name, getattr(self, name)))
+
+    def updated(self, changes: Mapping[str, Any]) -> Self:
+        """Return a copy with `changes`, whose values may be text."""
+        return replace(self, **changes)
+
+
+SETTINGS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}

@@ -1,0 +1,1 @@
+"""Where graphs come from: the catalogue, downloads and users' files."""

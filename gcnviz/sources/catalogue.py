@@ -1,0 +1,167 @@
+"""The built-in data, each entry with settings that work for it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from gcnviz.graphs import generators
+from gcnviz.graphs.conventions import MAX_NODES
+from gcnviz.graphs.graph import Dataset
+from gcnviz.settings import Activation, Head, Option, Settings, Task, Value
+from gcnviz.sources import bundled, tu
+from gcnviz.sources.planetoid import planetoid
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`build` takes the parameters by name, or for a download the data folder."""
+
+    about: str
+    build: Callable[..., Dataset]
+    settings: Settings
+    parameters: Mapping[str, Option] = field(default_factory=dict)
+    is_download: bool = False
+
+    @property
+    def is_set(self) -> bool:
+        return self.settings.task is Task.GRAPH_CLASSIFICATION
+
+    def load(self, given: Mapping[str, Value], data_dir: Path | None = None) -> Dataset:
+        if self.is_download:
+            return self.build(data_dir)
+        options = self.parameters.items()
+        return self.build(**{k: each.parse(k, given.get(k, each.default)) for k, each in options})
+
+
+# The network behind the GCN paper's picture of the karate club: widths 4, 4 and 2 under tanh.
+_KARATE = Settings(
+    layers=3,
+    hidden=4,
+    embedding=2,
+    head=Head.LINEAR,
+    activation=Activation.TANH,
+    dropout=0,
+    weight_decay=0,
+    labels_per_class=1,
+    epochs=300,
+)
+_PAPER = Settings()
+# With the identity for features, a label reaches as far as the layers do and no further.
+FEATURELESS = Settings(layers=3, activation=Activation.TANH, dropout=0, weight_decay=5e-3)
+GRAPH_SETS = Settings(task=Task.GRAPH_CLASSIFICATION, dropout=0, weight_decay=0, epochs=60)
+
+_SEED = Option("Graph seed", 0, 0, 2**31 - 1)
+
+
+def _nodes(default: int, fewest: int = 1) -> Option:
+    return Option("Nodes", default, fewest, MAX_NODES)
+
+
+CATALOGUE = {
+    "karate": Entry("Zachary's karate club, in its four communities.", bundled.karate, _KARATE),
+    "les-miserables": Entry(
+        "Characters of the novel, weighted by shared chapters (Knuth 1993).",
+        bundled.les_miserables,
+        FEATURELESS,
+    ),
+    "florentine": Entry(
+        "Marriages among the families of Renaissance Florence.", bundled.florentine, FEATURELESS
+    ),
+    "digits": Entry(
+        "1,797 handwritten digits, each joined to those most like it.",
+        bundled.digits,
+        Settings(labels_per_class=5, normalize_features=False),
+        {"neighbors": Option("Neighbours", 10, 1, 50)},
+    ),
+    "image": Entry(
+        "A picture as a signal on a grid of pixels.",
+        bundled.image,
+        Settings(head=Head.LINEAR, dropout=0),
+        {"side": Option("Side", 24, 8, 1000)},
+    ),
+    "path": Entry("Nodes in a line.", generators.path, FEATURELESS, {"nodes": _nodes(24)}),
+    "ring": Entry("Nodes in a circle.", generators.ring, FEATURELESS, {"nodes": _nodes(30)}),
+    "grid": Entry(
+        "A lattice with four neighbours to a node.",
+        generators.grid,
+        FEATURELESS,
+        {"rows": Option("Rows", 10, 1, 1000), "columns": Option("Columns", 14, 1, 1000)},
+    ),
+    "star": Entry(
+        "A hub with arms.",
+        generators.star,
+        FEATURELESS,
+        {"arms": Option("Arms", 6, 1, 100_000), "length": Option("Arm length", 4, 1, 100_000)},
+    ),
+    "tree": Entry(
+        "A balanced tree.",
+        generators.tree,
+        FEATURELESS,
+        {"branching": Option("Branching", 3, 2, 10), "depth": Option("Depth", 3, 1, 18)},
+    ),
+    "barbell": Entry(
+        "Two cliques and a bridge.",
+        generators.barbell,
+        FEATURELESS,
+        {"clique": Option("Clique size", 8, 2, 500), "bridge": Option("Bridge nodes", 2, 0, 1000)},
+    ),
+    "communities": Entry(
+        "Random groups, denser inside than between.",
+        generators.communities,
+        FEATURELESS,
+        {
+            "groups": Option("Groups", 4, 2, 50),
+            "size": Option("Group size", 25, 2, 100_000),
+            "inside": Option("Links inside", 6.0, 0, 100, "A node's expected links in its group."),
+            "between": Option("Links between", 0.6, 0, 100, "Its expected links to other groups."),
+            "graph_seed": _SEED,
+        },
+    ),
+    "sensor": Entry(
+        "Random points, each joined to its nearest.",
+        generators.sensor,
+        FEATURELESS,
+        {"nodes": _nodes(150, 2), "neighbors": Option("Neighbours", 6, 1, 50), "graph_seed": _SEED},
+    ),
+    "scale-free": Entry(
+        "Growth by preferential attachment, which makes hubs.",
+        generators.scale_free,
+        FEATURELESS,
+        {"nodes": _nodes(100, 3), "links": Option("Links a node", 1, 1, 50), "graph_seed": _SEED},
+    ),
+    "regions": Entry(
+        "Chains of four noisy grids: do whole grids lean above and below zero?",
+        generators.regions,
+        GRAPH_SETS,
+        {
+            "graphs": Option("Graphs", 600, 10, 5000),
+            "side": Option("Grid side", 6, 2, 20),
+            "shift": Option("Shift", 0.2, 0, 5, "How far a grid leans, in standard deviations."),
+            "graph_seed": _SEED,
+        },
+    ),
+    "digit-graphs": Entry(
+        "Each handwritten digit as a graph of its inked pixels.",
+        bundled.digit_graphs,
+        GRAPH_SETS.updated({"hidden": 32, "eigenvectors": 0}),
+    ),
+    "cora": Entry(
+        "2,708 papers, their words and their citations (Sen et al. 2008).",
+        partial(planetoid, "cora"),
+        _PAPER,
+        is_download=True,
+    ),
+    "citeseer": Entry(
+        "3,327 papers, their words and their citations (Sen et al. 2008).",
+        partial(planetoid, "citeseer"),
+        _PAPER,
+        is_download=True,
+    ),
+    "mutag": Entry(
+        "188 molecules, mutagenic or not (Debnath et al. 1991).",
+        tu.MUTAG.load,
+        GRAPH_SETS.updated({"hidden": 32, "eigenvectors": 0, "clusters": 4, "epochs": 150}),
+        is_download=True,
+    ),
+}

@@ -1,0 +1,153 @@
+"""Delimited text as a table of text cells, whatever surrounds the data."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from statistics import multimode
+
+import clevercsv
+import pandas as pd
+
+from gcnviz.errors import counted
+from gcnviz.sources.readers.text import File
+
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
+"""How a missing attribute or weight is written. A node's name is never missing."""
+
+# "#python" and "#N/A" are cells, but "# Nodes: 34" and "%% sym" are comments.
+_COMMENT = re.compile(r"^[ \t]*[#%](?![\w,;]).*$", re.MULTILINE)
+_SAMPLE_ROWS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`cells` is indexed by line number. `has_header` is False where the names are made up."""
+
+    file: File
+    cells: pd.DataFrame
+    has_header: bool
+    notes: tuple[str, ...]
+
+
+def key(name: str) -> str:
+    """Reduce a column name to what matters when looking for it: "Node_ID " becomes "nodeid"."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def column_named(columns: Sequence[str], names: Collection[str]) -> str | None:
+    """Return the column with the earliest of `names`."""
+    return next((column for name in names for column in columns if key(column) == name), None)
+
+
+def read_table(
+    file: File, names_columns: Callable[[list[str]], bool], header: bool | None = None
+) -> Table:
+    """Read a table, skipping comments, empty rows and any title above it.
+
+    The header is the first row for which `names_columns` holds. Without one it is the first full
+    row, if `header` says so or that row has words above a column of numbers.
+    """
+    text = _COMMENT.sub("", re.sub(r"\r\n?", "\n", file.text))
+    head = text[: 2**20].split("\n")[: 50 * _SAMPLE_ROWS]
+    lines = {n: line for n, line in enumerate(head) if line.strip(' \t,;|"')}
+    sample = dict(list(lines.items())[:_SAMPLE_ROWS])
+    if not sample:
+        raise file.error("has only comments and empty rows; choose a file with data in it")
+    dialect = clevercsv.Sniffer().sniff("\n".join(sample.values()), delimiters=list(",;\t| "))
+    separator = (dialect and dialect.delimiter) or ","
+    rows = {number: _split(line, separator) for number, line in sample.items()}
+
+    named = next((n for n in list(rows)[:10] if names_columns(rows[n])), None)
+    first = _first_full_row(rows, separator) if named is None else named
+    width = max(len(row) for number, row in rows.items() if number >= first)
+    cells = _parse(file, text, separator, first, width)
+
+    has_header = header if header is not None else named is not None or _words_above_numbers(cells)
+    titles = list(cells.iloc[0]) if has_header else [""] * cells.shape[1]
+    cells = cells.iloc[int(has_header) :]
+    names = [title or f"column {place + 1}" for place, title in enumerate(titles)]
+    cells.columns = [f"{n} ({p + 1})" if n in names[:p] else n for p, n in enumerate(names)]
+    cells = cells.loc[:, [bool(title) for title in titles] | (cells != "").any()]
+
+    skipped = sum(number < first for number in rows)
+    notes = [f"Skipped {counted(skipped, 'line')} above the table in {file.name}."] * (skipped > 0)
+    return Table(file, cells, has_header, tuple(notes))
+
+
+def is_missing(cells: pd.Series) -> pd.Series:
+    return cells.str.lower().isin(MISSING)
+
+
+def as_numbers(cells: pd.Series) -> pd.Series:
+    """Read a column as numbers, with NaN for anything else.
+
+    A comma is the decimal mark unless the column has points, or the commas repeat.
+    """
+    text = cells.str.replace("−", "-").str.replace(r"(?<=\d)[\s'’](?=\d{3})", "", regex=True)
+    if text.str.contains(r"\.\d{3},|\.\d{3}\.").any():
+        text = text.str.replace(".", "")
+    elif text.str.contains(r"\.|,\d{3},").any():
+        text = text.str.replace(r",(?=\d{3}\b)", "", regex=True)
+        return pd.to_numeric(text, errors="coerce").astype(float)
+    return pd.to_numeric(text.str.replace(",", "."), errors="coerce").astype(float)
+
+
+def is_numeric(cells: pd.Series) -> bool:
+    """Whether most of what is written in a column is numbers."""
+    written = cells[~is_missing(cells)].head(1000)
+    return bool(len(written) and as_numbers(written).notna().mean() > 0.5)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    line = " ".join(line.split()) if separator == " " else line
+    return [
+        cell.strip()
+        for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    ]
+
+
+def _first_full_row(rows: dict[int, list[str]], separator: str) -> int:
+    """A title fills one cell, or between spaces any number but the usual one."""
+    filled = {number: sum(map(bool, row)) for number, row in rows.items()}
+    usual = multimode(reversed(filled.values()))[0]
+    widest = max(list(filled.values())[len(filled) // 2 :]) if separator == " " else len(rows) * 1e9
+    return next(
+        number
+        for number, count in filled.items()
+        if min(usual, 2) <= count
+        and (count <= widest or as_numbers(pd.Series(rows[number])).notna().any())
+    )
+
+
+def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.DataFrame:
+    try:
+        cells = pd.read_csv(
+            io.StringIO(text.split("\n", first)[-1]),
+            sep=r"\s+" if separator == " " else separator,
+            names=range(width),
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError as error:
+        if longer := re.search(r"in line (\d+), saw (\d+)", str(error)):
+            cause = f"has {longer[2]} cells where the rows above have {width}; mend that row"
+            raise file.error(cause, first + int(longer[1])) from None
+        raise file.error("has a quotation mark that is never closed; close or remove it") from None
+    cells = cells.fillna("").apply(lambda column: column.str.strip().str.normalize("NFC"))
+    cells.index += first + 1
+    return cells[(cells != "").any(axis=1)]
+
+
+def _words_above_numbers(cells: pd.DataFrame) -> bool:
+    top = cells.iloc[0]
+    words = as_numbers(top).isna() & ~is_missing(top)
+    below = cells.iloc[1:1000]
+    return len(below) > 0 and any(
+        is_numeric(below[column])
+        and (as_numbers(below[column]).notna() | is_missing(below[column])).all()
+        for column in cells.columns[words]
+    )

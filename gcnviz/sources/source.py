@@ -1,0 +1,92 @@
+"""From a catalogue name or a file, and the user's choices, to data and settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.settings import SETTINGS, Option, Settings, Value
+from gcnviz.sources.catalogue import CATALOGUE, FEATURELESS
+from gcnviz.sources.readers.attributes import with_node_table
+from gcnviz.sources.readers.edge_list import NO_WEIGHT, Roles
+from gcnviz.sources.readers.formats import read_graph
+from gcnviz.sources.readers.text import File
+
+ROLES = {
+    "from": Option("From column", "", help="The title or number of the column with one end."),
+    "to": Option("To column", "", help="The title or number of the column with the other end."),
+    "weight": Option("Weight column", "", help=f"A title or number, or {NO_WEIGHT}."),
+    "header": Option("The first row names the columns", False),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where data comes from: a catalogue name or a file, with what the user has set for it.
+
+    `choices` may hold settings, a generator's parameters and a file's column roles.
+    """
+
+    origin: str | File
+    nodes: File | None = None
+    choices: Mapping[str, Value] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        known = [*SETTINGS, *self.options]
+        for name in self.choices:
+            if name not in known:
+                near = get_close_matches(name, known, n=1)
+                hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}."
+                raise UserError(f"There is no setting {name!r} for {self.name}; {hint}")
+
+    @property
+    def name(self) -> str:
+        return self.origin if isinstance(self.origin, str) else self.origin.name
+
+    @property
+    def options(self) -> Mapping[str, Option]:
+        """What can be set besides the settings."""
+        return CATALOGUE[self.origin].parameters if isinstance(self.origin, str) else ROLES
+
+    def load(self, data_dir: Path | None = None) -> Dataset:
+        if isinstance(self.origin, str):
+            data = CATALOGUE[self.origin].load(self.choices, data_dir)
+        else:
+            data = read_graph(self.origin, self._roles())
+        if self.nodes is None:
+            return data
+        if isinstance(data, GraphSet):
+            raise UserError(f"{self.name} is a set of graphs; leave out the node table.")
+        return with_node_table(data, self.nodes)
+
+    def defaults(self, data: Dataset) -> Settings:
+        """Return settings that suit the data, before the user's choices."""
+        if isinstance(self.origin, str):
+            return CATALOGUE[self.origin].settings
+        has_features = isinstance(data, Graph) and data.feature_columns
+        return Settings() if has_features else FEATURELESS
+
+    def settings(self, data: Dataset) -> Settings:
+        return self.defaults(data).updated({k: v for k, v in self.choices.items() if k in SETTINGS})
+
+    def _roles(self) -> Roles:
+        roles = Roles(*(str(self.choices.get(name, "")) for name in ("from", "to", "weight")))
+        if "header" not in self.choices:
+            return roles
+        return replace(roles, header=bool(ROLES["header"].parse("header", self.choices["header"])))
+
+
+def locate(name: str) -> str | File:
+    """Return the catalogue name, or else the file at that path. Only for the machine's owner."""
+    if name.lower() in CATALOGUE:
+        return name.lower()
+    path = Path(name).expanduser()
+    if path.is_dir():
+        raise UserError(f"{name} is a folder; name the edge list, GraphML or GML file in it.")
+    if not path.exists():
+        near = get_close_matches(name.lower(), CATALOGUE, n=1)
+        hint = f"did you mean {near[0]}?" if near else f"the catalogue has {', '.join(CATALOGUE)}."
+        raise UserError(f"There is no file or catalogue entry {name!r}; {hint}")
+    return File.at(path)

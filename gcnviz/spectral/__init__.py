@@ -1,0 +1,1 @@
+"""Laplacians, their eigenpairs, and the filters and propagation rules built on them."""

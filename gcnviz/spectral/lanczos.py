@@ -1,0 +1,91 @@
+"""The smallest eigenpairs of a large sparse matrix, repeated eigenvalues included.
+
+One Lanczos run sees a single direction of each eigenspace, so it can return a list with repeats
+missing and every residual tiny. The cure is to run again, orthogonally to all that has been found,
+until nothing smaller turns up.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.sparse import csr_array, eye_array
+from scipy.sparse.csgraph import shortest_path
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
+
+from gcnviz.graphs.graph import Floats
+
+Operator = Callable[[Floats], Floats]
+
+_DENSE_LIMIT = 600
+_WIDEST_SEPARATOR = 2500
+
+
+def smallest_pairs(
+    matrix: csr_array, count: int, bound: float, null_vector: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Return the `count` smallest eigenvalues, ascending, and their eigenvectors as columns.
+
+    `matrix` is symmetric and connected, with eigenvalues in [0, `bound`].
+    """
+    size = matrix.shape[0]
+    if size <= _DENSE_LIMIT or count > size // 5:
+        values, vectors = eigh(matrix.toarray(), driver="evd")
+        return values[:count], vectors[:, :count]
+
+    rng = np.random.default_rng(0)
+    reverse = _reversing_operator(matrix, bound)
+    found = np.zeros((size, 0)) if null_vector is None else null_vector[:, None]
+    wanted, largest_kept = max(count - found.shape[1], 1), np.inf
+    while True:
+        new = _dominant_vectors(reverse, found, wanted, rng)
+        smaller = np.einsum("ij,ij->j", new, matrix @ new) < largest_kept - 1e-11 * bound
+        if not smaller.any():
+            break
+        # Rayleigh–Ritz: the best eigenpairs within the span of everything found so far.
+        basis = np.hstack([found, new[:, smaller]])
+        values, rotation = eigh(basis.T @ (matrix @ basis), basis.T @ basis)
+        found = basis @ rotation
+        # A check asks for one pair. If it finds one, more are likely to be missing.
+        wanted = 1 if largest_kept == np.inf else min(count, 4 * wanted)
+        largest_kept = values[count - 1] if len(values) >= count else np.inf
+    return values[:count], found[:, :count]
+
+
+def _dominant_vectors(
+    operator: Operator, found: Floats, count: int, rng: np.random.Generator
+) -> Floats:
+    """Run Lanczos for up to `count` eigenvectors in the space orthogonal to `found`."""
+    found = np.asfortranarray(found)
+
+    def deflate(vector: Floats) -> Floats:
+        return vector - found @ (found.T @ vector)
+
+    size = len(found)
+    deflated = LinearOperator((size, size), lambda x: deflate(operator(deflate(x))), dtype=float)
+    start = deflate(rng.normal(size=size))
+    try:
+        _, vectors = eigsh(deflated, count, which="LA", v0=start, tol=1e-10)
+    except ArpackError:
+        # With very few distinct eigenvalues, as on a star, ARPACK runs out of shifts.
+        if count == 1:
+            raise
+        return _dominant_vectors(operator, found, count // 2, rng)
+    return np.asarray(vectors)
+
+
+def _reversing_operator(matrix: csr_array, bound: float) -> Operator:
+    """Return an operator with the same eigenvectors, in which the smallest have become largest.
+
+    Meshes and trees have tightly packed small eigenvalues but factorise cheaply, so they get the
+    inverse. Small-world graphs are the other way round, and get `bound` − matrix.
+    """
+    size = matrix.shape[0]
+    hops = shortest_path(abs(matrix), unweighted=True, indices=0)
+    widest_level = np.bincount(hops.astype(int)).max()
+    independent_cycles = (matrix.nnz - size) // 2 - size + 1
+    if min(widest_level, independent_cycles) > _WIDEST_SEPARATOR:
+        return lambda vector: np.asarray(bound * vector - matrix @ vector)
+    shifted = (matrix + 1e-9 * bound * eye_array(size)).tocsc()
+    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    return lambda vector: np.asarray(factors.solve(vector))

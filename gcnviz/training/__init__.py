@@ -1,0 +1,1 @@
+"""Tasks, splits, the steppable trainer and the history of a run."""

@@ -1,0 +1,94 @@
+"""The history of one run. Views read this and never a live model."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from gcnviz.graphs.graph import Floats
+from gcnviz.settings import Settings
+
+SNAPSHOT_BUDGET = 96 * 2**20
+"""Bytes of snapshots that one run keeps."""
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """The loss and the task's score after one epoch, for each part of the split that exists."""
+
+    loss: Mapping[str, float]
+    score: Mapping[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """What the model computed after `epoch` epochs, with dropout off."""
+
+    epoch: int
+    output: Floats
+    layers: Mapping[str, Floats]
+    assignment: Floats | None = None
+    weights: Mapping[str, Floats] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        arrays = [self.output, self.assignment, *self.layers.values(), *self.weights.values()]
+        return sum(array.nbytes for array in arrays if array is not None)
+
+
+class Run:
+    """The metrics of every epoch from 0, and as many snapshots as fit the budget.
+
+    One thread may record while others read: the list of snapshots is replaced, never changed.
+    """
+
+    def __init__(self, settings: Settings, metric: str, budget: int = SNAPSHOT_BUDGET) -> None:
+        self.settings, self.metric = settings, metric
+        self.metrics: list[Metrics] = []
+        self.snapshots: list[Snapshot] = []
+        self.chosen_epoch = 0
+        self.seconds = 0.0
+        self._budget, self._stride = budget, 1
+
+    @property
+    def epoch(self) -> int:
+        return self.snapshots[-1].epoch
+
+    @property
+    def test_score(self) -> float | None:
+        """The test score at the epoch that validation chose, or at the last without validation."""
+        return self.metrics[self.chosen_epoch].score.get("test")
+
+    def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
+        self.metrics.append(metrics)
+        if self._is_best(metrics):
+            self.chosen_epoch = snapshot.epoch
+        # Evenly spaced epochs are kept, with the chosen and the last, and the spacing doubles.
+        room = max(self._budget // max(snapshot.size, 1), 3)
+        while snapshot.epoch // self._stride + 3 > room and self._stride <= snapshot.epoch:
+            self._stride *= 2
+        self.snapshots = [
+            *(
+                kept
+                for kept in self.snapshots
+                if kept.epoch % self._stride == 0 or kept.epoch == self.chosen_epoch
+            ),
+            snapshot,
+        ]
+
+    def snapshot_near(self, epoch: int | None) -> Snapshot:
+        """Return the kept snapshot nearest to `epoch`, or the last for None."""
+        kept = self.snapshots
+        if epoch is None:
+            return kept[-1]
+        after = bisect_left(kept, epoch, key=lambda snapshot: snapshot.epoch)
+        return min(kept[max(after - 1, 0) : after + 1], key=lambda near: abs(near.epoch - epoch))
+
+    def _is_best(self, metrics: Metrics) -> bool:
+        """The best validation score wins, and the lower validation loss breaks a tie."""
+        if "validation" not in metrics.score:
+            return True
+        new, best = (
+            (each.score["validation"], -each.loss["validation"])
+            for each in (metrics, self.metrics[self.chosen_epoch])
+        )
+        return new > best

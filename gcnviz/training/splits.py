@@ -1,0 +1,84 @@
+"""Seeded divisions of nodes or graphs into training, validation and test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gcnviz.errors import counted
+from gcnviz.graphs.columns import UNLABELLED, Classes
+from gcnviz.graphs.graph import Graph, Integers
+
+_PAPER_LABELS_PER_CLASS = 20
+_FEWEST_TO_VALIDATE = 100
+_MOST_VALIDATION_NODES = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Three disjoint lists of row numbers. Validation and test may be empty."""
+
+    train: Integers
+    validation: Integers
+    test: Integers
+
+    def parts(self) -> dict[str, Integers]:
+        """Return the parts that are not empty, by name."""
+        return {name: rows for name, rows in vars(self).items() if len(rows)}
+
+
+def split_nodes(graph: Graph, classes: Classes, labels_per_class: int, seed: int) -> Split:
+    """Return the graph's own split, or else draw a few training labels from each class.
+
+    `labels_per_class` redraws the training nodes even where the graph has a split, but never from
+    its validation or test nodes. Painted nodes always train.
+    """
+    rng = np.random.default_rng(seed)
+    labelled = np.flatnonzero(classes.codes != UNLABELLED)
+    if graph.split:
+        part = graph.nodes[graph.split].to_numpy()[labelled]
+        train, validation, test = (labelled[part == p] for p in ("train", "validation", "test"))
+        if labels_per_class:
+            free = np.setdiff1d(labelled, np.r_[validation, test])
+            train = _draw(free, classes, np.full(len(classes.names), labels_per_class), rng)
+    else:
+        asked = labels_per_class or np.minimum(_PAPER_LABELS_PER_CLASS, classes.sizes // 5)
+        train = _draw(labelled, classes, np.maximum(np.minimum(asked, classes.sizes - 1), 1), rng)
+        rest = rng.permutation(np.setdiff1d(labelled, train))
+        held = min(len(rest) // 3, _MOST_VALIDATION_NODES) * (len(rest) >= _FEWEST_TO_VALIDATE)
+        validation, test = rest[:held], rest[held:]
+    painted = np.intersect1d(graph.nodes.index.get_indexer(list(graph.painted)), labelled)
+    return Split(
+        np.union1d(train, painted), np.setdiff1d(validation, painted), np.setdiff1d(test, painted)
+    )
+
+
+def split_graphs(classes: Classes, seed: int) -> Split:
+    """Split each class 60/20/20."""
+    rng = np.random.default_rng(seed)
+    labelled = np.flatnonzero(classes.codes != UNLABELLED)
+    test = _draw(labelled, classes, classes.sizes // 5, rng)
+    validation = _draw(np.setdiff1d(labelled, test), classes, classes.sizes // 5, rng)
+    return Split(np.setdiff1d(labelled, np.r_[validation, test]), validation, test)
+
+
+def split_notes(split: Split, classes: Classes, noun: str) -> list[str]:
+    """Say what a score on this split cannot tell."""
+    if not len(split.test):
+        return [f"No labelled {noun} is left to test on, so there is no test accuracy."]
+    lone = [
+        repr(name) for name, size in zip(classes.names, classes.sizes, strict=True) if size == 1
+    ]
+    if not lone:
+        return []
+    if len(lone) == 1:
+        return [f"Class {lone[0]} has one {noun}, so it cannot be both learned and tested."]
+    return [
+        f"{counted(len(lone), 'class name')} such as {lone[0]} have one {noun} each, "
+        "so they cannot be both learned and tested."
+    ]
+
+
+def _draw(rows: Integers, classes: Classes, counts: Integers, rng: np.random.Generator) -> Integers:
+    shuffled = rng.permutation(rows)
+    drawn = [shuffled[classes.codes[shuffled] == code][:n] for code, n in enumerate(counts)]
+    return np.sort(np.concatenate(drawn))

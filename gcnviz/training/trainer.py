@@ -1,0 +1,92 @@
+"""The one training loop. It advances an epoch at a time and knows nothing of pages or threads."""
+
+import math
+import time
+from dataclasses import replace
+
+import torch
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.settings import Settings, Task
+from gcnviz.training.graph_classification import GraphClassification
+from gcnviz.training.node_classification import NodeClassification
+from gcnviz.training.objective import Objective, to_array
+from gcnviz.training.run import SNAPSHOT_BUDGET, Run
+
+
+class Trainer:
+    """Trains one model, recording the untrained network as epoch 0 of `run`."""
+
+    def __init__(self, data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET) -> None:
+        generator = torch.Generator(_available(settings.device)).manual_seed(settings.seed)
+        self.settings = settings
+        self.objective = _objective(data, settings, generator)
+        self.run = Run(settings, self.objective.scorer.metric, budget)
+
+        decayed = set(self.objective.first_layer.parameters())
+        parameters = list(self.objective.model.parameters())
+        self.parameter_count = sum(each.numel() for each in parameters)
+        groups = [
+            {
+                "params": [p for p in parameters if p in decayed],
+                "weight_decay": settings.weight_decay,
+            },
+            {"params": [p for p in parameters if p not in decayed]},
+        ]
+        self._optimizer = torch.optim.Adam(groups, lr=settings.learning_rate)
+        self._record(0)
+
+    @property
+    def is_finished(self) -> bool:
+        run, patience = self.run, self.settings.patience
+        return run.epoch >= self.settings.epochs or 0 < patience <= run.epoch - run.chosen_epoch
+
+    def step(self) -> None:
+        """Train for one epoch and record it. If the loss diverges, the history stays as it was."""
+        start = time.perf_counter()
+        self.objective.model.train()
+        for loss in self.objective.losses():
+            self._optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            self._optimizer.step()
+        self._record(self.run.epoch + 1)
+        self.run.seconds += time.perf_counter() - start
+
+    def finish(self) -> Run:
+        while not self.is_finished:
+            self.step()
+        return self.run
+
+    def _record(self, epoch: int) -> None:
+        model = self.objective.model.eval()
+        with torch.no_grad():
+            snapshot = self.objective.evaluate(epoch)
+        metrics = self.objective.scorer.measure(snapshot.output)
+        if not all(math.isfinite(loss) for loss in metrics.loss.values()):
+            raise UserError(
+                f"The loss became NaN or infinite at epoch {epoch}; lower the learning rate, or "
+                "use fewer layers or smaller feature values."
+            )
+        weights = {name: to_array(value) for name, value in model.named_parameters()}
+        self.run.record(metrics, replace(snapshot, weights=weights))
+
+
+def _objective(data: Dataset, settings: Settings, generator: torch.Generator) -> Objective:
+    match settings.task, data:
+        case Task.NODE_CLASSIFICATION, Graph():
+            return NodeClassification(data, settings, generator)
+        case Task.GRAPH_CLASSIFICATION, GraphSet():
+            return GraphClassification(data, settings, generator)
+    has = "a set of graphs" if isinstance(data, GraphSet) else "a single graph"
+    raise UserError(f"The task {settings.task} cannot be run on {has}; choose another task.")
+
+
+def _available(name: str) -> torch.device:
+    devices = ["cpu"]
+    if accelerator := torch.accelerator.current_accelerator(check_available=True):
+        numbered = (f"{accelerator.type}:{k}" for k in range(torch.accelerator.device_count()))
+        devices += [accelerator.type, *numbered]
+    if name.lower() not in devices:
+        raise UserError(f"There is no device {name!r} here; choose from {', '.join(devices)}.")
+    return torch.device(name.lower())

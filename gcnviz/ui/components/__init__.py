@@ -1,0 +1,1 @@
+"""The browser-side views: the canvas stage and the graph editor."""

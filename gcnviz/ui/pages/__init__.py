@@ -1,0 +1,1 @@
+"""One module for each route, each with a `render(workspace)`."""
