@@ -31,7 +31,8 @@ def serve(
     data_dir: DataDir = None,
 ) -> None:
     """Open the app in the browser."""
-    from gcnviz.ui.server import Launch, run
+    from gcnviz.ui.app import Launch
+    from gcnviz.ui.server import run
 
     launch = Launch.of(source_of(source, nodes, assignments), data_dir)
     run(launch, host, port, open_browser=not no_browser)

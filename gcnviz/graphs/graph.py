@@ -127,7 +127,7 @@ class GraphSet:
     """Many graphs with a label each, stored as their disjoint union.
 
     Attributes:
-        union: all the graphs as one, each one's nodes in a block of its own.
+        union: all the graphs as one, each one's nodes and edges in a block of their own.
         offsets: graph i has the nodes from `offsets[i]` up to `offsets[i + 1]`.
         table: one row of attributes for each graph.
         target: the column of `table` that is predicted unless the settings name another.
@@ -146,9 +146,16 @@ class GraphSet:
 
     def member(self, index: int) -> Graph:
         """Return one graph of the set, its nodes named from 0."""
-        graph = self.union.subgraph(self.nodes_of(index))
-        names = pd.RangeIndex(graph.node_count).astype(str)
-        return replace(graph, nodes=graph.nodes.set_axis(names))
+        union, (start, stop) = self.union, self.offsets[index : index + 2]
+        first, last = np.searchsorted(union.edges["source"], [start, stop])
+        edges = union.edges.iloc[first:last].reset_index(drop=True)
+        return replace(
+            union,
+            nodes=union.nodes.iloc[start:stop].set_axis([str(k) for k in range(stop - start)]),
+            edges=edges.assign(source=edges["source"] - start, target=edges["target"] - start),
+            features=None if union.features is None else union.features[start:stop],
+            positions=None if union.positions is None else union.positions[start:stop],
+        )
 
     @cached_property
     def content_key(self) -> str:

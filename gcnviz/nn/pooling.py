@@ -67,8 +67,8 @@ class GlobalPooling(nn.Module):
         self.pool = GLOBAL_POOLINGS[pooling]
         self.dense = Linear(width, width, generator)
 
-    def forward(self, embeddings: Tensor, batch: Batch, unit: float) -> Pooled:
-        return Pooled(self.dense(self.pool(embeddings, batch) / unit).relu())
+    def forward(self, embeddings: Tensor, batch: Batch) -> Pooled:
+        return Pooled(self.dense(self.pool(embeddings, batch)).relu())
 
 
 class HierarchicalPooling(nn.Module):
@@ -88,13 +88,13 @@ class HierarchicalPooling(nn.Module):
             )
         self.convolution = GraphConvolution(width, width, range(1, 2), generator, bias=True)
 
-    def forward(self, embeddings: Tensor, batch: Batch, unit: float) -> Pooled:
+    def forward(self, embeddings: Tensor, batch: Batch) -> Pooled:
         if self.assigner is None:
             assignment = nn.functional.one_hot(batch.clusters, self.clusters).float()
         else:
             assignment = self.assigner(batch.features, batch.propagation)[-1].softmax(dim=1)
         coarse = coarsen(embeddings, assignment, batch)
-        clusters = self.convolution(coarse.features / unit, renormalized(coarse.adjacency)).relu()
+        clusters = self.convolution(coarse.features, renormalized(coarse.adjacency)).relu()
         return Pooled(clusters.max(dim=1).values, assignment, coarse)
 
 
@@ -112,6 +112,6 @@ class GraphNetwork(nn.Module):
         )
         self.head = Linear(widths[-1], outputs, generator)
 
-    def forward(self, batch: Batch, unit: float = 1.0) -> tuple[Tensor, Pooled]:
-        pooled = self.pooling(self.stack(batch.features, batch.propagation)[-1], batch, unit)
+    def forward(self, batch: Batch) -> tuple[Tensor, Pooled]:
+        pooled = self.pooling(self.stack(batch.features, batch.propagation)[-1], batch)
         return self.head(pooled.embedding), pooled

@@ -67,12 +67,11 @@ class GraphClassification:
         self._everything = [batch_of(members) for members in everything]
         self.model = GraphNetwork(features.shape[1], len(classes.names), settings, generator)
         self.first_layer = self.model.stack.convolutions[0]
-        self.unit = 1.0
 
     def losses(self) -> Iterator[Tensor]:
         for index in self._rng.permutation(len(self._training)):
             labelled = self._training[index]
-            scores, pooled = self.model(labelled.batch, self.unit)
+            scores, pooled = self.model(labelled.batch)
             loss = cross_entropy(scores, labelled.labels)
             if self._settings.pooling is Pooling.DIFFPOOL:
                 loss = loss + self._settings.link_weight * pooled.coarsened.link_loss.mean()
@@ -80,9 +79,7 @@ class GraphClassification:
             yield loss
 
     def evaluate(self, epoch: int) -> Snapshot:
-        scores, pooled = zip(
-            *(self.model(batch, self.unit) for batch in self._everything), strict=True
-        )
+        scores, pooled = zip(*(self.model(batch) for batch in self._everything), strict=True)
         assignment = None
         if not self._settings.pooling.is_global:
             assignment = to_array(torch.cat([each.assignment for each in pooled]).half())

@@ -4,11 +4,24 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats
 from gcnviz.settings import Settings
+from gcnviz.training.splits import Split
 
 SNAPSHOT_BUDGET = 96 * 2**20
 """Bytes of snapshots that one run keeps."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What a run has to predict, and the size of the model that tries."""
+
+    metric: str
+    classes: Classes
+    split: Split
+    parameter_count: int
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -41,8 +54,8 @@ class Run:
     One thread may record while others read: the list of snapshots is replaced, never changed.
     """
 
-    def __init__(self, settings: Settings, metric: str, budget: int = SNAPSHOT_BUDGET) -> None:
-        self.settings, self.metric = settings, metric
+    def __init__(self, settings: Settings, problem: Problem, budget: int = SNAPSHOT_BUDGET) -> None:
+        self.settings, self.problem = settings, problem
         self.metrics: list[Metrics] = []
         self.snapshots: list[Snapshot] = []
         self.chosen_epoch = 0

@@ -48,7 +48,11 @@ def score_seed(
         on_epoch()
     milliseconds = 1000 * run.seconds / run.epoch
     return Score(
-        run.metric, run.test_score, objective.scorer.baselines(), milliseconds, objective.notes
+        run.problem.metric,
+        run.test_score,
+        objective.scorer.baselines(),
+        milliseconds,
+        objective.notes,
     )
 
 

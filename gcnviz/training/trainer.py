@@ -12,7 +12,7 @@ from gcnviz.settings import Settings, Task
 from gcnviz.training.graph_classification import GraphClassification
 from gcnviz.training.node_classification import NodeClassification
 from gcnviz.training.objective import Objective, to_array
-from gcnviz.training.run import SNAPSHOT_BUDGET, Run
+from gcnviz.training.run import SNAPSHOT_BUDGET, Problem, Run
 
 
 class Trainer:
@@ -22,11 +22,9 @@ class Trainer:
         generator = torch.Generator(_available(settings.device)).manual_seed(settings.seed)
         self.settings = settings
         self.objective = _objective(data, settings, generator)
-        self.run = Run(settings, self.objective.scorer.metric, budget)
 
         decayed = set(self.objective.first_layer.parameters())
         parameters = list(self.objective.model.parameters())
-        self.parameter_count = sum(each.numel() for each in parameters)
         groups = [
             {
                 "params": [p for p in parameters if p in decayed],
@@ -35,12 +33,26 @@ class Trainer:
             {"params": [p for p in parameters if p not in decayed]},
         ]
         self._optimizer = torch.optim.Adam(groups, lr=settings.learning_rate)
+
+        scorer, size = self.objective.scorer, sum(each.numel() for each in parameters)
+        problem = Problem(
+            scorer.metric, scorer.classes, scorer.split, size, (*self.objective.notes,)
+        )
+        self.run = Run(settings, problem, budget)
+        self._start = 0
         self._record(0)
 
     @property
     def is_finished(self) -> bool:
-        run, patience = self.run, self.settings.patience
-        return run.epoch >= self.settings.epochs or 0 < patience <= run.epoch - run.chosen_epoch
+        stalled = self.run.epoch - max(self.run.chosen_epoch, self._start)
+        return (
+            self.run.epoch >= self._start + self.settings.epochs
+            or 0 < self.settings.patience <= stalled
+        )
+
+    def prolong(self) -> None:
+        """Allow as many epochs again, counted from now."""
+        self._start = self.run.epoch
 
     def step(self) -> None:
         """Train for one epoch and record it. If the loss diverges, the history stays as it was."""

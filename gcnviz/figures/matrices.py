@@ -1,0 +1,81 @@
+"""A graph as its matrices."""
+
+from html import escape
+
+import numpy as np
+import plotly.graph_objects as go
+
+from gcnviz.figures import palette
+from gcnviz.figures.layout import framed
+from gcnviz.graphs.graph import Floats, Graph
+
+MOST_NODES_FOR_MATRICES = 100
+_SPARSITY_CELLS = 160
+
+
+def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False) -> go.Figure:
+    """A heat map with zero left blank, and the numbers written in where they fit."""
+    labels, count = [escape(name) for name in names], len(names)
+    limit = float(np.abs(entries).max(initial=0)) or 1
+    # The square root keeps a −1 visible beside a degree of 17.
+    ticks = np.array([-limit, 0, limit] if entries.min(initial=0) < 0 else [0, limit])
+    cells = go.Heatmap(
+        z=np.sign(entries) * np.sqrt(np.abs(entries) / limit),
+        zmin=-1,
+        zmax=1,
+        colorscale=palette.DIVERGING,
+        text=[[f"{entry:.3g}" for entry in row] for row in entries + 0.0],
+        texttemplate="%{text}" if count <= (14 if large else 8) else None,
+        customdata=[[f"{one}, {other}" for other in labels] for one in labels],
+        hovertemplate="%{customdata}: %{text}<extra></extra>",
+        xgap=1 if count <= 40 else 0,
+        ygap=1 if count <= 40 else 0,
+        showscale=large,
+        colorbar={
+            "thickness": 10,
+            "outlinewidth": 0,
+            "tickvals": np.sign(ticks),
+            "ticktext": [f"{tick:.3g}" for tick in ticks],
+        },
+    )
+    shown = list(range(0, count, -(-count // (14 if large else 8)) or 1))
+    axis = {
+        "tickvals": shown,
+        "ticktext": [escape(names[k][:8]) for k in shown],
+        "tickfont_size": 10,
+        "showgrid": False,
+        "zeroline": False,
+        "constrain": "domain",
+        "fixedrange": True,
+    }
+    figure = framed(cells, x="node" * large, y="node" * large, title=title)
+    return figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed", scaleanchor="x")
+
+
+def sparsity(graph: Graph) -> go.Figure:
+    """Where the non-zeros of A are, counted in square blocks."""
+    block = -(-graph.node_count // _SPARSITY_CELLS)
+    side = -(-graph.node_count // block)
+    upper = np.bincount((graph.pairs // block) @ [side, 1], minlength=side**2).reshape(side, side)
+    counts = upper + upper.T
+    cells = go.Heatmap(
+        z=np.where(counts > 0, counts, np.nan),
+        x0=(block - 1) / 2,
+        y0=(block - 1) / 2,
+        dx=block,
+        dy=block,
+        zmin=0,
+        zmax=max(float(np.quantile(counts[counts > 0], 0.98)), 1) if graph.edge_count else 1,
+        colorscale=((0, "rgba(44, 123, 208, 0.25)"), (1, palette.ACCENT)),
+        colorbar={"thickness": 10, "outlinewidth": 0, "title_side": "right"},
+        colorbar_title_text=f"non-zeros in a block of {block:,} × {block:,}",
+        hovertemplate="%{z} non-zeros<extra></extra>",
+        hoverongaps=False,
+    )
+    filled = 2 * graph.edge_count / graph.node_count**2
+    figure = framed(
+        cells, x="node number", y="node number", title=f"A is {100 * filled:.2g}% non-zero"
+    )
+    axis = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    figure.update_xaxes(axis)
+    return figure.update_yaxes(axis, autorange="reversed", scaleanchor="x", constraintoward="top")

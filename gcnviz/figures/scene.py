@@ -1,0 +1,142 @@
+"""What the canvas stage draws, as plain data. `ui/components/static/stage.js` reads these fields."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from gcnviz.figures import palette
+from gcnviz.graphs.columns import Classes
+from gcnviz.graphs.graph import Floats, Graph, Integers, digest
+from gcnviz.graphs.layout import positions_of
+
+MOST_EDGES = 60_000
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """The part of a picture that does not change from frame to frame, and is sent once.
+
+    Panels that share a drawing show the same nodes, so they share hovering and selection.
+    `spacing` is the usual distance to the nearest node, which decides how large nodes can be.
+    """
+
+    key: str
+    names: list[str]
+    points: Floats
+    edges: Integers
+    spacing: float = 1.0
+    widths: Floats | None = None
+    pictures: Integers | None = None
+    caveat: str = ""
+
+    @classmethod
+    def of(cls, graph: Graph) -> Self:
+        points, shown, caveat = positions_of(graph), np.arange(graph.edge_count), ""
+        if graph.edge_count > MOST_EDGES:
+            shown = np.random.default_rng(0).choice(shown, MOST_EDGES, replace=False)
+            caveat = f"{MOST_EDGES:,} of {graph.edge_count:,} edges drawn"
+        spacing = 1.0
+        if graph.node_count > 1:
+            sample = points[:: len(points) // 2000 + 1]
+            spacing = float(np.quantile(KDTree(points).query(sample, [2])[0], 0.4))
+        pictures = None
+        if graph.picture_side and graph.features is not None:
+            pictures = (255 * graph.features.toarray()).astype(np.uint8)
+        widths = np.sqrt(graph.weights / graph.weights.max())[shown] if graph.is_weighted else None
+        key = digest(graph.content_key, points)
+        return cls(key, graph.names, points, graph.pairs[shown], spacing, widths, pictures, caveat)
+
+    @classmethod
+    def of_points(cls, names: list[str]) -> Self:
+        """Things with no edges and no place of their own, such as the graphs of a set."""
+        return cls(digest(names), names, np.zeros((len(names), 2)), np.zeros((0, 2), dtype=int))
+
+
+@dataclass(frozen=True, eq=False)
+class ByClass:
+    """Colour by class. A `confidence` near chance fades the colour to grey."""
+
+    label: str
+    codes: Integers
+    names: tuple[str, ...]
+    colours: list[str]
+    confidence: Floats | None = None
+
+    @classmethod
+    def of(cls, label: str, classes: Classes, confidence: Floats | None = None) -> Self:
+        colours = palette.class_colours(len(classes.names))
+        return cls(label, classes.codes, classes.names, colours, confidence)
+
+
+@dataclass(frozen=True, eq=False)
+class ByValue:
+    """Colour by a signed number, on a scale from −`limit` to `limit`. NaN is left hollow."""
+
+    label: str
+    values: Floats
+    limit: float
+    colours: tuple[str, str] = (palette.NEGATIVE, palette.POSITIVE)
+
+    @classmethod
+    def of(cls, label: str, values: Floats, limit: float = 0) -> Self:
+        largest = np.abs(np.nan_to_num(values)).max(initial=0)
+        return cls(label, values, float(limit or largest or 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Nodes to ring, or pairs of nodes to join boldly, and what the legend calls them."""
+
+    label: str
+    items: Integers
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One picture of a drawing's nodes: at their own places, or at `points` between `axes`."""
+
+    title: str
+    drawing: Drawing
+    paint: ByClass | ByValue
+    note: str = ""
+    points: Floats | None = None
+    axes: tuple[str, str] | None = None
+    rings: Marks | None = None
+    bold_edges: Marks | None = None
+    show_edges: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    colour: str
+    values: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Curves over `epochs`, on an axis that runs to `last_epoch`. A share is drawn in percent."""
+
+    title: str
+    epochs: Integers
+    last_epoch: int
+    series: tuple[Series, ...]
+    is_share: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Panels in a grid of `columns`, with charts and a table of text beneath.
+
+    With `hero` the first panel is large and the grid is beside it.
+    """
+
+    panels: tuple[Panel, ...]
+    columns: int = 1
+    hero: bool = False
+    charts: tuple[Chart, ...] = ()
+    table: tuple[tuple[str, ...], ...] = ()
+    readout: str = ""
+    epoch: int = 0

@@ -1,0 +1,92 @@
+"""Play, pause, step and reset for trainers, on a thread that lives only while they play."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from gcnviz.errors import UserError
+from gcnviz.training.run import Run
+from gcnviz.training.trainer import Trainer
+
+SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf}
+"""Epochs a second, by the name on the control."""
+
+
+class Player:
+    """Advances its trainers in lockstep, and pauses itself once nobody `is_watching`."""
+
+    def __init__(
+        self, build: Callable[[], Sequence[Trainer]], is_watching: Callable[[], bool] = lambda: True
+    ) -> None:
+        self._build, self._is_watching = build, is_watching
+        self._trainers = build()
+        self._stepping = threading.RLock()
+        self._paused = threading.Event()
+        self._paused.set()
+        self.speed = "30 / s"
+        self.failure = ""
+
+    @property
+    def runs(self) -> list[Run]:
+        return [trainer.run for trainer in self._trainers]
+
+    @property
+    def epoch(self) -> int:
+        return min(run.epoch for run in self.runs)
+
+    @property
+    def is_playing(self) -> bool:
+        return not self._paused.is_set()
+
+    @property
+    def is_finished(self) -> bool:
+        return all(trainer.is_finished for trainer in self._trainers)
+
+    def play(self) -> None:
+        """Start training. After the last epoch, train for as many again."""
+        with self._stepping:
+            if self.is_playing or self.failure:
+                return
+            if self.is_finished:
+                for trainer in self._trainers:
+                    trainer.prolong()
+            self._paused = threading.Event()
+            threading.Thread(target=self._work, args=(self._paused,), daemon=True).start()
+
+    def pause(self) -> None:
+        """Return once the epoch under way has ended."""
+        self._paused.set()
+        with self._stepping:
+            pass
+
+    def step(self) -> None:
+        self.pause()
+        self._advance()
+
+    def reset(self) -> None:
+        self.pause()
+        with self._stepping:
+            self._trainers, self.failure = self._build(), ""
+
+    def _work(self, paused: threading.Event) -> None:
+        due = time.monotonic()
+        while not paused.wait(max(due - time.monotonic(), 0)):
+            due = max(due + 1 / SPEEDS[self.speed], time.monotonic())
+            with self._stepping:
+                if not paused.is_set():
+                    self._advance()
+                if self.failure or self.is_finished or not self._is_watching():
+                    paused.set()
+
+    def _advance(self) -> None:
+        with self._stepping:
+            try:
+                for trainer in [] if self.failure else self._trainers:
+                    trainer.step()
+            except UserError as error:
+                self.failure = str(error)
+            except Exception:
+                logging.getLogger(__name__).exception("Training failed")
+                self.failure = "Training stopped on an internal error; press Reset to start again."

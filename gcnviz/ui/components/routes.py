@@ -1,0 +1,53 @@
+"""The routes that the components use. They are internal, and may change with any release."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from gcnviz.ui.components import feed
+
+STATIC = Path(__file__).with_name("static")
+
+
+class _Revalidated(StaticFiles):
+    """A browser must not mix scripts that it cached before an upgrade with new ones."""
+
+    def file_response(self, *arguments: Any, **keywords: Any) -> Response:
+        response = super().file_response(*arguments, **keywords)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+def _vis_network_folder() -> Path:
+    """pyvis ships vis-network. It is found without importing pyvis, which would load IPython."""
+    spec = find_spec("pyvis")
+    assert spec is not None
+    assert spec.origin is not None
+    return Path(spec.origin).parent / "lib" / "vis-9.1.2"
+
+
+async def _frame(request: Request) -> Response:
+    found = feed.FEEDS.get(request.path_params["token"])
+    if found is None:
+        return Response(status_code=404)
+    try:
+        asked = feed.Request.model_validate_json(await request.body())
+    except (ValidationError, ClientDisconnect):
+        return Response(status_code=400)
+    frame = await run_in_threadpool(found.answer, asked)
+    # Floats barely compress, and gzip would cost more than making the frame.
+    return Response(frame, headers={"Content-Encoding": "identity"})
+
+
+ROUTES: list[BaseRoute] = [
+    Route("/_gcnviz/frames/{token}", _frame, methods=["POST"]),
+    Mount("/_gcnviz/static", _Revalidated(directory=STATIC)),
+    Mount("/_gcnviz/vis", _Revalidated(directory=_vis_network_folder())),
+]

@@ -1,0 +1,61 @@
+// The browser's end of feed.py: one request at a time, so commands and frames stay in order.
+import { unpack } from "./wire.js";
+
+const FRAME_MS = 1000 / 30;
+const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+export class Feed {
+  /** `listener` has `isOpen()`, `drawingKeys()`, `onFrame(frame, isCurrent)` and `onLost()`. */
+  constructor(token, listener) {
+    Object.assign(this, { token, listener, commands: [], epoch: null, seen: null });
+  }
+
+  command(command) {
+    if (command.action && command.action !== "pause") this.epoch = null;
+    this.commands.push(command);
+    this.pull();
+  }
+
+  /** Show an earlier epoch, or with null follow the run again. */
+  seek(epoch) {
+    this.epoch = epoch;
+    this.refresh();
+  }
+
+  refresh() {
+    if (!this.commands.length) this.commands.push({});
+    this.pull();
+  }
+
+  async pull() {
+    if (this.isPulling) return;
+    this.isPulling = true;
+    try {
+      let isPlaying = false;
+      while (this.listener.isOpen(this) && (isPlaying || this.commands.length)) {
+        const started = performance.now();
+        const frame = await this.ask(this.commands.shift() ?? { seen: this.seen });
+        if (!this.listener.isOpen(this)) break;
+        const { status, scene } = frame.message;
+        isPlaying = status.playing;
+        if (scene) this.seen = this.epoch === null ? scene.epoch : status.last;
+        this.listener.onFrame(frame, !this.commands.some(({ action }) => action));
+        const rest = document.hidden ? 1000 : FRAME_MS - (performance.now() - started);
+        if (isPlaying && !this.commands.length) await sleep(rest);
+      }
+    } catch (error) {
+      this.commands = [];
+      if (this.listener.isOpen(this)) this.listener.onLost(error);
+    } finally {
+      this.isPulling = false;
+    }
+  }
+
+  async ask(command) {
+    const body = JSON.stringify({ ...command, epoch: this.epoch, drawings: this.listener.drawingKeys() });
+    const address = new URL(`_gcnviz/frames/${this.token}`, location.href);
+    const response = await fetch(address, { method: "POST", body });
+    if (!response.ok) throw new Error(`The frame was refused with ${response.status}`);
+    return unpack(new Uint8Array(await response.arrayBuffer()));
+  }
+}

@@ -1,0 +1,51 @@
+// On a panel: hover to inspect, click to select, wheel to zoom, drag to pan, double-click to fit.
+export function attachGestures(view) {
+  const { front, stage } = view;
+  let drag = null;
+
+  front.onpointerdown = (event) => {
+    drag = { x: event.offsetX, y: event.offsetY, hasMoved: false };
+    front.setPointerCapture(event.pointerId);
+  };
+
+  front.onpointermove = (event) => {
+    if (!drag) {
+      const node = view.nodeAt(event.offsetX, event.offsetY);
+      front.style.cursor = node >= 0 ? "pointer" : "";
+      stage.hover(view.drawing, node, event);
+      return;
+    }
+    const [dx, dy] = [event.offsetX - drag.x, event.offsetY - drag.y];
+    if (!drag.hasMoved && Math.hypot(dx, dy) < 4) return;
+    view.camera.panX += dx / view.box.width;
+    view.camera.panY += dy / view.box.height;
+    drag = { x: event.offsetX, y: event.offsetY, hasMoved: true };
+    stage.redraw();
+  };
+
+  front.onpointerup = (event) => {
+    if (drag && !drag.hasMoved) stage.click(view.drawing, view.nodeAt(event.offsetX, event.offsetY));
+    drag = null;
+  };
+  front.onpointercancel = () => (drag = null);
+  front.onpointerleave = (event) => stage.hover(view.drawing, -1, event);
+
+  front.ondblclick = () => {
+    view.camera.reset();
+    stage.redraw();
+  };
+
+  front.addEventListener(
+    "wheel",
+    (event) => {
+      // Scrolling down over a picture that is zoomed all the way out scrolls the page.
+      if (!view.box || (view.camera.zoom === 1 && event.deltaY > 0)) return;
+      event.preventDefault();
+      const { left, top, width, height } = view.box;
+      const [x, y] = [(event.offsetX - left) / width - 0.5, (event.offsetY - top) / height - 0.5];
+      view.camera.zoomAt(x, y, Math.exp(-event.deltaY / 400));
+      stage.redraw();
+    },
+    { passive: false },
+  );
+}

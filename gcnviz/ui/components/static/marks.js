@@ -1,0 +1,117 @@
+// Painting nodes, edges and names. `places` holds an x and a y in pixels for each node.
+import { css, inkOn } from "./colours.js";
+
+const MOST_SMOOTH_NODES = 1200;
+const FULL_TURN = 2 * Math.PI;
+
+export function drawEdges(context, places, edges, { colour, width, widths }) {
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  // One long path is slow to fill in, and many short ones are slow to start.
+  const run = widths ? 1 : 64;
+  for (let first = 0; first < edges.length / 2; first += run) {
+    if (widths) context.lineWidth = width * (0.5 + 3 * widths[first]);
+    context.beginPath();
+    for (let at = 2 * first; at < Math.min(2 * (first + run), edges.length); at += 2) {
+      context.moveTo(places[2 * edges[at]], places[2 * edges[at] + 1]);
+      context.lineTo(places[2 * edges[at + 1]], places[2 * edges[at + 1] + 1]);
+    }
+    context.stroke();
+  }
+}
+
+export function drawNodes(context, places, colours, radius, theme) {
+  if (places.length / 2 > MOST_SMOOTH_NODES && radius < 7) {
+    stampNodes(context, places, colours, radius);
+    return;
+  }
+  context.strokeStyle = css(theme.text, 0.28);
+  context.lineWidth = 1;
+  for (let node = 0; node < places.length / 2; node++) {
+    disc(context, places, node, radius, colours);
+    if (radius >= 4.5) context.stroke();
+  }
+}
+
+function disc(context, places, node, radius, colours) {
+  context.beginPath();
+  context.arc(places[2 * node], places[2 * node + 1], radius, 0, FULL_TURN);
+  context.fillStyle = css(colours.subarray(3 * node, 3 * node + 3));
+  context.fill();
+}
+
+const buffers = new WeakMap();
+
+/** Write the discs straight into the pixels, which is many times faster than a path for each. */
+function stampNodes(context, places, colours, radius) {
+  const { width, height } = context.canvas;
+  let image = buffers.get(context);
+  if (image?.width !== width || image.height !== height) {
+    buffers.set(context, (image = context.createImageData(width, height)));
+  }
+  const pixels = image.data.fill(0);
+  const ratio = devicePixelRatio;
+  const reach = radius * ratio + 0.5;
+  for (let node = 0; node < places.length / 2; node++) {
+    const [x, y] = [places[2 * node] * ratio - 0.5, places[2 * node + 1] * ratio - 0.5];
+    const [right, bottom] = [Math.min(x + reach, width - 1), Math.min(y + reach, height - 1)];
+    for (let row = Math.max(Math.ceil(y - reach), 0); row <= bottom; row++) {
+      for (let column = Math.max(Math.ceil(x - reach), 0); column <= right; column++) {
+        const cover = Math.min(reach - Math.sqrt((column - x) ** 2 + (row - y) ** 2), 1);
+        if (cover <= 0) continue;
+        const at = 4 * (row * width + column);
+        const alpha = cover + (pixels[at + 3] / 255) * (1 - cover);
+        for (let k = 0; k < 3; k++) {
+          pixels[at + k] += (colours[3 * node + k] - pixels[at + k]) * (cover / alpha);
+        }
+        pixels[at + 3] = 255 * alpha;
+      }
+    }
+  }
+  context.putImageData(image, 0, 0);
+}
+
+export function drawRings(context, places, nodes, radius, colours, { colour, width }) {
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  for (const node of nodes) {
+    disc(context, places, node, radius, colours);
+    context.stroke();
+  }
+}
+
+export function drawHalo(context, places, node, radius, theme) {
+  context.beginPath();
+  context.arc(places[2 * node], places[2 * node + 1], radius + 5, 0, FULL_TURN);
+  context.strokeStyle = css(theme.text, 0.9);
+  context.lineWidth = 2;
+  context.setLineDash([4, 3]);
+  context.stroke();
+  context.setLineDash([]);
+}
+
+/** Short names go inside their nodes. Longer ones go beneath, except where they would collide. */
+export function drawNames(context, places, names, colours, radius, theme, { inside }) {
+  context.font = `${inside ? Math.round(radius * 0.55 + 4.5) : 11}px ${theme.font}`;
+  [context.textAlign, context.textBaseline, context.lineJoin] = ["center", "middle", "round"];
+  const taken = [];
+  names.forEach((name, node) => {
+    const [x, y] = [places[2 * node], places[2 * node + 1]];
+    if (inside) {
+      context.fillStyle = inkOn(colours.subarray(3 * node, 3 * node + 3));
+      context.fillText(name, x, y + 0.5);
+      return;
+    }
+    const text = name.length > 18 ? `${name.slice(0, 17)}…` : name;
+    const half = context.measureText(text).width / 2 + 2;
+    const below = y + radius + 8;
+    const collides = ([u, v, wide]) => Math.abs(u - x) < wide + half && Math.abs(v - below) < 12;
+    const covers = (_, other) => other !== node && collides([places[2 * other], places[2 * other + 1], radius / 2]);
+    if (taken.some(collides) || names.some(covers)) return;
+    taken.push([x, below, half]);
+    [context.strokeStyle, context.lineWidth] = [css(theme.paper, 0.8), 3];
+    context.strokeText(text, x, below);
+    context.fillStyle = css(theme.text);
+    context.fillText(text, x, below);
+  });
+}

@@ -1,0 +1,154 @@
+// One picture of nodes (Panel in scene.py), gliding from each frame to the next.
+import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
+import { Camera } from "./camera.js";
+import { colourBar, css, nodeColours } from "./colours.js";
+import { element, formatNumber, freshContext, setText } from "./dom.js";
+import { attachGestures } from "./gestures.js";
+import { drawEdges, drawHalo, drawNames, drawNodes, drawRings } from "./marks.js";
+
+const NO_MARGIN = { left: 0, right: 0, top: 0, bottom: 0 };
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+function between(from, to, share) {
+  if (share >= 1 || from === to || from?.length !== to.length) return to;
+  const mixed = new to.constructor(to.length);
+  for (let at = 0; at < to.length; at++) mixed[at] = from[at] + (to[at] - from[at]) * share;
+  return mixed;
+}
+
+export class PanelView {
+  constructor(stage) {
+    this.stage = stage;
+    this.title = element("b");
+    this.note = element("span", { className: "note" });
+    // Edges have a canvas of their own, which is left alone while only colours change.
+    this.back = element("canvas");
+    this.front = element("canvas", { role: "img" });
+    this.bar = element("div", { className: "bar" }, ...["span", "i", "span"].map((tag) => element(tag)));
+    this.area = element("div", { className: "area" }, this.back, this.front);
+    const caption = element("figcaption", {}, this.title, this.note);
+    this.root = element("figure", { className: "panel" }, caption, this.area, this.bar);
+    attachGestures(this);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.size = contentRect;
+      this.moved();
+    }).observe(this.area);
+  }
+
+  update(panel, drawing, duration) {
+    const points = panel.points ?? drawing.points;
+    this.from = drawing.key === this.drawing?.key ? this.shown : null;
+    this.to = { points, colours: nodeColours(panel.paint, this.stage.theme) };
+    [this.start, this.duration] = [performance.now(), this.from ? duration : 0];
+    Object.assign(this, { panel, drawing, isStale: true });
+    const role = panel.axes ? panel.title : "graph";
+    this.camera = Camera.for(`${this.stage.layout} ${drawing.names.length} ${role}`);
+
+    setText(this.title, panel.title);
+    const caveat = panel.show_edges && drawing.caveat;
+    setText(this.note, [panel.note, caveat].filter(Boolean).join("; "));
+    this.note.title = this.note.textContent;
+    this.front.ariaLabel = `${panel.title}: ${drawing.names.length} points, by ${panel.paint.label}`;
+    this.bar.hidden = !panel.paint.values;
+    if (panel.paint.values) {
+      const [low, gradient, high] = this.bar.children;
+      setText(low, formatNumber(-panel.paint.limit, 2));
+      setText(high, formatNumber(panel.paint.limit, 2));
+      gradient.style.background = colourBar(panel.paint, this.stage.theme);
+    }
+  }
+
+  /** The size, the camera or the theme has changed, so the edges must be drawn again too. */
+  moved() {
+    this.backdrop = null;
+    this.isStale = true;
+    this.stage.requestDraw();
+  }
+
+  /** Draw if anything has changed, and return whether there is more to come. */
+  draw(now) {
+    if (!this.isStale || !this.size?.width || !this.panel) return false;
+    const progress = this.duration ? clamp((now - this.start) / this.duration, 0, 1) : 1;
+    const share = this.duration > 300 ? progress * progress * (3 - 2 * progress) : progress;
+    const points = between(this.from?.points, this.to.points, share);
+    const colours = between(this.from?.colours, this.to.colours, share);
+    this.shown = { points, colours };
+    if (this.backdrop !== points) this.drawBackdrop(points);
+    this.drawForeground(colours);
+    this.isStale = progress < 1;
+    return this.isStale;
+  }
+
+  place(points) {
+    const { panel, drawing, camera } = this;
+    const count = drawing.names.length;
+    const box = plotArea(this.size.width, this.size.height, panel.axes ? AXIS_MARGIN : NO_MARGIN);
+    const isRoomy = !panel.axes && box.width >= 300 && box.height >= 220;
+    const hasLongNames = count <= 100 && drawing.names.some((name) => name.length > 3);
+    const largest = clamp(Math.min(box.width, box.height) / 24, 4, 14);
+    const padding = panel.axes ? 9 : count > 1000 ? 8 : largest + 7;
+    const extra = isRoomy && hasLongNames ? 1 : 0;
+    const frame = camera.frame(points, box, { x: padding + 18 * extra, y: padding + 8 * extra });
+
+    const crowding = Math.sqrt((box.width * box.height) / count);
+    const smallest = clamp(0.24 * crowding, 0.8, 3) * camera.zoom ** 0.3;
+    this.radius = panel.axes
+      ? clamp(0.13 * crowding, 1.5, 6) * camera.zoom ** 0.3
+      : clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.scale, Math.min(smallest, largest), largest);
+    this.names = null;
+    if (!panel.axes && count <= 100 && !hasLongNames && this.radius >= 7.5) this.names = "inside";
+    if (isRoomy && hasLongNames) this.names = "beneath";
+    this.places = points.map((value, at) =>
+      at % 2 ? frame.y - frame.scale * value : frame.x + frame.scale * value,
+    );
+    this.box = box;
+    return frame;
+  }
+
+  drawBackdrop(points) {
+    const { panel, drawing } = this;
+    const { theme } = this.stage;
+    const { scale, x, y } = this.place(points);
+    const context = freshContext(this.back, this.size.width, this.size.height);
+    if (panel.axes) {
+      const { left, top, width, height } = this.box;
+      const across = { title: panel.axes[0], low: (left - x) / scale, high: (left + width - x) / scale };
+      const up = { title: panel.axes[1], low: (y - top - height) / scale, high: (y - top) / scale };
+      drawAxes(context, theme, this.box, across, up);
+    }
+    if (panel.show_edges) {
+      const ink = clamp(0.9 / Math.log10(drawing.edges.length + 10) ** 1.5, 0.06, 0.3);
+      const colour = css(theme.text, panel.axes ? 0.6 * ink : ink);
+      drawEdges(context, this.places, drawing.edges, { colour, width: 1, widths: drawing.widths });
+    }
+    if (panel.bold_edges) {
+      drawEdges(context, this.places, panel.bold_edges.items, { colour: css(theme.text, 0.85), width: 2 });
+    }
+    this.backdrop = points;
+  }
+
+  drawForeground(colours) {
+    const { panel, drawing, places, radius } = this;
+    const { theme } = this.stage;
+    const context = freshContext(this.front, this.size.width, this.size.height);
+    drawNodes(context, places, colours, radius, theme);
+    if (panel.rings) {
+      const ring = { colour: css(theme.text), width: clamp(radius / 3.5, 1.1, 3) };
+      drawRings(context, places, panel.rings.items, radius + 1, colours, ring);
+    }
+    if (this.names) {
+      drawNames(context, places, drawing.names, colours, radius, theme, { inside: this.names === "inside" });
+    }
+    for (const node of this.stage.highlighted(drawing)) drawHalo(context, places, node, radius, theme);
+  }
+
+  /** The node under a place in pixels, or −1. */
+  nodeAt(x, y) {
+    let [nearest, distance] = [-1, Math.max(this.radius + 2, 8) ** 2];
+    for (let at = 0; at < (this.places?.length ?? 0); at += 2) {
+      const squared = (this.places[at] - x) ** 2 + (this.places[at + 1] - y) ** 2;
+      if (squared <= distance) [nearest, distance] = [at / 2, squared];
+    }
+    return nearest;
+  }
+}

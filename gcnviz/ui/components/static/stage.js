@@ -1,0 +1,159 @@
+// The stage lays out a Scene (scene.py). A still scene comes with the message, and a live one from
+// a feed. Its root's data-epoch is the epoch that has been drawn.
+import { ChartView } from "./chart.js";
+import { readTheme } from "./colours.js";
+import { element, resize, setHeight, setText } from "./dom.js";
+import { Feed } from "./feed.js";
+import { showLegend, showTable, showTooltip } from "./legend.js";
+import { PanelView } from "./panel.js";
+import { Transport } from "./transport.js";
+
+const GLIDE_MS = { recolour: 120, morph: 900, longestStep: 250 };
+
+export class View {
+  constructor(parent) {
+    Object.assign(this, { panels: [], charts: [], drawings: {}, hovered: null });
+    this.problem = element("p", { className: "problem", role: "alert", hidden: true });
+    this.grid = element("div", { className: "panels" });
+    this.legend = element("div", { className: "legend" });
+    this.readout = element("b", { className: "readout" });
+    this.table = element("table", { hidden: true });
+    this.below = element("div", { className: "below", hidden: true }, this.table);
+    this.tooltip = element("div", { className: "tooltip", role: "tooltip", hidden: true });
+    const words = element("div", { className: "words" }, this.legend, this.readout);
+    const parts = [this.problem, this.grid, words, this.below, this.tooltip];
+    this.root = parent.appendChild(element("div", { className: "stage" }, ...parts));
+    new ResizeObserver(() => setHeight(this.root, this.height)).observe(this.root);
+  }
+
+  receive({ message, drawings }) {
+    const { selected, selects, layout, height } = message;
+    Object.assign(this, { selected, selects, layout, height, theme: readTheme(this.root) });
+    setHeight(this.root, height);
+    if (message.feed) {
+      this.follow(message);
+    } else {
+      const morphs = message.scene.panels.some((panel, k) => panel.points || this.scene?.panels[k]?.points);
+      this.show(message.scene, drawings, morphs ? GLIDE_MS.morph : GLIDE_MS.recolour);
+    }
+    this.redraw();
+  }
+
+  follow({ feed, speeds }) {
+    if (!this.transport) {
+      this.transport = new Transport(speeds, () => this.feed);
+      this.root.prepend(this.transport.root);
+    }
+    if (this.feed?.token !== feed) this.feed = new Feed(feed, this);
+    this.feed.refresh();
+  }
+
+  isOpen(feed) {
+    return feed === this.feed && this.root.isConnected;
+  }
+
+  drawingKeys() {
+    return Object.keys(this.drawings);
+  }
+
+  onFrame({ message: { status, scene }, drawings }, isCurrent) {
+    this.transport.update(status, isCurrent, this.feed.epoch === null);
+    this.showProblem(status.failure);
+    if (!scene) return;
+    // A frame glides for as long as the last one took to come, so slow training moves smoothly too.
+    const now = performance.now();
+    this.show(scene, drawings, Math.min(now - (this.lastFrame ?? 0), GLIDE_MS.longestStep));
+    this.lastFrame = now;
+  }
+
+  onLost() {
+    this.transport.showPlaying(false);
+    this.showProblem("The server did not answer; press Play to try again, or reload the page.");
+  }
+
+  showProblem(sentence) {
+    this.problem.hidden = !sentence;
+    setText(this.problem, sentence);
+  }
+
+  show(scene, drawings, duration) {
+    const known = { ...drawings, ...this.drawings };
+    this.drawings = Object.fromEntries(scene.panels.map(({ drawing }) => [drawing, known[drawing]]));
+    this.scene = scene;
+
+    const beside = scene.panels.length - Number(scene.hero);
+    this.grid.classList.toggle("hero", scene.hero);
+    this.grid.style.setProperty("--columns", scene.columns);
+    this.grid.style.setProperty("--rows", Math.max(Math.ceil(beside / scene.columns), 1));
+    resize(this.panels, scene.panels.length, this.grid, () => new PanelView(this));
+    scene.panels.forEach((panel, k) => this.panels[k].update(panel, this.drawings[panel.drawing], duration));
+
+    this.below.hidden = !scene.charts.length;
+    this.below.classList.toggle("tall", scene.table.length > 0);
+    resize(this.charts, scene.charts.length, this.below, () => new ChartView(this));
+    const showValues = !scene.table.length;
+    scene.charts.forEach((chart, k) => this.charts[k].update(chart, scene.epoch, { showValues }));
+
+    showLegend(this.legend, scene.panels, this.theme);
+    showTable(this.table, scene.table);
+    setText(this.readout, scene.readout);
+    this.refreshTooltip();
+    this.requestDraw();
+  }
+
+  redraw() {
+    for (const view of [...this.panels, ...this.charts]) view.moved();
+  }
+
+  requestDraw() {
+    this.pendingDraw ??= requestAnimationFrame(() => {
+      this.pendingDraw = null;
+      const now = performance.now();
+      const isMoving = [...this.panels, ...this.charts].map((view) => view.draw(now)).includes(true);
+      if (this.feed && this.scene && this.panels.every((view) => view.shown)) {
+        if (this.root.dataset.epoch !== String(this.scene.epoch)) this.root.dataset.epoch = this.scene.epoch;
+        this.transport.showEpoch(this.scene.epoch);
+      }
+      if (isMoving) this.requestDraw();
+    });
+  }
+
+  /** The numbers of the selected and the hovered node in a drawing. */
+  highlighted(drawing) {
+    if (drawing.found?.name !== this.selected) {
+      drawing.found = { name: this.selected, node: drawing.names.indexOf(this.selected) };
+    }
+    const hovered = this.hovered?.key === drawing.key ? this.hovered.node : -1;
+    return [this.selects ? drawing.found.node : -1, hovered].filter((node) => node >= 0);
+  }
+
+  hover(drawing, node, { clientX, clientY }) {
+    const hasChanged = node !== (this.hovered?.node ?? -1);
+    this.hovered = node < 0 ? null : { key: drawing.key, node };
+    this.refreshTooltip();
+    const { left, top, width } = this.root.getBoundingClientRect();
+    const flips = clientX - left > width - this.tooltip.offsetWidth - 20;
+    this.tooltip.style.left = `${clientX - left + (flips ? -14 - this.tooltip.offsetWidth : 14)}px`;
+    this.tooltip.style.top = `${Math.max(clientY - top - this.tooltip.offsetHeight - 6, 0)}px`;
+    if (hasChanged) this.repaint();
+  }
+
+  click(drawing, node) {
+    const name = drawing.names[node] ?? null;
+    if (this.selects && name === this.selected) return;
+    if (this.selects) this.selected = name;
+    this.repaint();
+    this.send("select", { name });
+  }
+
+  repaint() {
+    for (const view of this.panels) view.isStale = true;
+    this.requestDraw();
+  }
+
+  refreshTooltip() {
+    const drawing = this.drawings[this.hovered?.key];
+    this.tooltip.hidden = !drawing;
+    if (drawing) showTooltip(this.tooltip, drawing, this.hovered.node, this.scene.panels, this.theme);
+  }
+}

@@ -1,0 +1,42 @@
+"""Dataclasses and arrays as one block of bytes, which `static/wire.js` unpacks without copying.
+
+The block is the length of a JSON header, the header, and then the arrays that it points to.
+"""
+
+import json
+import struct
+from collections.abc import Collection
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from gcnviz.figures.scene import Drawing
+
+
+def pack(message: Any, known_drawings: Collection[str] = ()) -> bytes:
+    """Pack a message. A drawing is sent as its key, and in full once unless already known."""
+    arrays = bytearray()
+    drawings: dict[str, Any] = {}
+
+    def encode(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            kind = "<f4" if value.dtype.kind == "f" else "u1" if value.dtype == np.uint8 else "<i4"
+            pointer = {"$array": kind, "offset": len(arrays), "length": value.size}
+            with np.errstate(over="ignore"):
+                arrays.extend(value.astype(kind).tobytes())
+            arrays.extend(bytes(-len(arrays) % 4))
+            return pointer
+        if not is_dataclass(value):
+            raise TypeError(f"Cannot send a {type(value).__name__} to the browser")
+        content = {each.name: getattr(value, each.name) for each in fields(value)}
+        if isinstance(value, Drawing):
+            if value.key not in known_drawings:
+                drawings[value.key] = content
+            return value.key
+        return content
+
+    body = json.dumps(message, default=encode, allow_nan=False)
+    header = f'{{"message":{body},"drawings":{json.dumps(drawings, default=encode)}}}'.encode()
+    header += b" " * (-len(header) % 4)
+    return struct.pack("<I", len(header)) + header + arrays

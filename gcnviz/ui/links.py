@@ -1,0 +1,28 @@
+"""The address bar: `?graph=NAME` with any generator parameters and settings."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from gcnviz.errors import UserError
+from gcnviz.settings import SETTINGS
+from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.source import Source
+from gcnviz.ui.workspace import Workspace
+
+
+def follow(workspace: Workspace, query: Mapping[str, str]) -> None:
+    """Open what a link describes. It can name a catalogue entry, and never a file."""
+    if name := query.get("graph", "").lower():
+        if name not in CATALOGUE:
+            raise UserError(f"The link's graph {name!r} is not in the catalogue; pick one here.")
+        options = CATALOGUE[name].parameters.items()
+        choices = {key: each.parse(key, query[key]) for key, each in options if key in query}
+        workspace.open(Source(name, choices=choices))
+        workspace.settings = workspace.document.defaults
+    workspace.configure({key: query[key] for key in SETTINGS if key in query})
+
+
+def publish(link: dict[str, str]) -> None:
+    if st.query_params.to_dict() != link:
+        st.query_params.from_dict(link)

@@ -1,0 +1,84 @@
+"""Graph: what is my graph? Draw it, paint it, and see its matrices."""
+
+import numpy as np
+import streamlit as st
+
+from gcnviz.figures import matrices
+from gcnviz.figures.scene import ByClass, Drawing, Marks, Panel, Scene
+from gcnviz.graphs import edits
+from gcnviz.graphs.columns import classes_of
+from gcnviz.graphs.graph import Graph
+from gcnviz.settings import Laplacian
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.ui.components.editor import MOST_EDGES, MOST_NODES, editor, is_editable
+from gcnviz.ui.components.stage import stage
+from gcnviz.ui.controls import lead, plot
+from gcnviz.ui.messages import plain
+from gcnviz.ui.workspace import Workspace
+
+
+def render(workspace: Workspace) -> None:
+    graph = workspace.graph
+    _reading_notes(graph)
+    lead(
+        "L = D - A",
+        "A says who is linked, D counts each node's links, and L compares a node with its neighbours.",
+    )
+    picture, numbers = st.columns([3, 2])
+    with picture:
+        if is_editable(graph):
+            editor(workspace)
+        else:
+            _large_graph(workspace)
+    with numbers:
+        if graph.node_count > matrices.MOST_NODES_FOR_MATRICES:
+            plot(matrices.sparsity(graph), "sparsity", 440)
+            st.caption("D is diagonal, so L has this same pattern and the diagonal.")
+        elif graph.node_count:
+            _matrices(graph)
+        else:
+            st.caption("D, A and L appear here as you draw.")
+
+
+def _matrices(graph: Graph) -> None:
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        plot(matrices.matrix(np.diag(graph.degrees), graph.names, "D, degrees"), "D", 225)
+    with right:
+        plot(matrices.matrix(graph.adjacency.toarray(), graph.names, "A, adjacency"), "A", 225)
+    entries = laplacian(graph, Laplacian.COMBINATORIAL).toarray()
+    plot(matrices.matrix(entries, graph.names, "L = D − A, Laplacian", large=True), "L", 380)
+
+
+def _large_graph(workspace: Workspace) -> None:
+    graph, name = workspace.graph, workspace.selected
+    classes = classes_of(graph.nodes, workspace.target)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = st.selectbox(
+            "Class",
+            classes.names,
+            None,
+            placeholder="Choose or type a class",
+            accept_new_options=True,
+            label_visibility="collapsed",
+        )
+        is_ready = bool(label) and name in graph.nodes.index
+        if st.button("Paint the selected node", disabled=not is_ready) and name:
+            workspace.edit(edits.paint(graph, name, label, workspace.target))
+            st.rerun()
+        st.button("Undo", on_click=workspace.undo, disabled=not workspace.can_undo)
+        st.button("Blank", on_click=workspace.start_blank)
+    painted = Marks("painted", graph.nodes.index.get_indexer(list(graph.painted)))
+    note = f"drawing by hand is for up to {MOST_NODES:,} nodes and {MOST_EDGES:,} edges"
+    paint = ByClass.of("class", classes)
+    panel = Panel(
+        "Classes", Drawing.of(graph), paint, note, rings=painted if graph.painted else None
+    )
+    stage(workspace, Scene((panel,)), "graph")
+
+
+def _reading_notes(graph: Graph) -> None:
+    if graph.notes:
+        with st.sidebar.expander("How it was read", expanded=True):
+            for note in graph.notes:
+                st.caption(plain(note))

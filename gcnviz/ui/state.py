@@ -1,0 +1,27 @@
+"""The only module that touches `st.session_state`."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+T = TypeVar("T")
+
+
+def kept(name: str, create: Callable[[], T], version: object = None) -> T:
+    """Return this visitor's object called `name`, made anew when `version` changes."""
+    slot = f"kept {name}"
+    if slot not in st.session_state or st.session_state[slot][0] != version:
+        st.session_state[slot] = (version, create())
+    value: T = st.session_state[slot][1]
+    return value
+
+
+def widget_value(key: str) -> Any:
+    """The value of a widget or component, for use in its callback."""
+    return st.session_state.get(key)
+
+
+def set_widget(key: str, value: object) -> None:
+    """Set a widget's value. Only in a callback, or before the widget is drawn."""
+    st.session_state[key] = value
