@@ -21,11 +21,14 @@ def chart(title: str, curves: Iterable[Curve], shown: int, *, is_share: bool = F
     last = min(run.epoch for _, _, run, _ in curves)
     epochs = np.unique(np.r_[0 : last : last // _MOST_POINTS + 1, min(shown, last), last])
     series = tuple(
-        Series(name, colour, np.array([read(run.metrics[epoch]) for epoch in epochs.tolist()]))
+        Series(
+            name, colour, epochs, np.array([read(run.metrics[epoch]) for epoch in epochs.tolist()])
+        )
         for name, colour, run, read in curves
     )
     planned = curves[0][2].settings.epochs
-    return Chart(title, epochs, planned * max(-(-last // planned), 1), series, is_share)
+    end = planned * max(-(-last // planned), 1)
+    return Chart(title, ("epoch", title.split()[-1].lower()), end, series, shown, is_share)
 
 
 def loss_on(part: str) -> Callable[[Metrics], float]:

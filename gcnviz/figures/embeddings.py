@@ -15,6 +15,7 @@ from gcnviz.training.run import Run, Snapshot
 
 _MOST_EDGES_IN_EMBEDDING = 400
 _MOST_RINGS_IN_EMBEDDING = 30
+_FEWEST_TO_PIN = 1000
 
 
 class RunScenes:
@@ -70,7 +71,7 @@ class RunScenes:
 
     def _input(self, run: Run, snapshot: Snapshot) -> Panel:
         if self._input_projection is None:
-            note = "X = I: no features, so shown on the graph"
+            note = "X = I, on the graph"
             return Panel("Input", self.drawing, _truth(run, snapshot), note)
         return self._scatter("Input", *self._input_projection, run, snapshot)
 
@@ -89,6 +90,11 @@ class RunScenes:
         note, axes = f"{width:,} wide", ("unit 1", "unit 2" if width > 1 else "")
         if projection.explained is not None:
             note, axes = f"{note}, {projection.explained:.0%} of variance", ("PCA x", "PCA y")
+        points = projection.points
+        if len(points) > _FEWEST_TO_PIN:
+            # One hub far out would otherwise squeeze all the rest into a corner.
+            centre, reach = points.mean(axis=0), 4 * points.std(axis=0)
+            points, note = points.clip(centre - reach, centre + reach), f"{note}; pinned at ±4σ"
         train = run.problem.split.train
         few = len(train) <= _MOST_RINGS_IN_EMBEDDING
         return Panel(
@@ -96,7 +102,7 @@ class RunScenes:
             self.drawing,
             _truth(run, snapshot),
             note,
-            projection.points,
+            points,
             axes,
             Marks("labelled for training", train) if few else None,
             show_edges=len(self.drawing.edges) <= _MOST_EDGES_IN_EMBEDDING,

@@ -52,7 +52,13 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
     return figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed", scaleanchor="x")
 
 
-def sparsity(graph: Graph) -> go.Figure:
+def adjacency(graph: Graph, title: str) -> go.Figure:
+    if graph.node_count > MOST_NODES_FOR_MATRICES:
+        return sparsity(graph, title)
+    return matrix(graph.adjacency.toarray(), graph.names, title)
+
+
+def sparsity(graph: Graph, title: str = "A") -> go.Figure:
     """Where the non-zeros of A are, counted in square blocks."""
     block = -(-graph.node_count // _SPARSITY_CELLS)
     side = -(-graph.node_count // block)
@@ -74,7 +80,7 @@ def sparsity(graph: Graph) -> go.Figure:
     )
     filled = 2 * graph.edge_count / graph.node_count**2
     figure = framed(
-        cells, x="node number", y="node number", title=f"A is {100 * filled:.2g}% non-zero"
+        cells, x="node number", y="node number", title=f"{title}: {100 * filled:.2g}% non-zero"
     )
     axis = {"showgrid": False, "zeroline": False, "constrain": "domain"}
     figure.update_xaxes(axis)

@@ -79,7 +79,7 @@ class RaceScenes:
 
 def _standing(run: Run) -> tuple[str, ...]:
     test = "–" if run.test_score is None else f"{run.test_score:.1%}"
-    return contestant_name(run), test, f"{run.problem.parameter_count:,}", f"{run.seconds:.1f} s"
+    return contestant_name(run), test, f"{run.parameter_count:,}", f"{run.seconds:.1f} s"
 
 
 def _first_feature(graph: Graph) -> ByClass | ByValue:

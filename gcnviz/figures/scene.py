@@ -1,6 +1,7 @@
 """What the canvas stage draws, as plain data. `ui/components/static/stage.js` reads these fields."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -32,6 +33,7 @@ class Drawing:
     caveat: str = ""
 
     @classmethod
+    @lru_cache(maxsize=16)
     def of(cls, graph: Graph) -> Self:
         points, shown, caveat = positions_of(graph), np.arange(graph.edge_count), ""
         if graph.edge_count > MOST_EDGES:
@@ -72,17 +74,23 @@ class ByClass:
 
 @dataclass(frozen=True, eq=False)
 class ByValue:
-    """Colour by a signed number, on a scale from −`limit` to `limit`. NaN is left hollow."""
+    """Colour by a signed number, on a scale from −`limit` to `limit`.
+
+    A node with NaN is left empty, and the legend calls it `hollow`.
+    """
 
     label: str
     values: Floats
     limit: float
+    hollow: str = ""
     colours: tuple[str, str] = (palette.NEGATIVE, palette.POSITIVE)
 
     @classmethod
-    def of(cls, label: str, values: Floats, limit: float = 0) -> Self:
+    def of(cls, label: str, values: Floats, limit: float = 0, hollow: str = "") -> Self:
         largest = np.abs(np.nan_to_num(values)).max(initial=0)
-        return cls(label, values, float(limit or largest or 1))
+        return cls(
+            label, values, float(limit or largest or 1), hollow if np.isnan(values).any() else ""
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,21 +116,35 @@ class Panel:
     show_edges: bool = True
 
 
+def signal_panel(
+    title: str, drawing: Drawing, values: Floats, note: str = "", limit: float = 0, hollow: str = ""
+) -> Panel:
+    return Panel(title, drawing, ByValue.of(title, values, limit, hollow), note)
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
+    """A line through the points, or with `is_dots` the points alone."""
+
     name: str
     colour: str
-    values: Floats
+    x: Floats | Integers
+    y: Floats
+    is_dots: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Curves over `epochs`, on an axis that runs to `last_epoch`. A share is drawn in percent."""
+    """Series on an x axis from 0 to `x_end`. A share is drawn in percent.
+
+    Each series' value at `cursor` is marked, and written in the legend.
+    """
 
     title: str
-    epochs: Integers
-    last_epoch: int
+    axes: tuple[str, str]
+    x_end: float
     series: tuple[Series, ...]
+    cursor: int | None = None
     is_share: bool = False
 
 

@@ -30,6 +30,13 @@ def grid(rows: int, columns: int) -> Graph:
     return _labelled(grid_arcs(rows, columns), "quadrant", quadrant, np.c_[column, -row])
 
 
+def pixel_grid(side: int) -> Graph:
+    """The graph of a square image: each pixel, numbered row by row, touches 8 others."""
+    row, column = np.divmod(np.arange(side * side), side)
+    arcs, positions = grid_arcs(side, side, diagonals=True), np.c_[column, -row].astype(float)
+    return build_graph(node_table(side * side), arcs, positions=positions)
+
+
 def star(arms: int, length: int) -> Graph:
     check_size(arms * length + 1)
     arm, depth = np.divmod(np.arange(arms * length), length)

@@ -10,6 +10,7 @@ from gcnviz.graphs.graph import Floats, Graph
 
 _STRESS_LIMIT = 300
 _PIVOTS = 30
+_SPREAD = 0.1
 
 
 def laid_out(graph: Graph) -> Graph:
@@ -90,7 +91,7 @@ def _spread(points: Floats) -> Floats:
 
 def _sampled_forces(points: Floats, adjacency: csr_array, rng: np.random.Generator) -> Floats:
     """Pull each node towards its neighbours, and push it from a few others drawn at random."""
-    count, steps, samples = len(points), 150, 3
+    count, steps, samples = len(points), 200, 3
     linked = csr_array(adjacency > 0, dtype=np.float32)
     average = csr_array(linked.multiply(1 / linked.sum(axis=1)[:, None]))
     plane = (points / points.std() @ [1, 1j]).astype(np.complex64)
@@ -100,8 +101,10 @@ def _sampled_forces(points: Floats, adjacency: csr_array, rng: np.random.Generat
         for shift in range(1, samples + 1):
             offsets = mixed - np.roll(mixed, shift)
             push += offsets / (offsets.real**2 + offsets.imag**2 + 0.02)
-        force = 0.5 * (average @ plane - plane) - 0.004 * plane
-        force[shuffled] += 0.012 * push
+        # The push is Coulomb's in two dimensions, which against a linear pull to the centre
+        # settles into a disc of even density.
+        force = 0.9 * (average @ plane - plane) - _SPREAD * plane
+        force[shuffled] += 2 * _SPREAD * push / samples
         plane = plane + (1 - step / steps) * force
     return np.column_stack([plane.real, plane.imag]).astype(np.float64)
 

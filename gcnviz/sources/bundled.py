@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from gcnviz.graphs.conventions import build_graph, node_table
-from gcnviz.graphs.generators import grid_arcs, nearest_arcs
+from gcnviz.graphs.generators import grid_arcs, nearest_arcs, pixel_grid
 from gcnviz.graphs.graph import Graph, GraphSet
 
 # The partition of greatest modularity, 0.4198 (Brandes et al. 2008), which the GCN paper colours.
@@ -79,13 +79,7 @@ def image(side: int) -> Graph:
         brightness=np.array([0.0, 1.0, -1.0])[part],
         part=pd.Categorical.from_codes(part, ["background", "face", "eyes and mouth"]),
     )
-    return build_graph(
-        nodes,
-        grid_arcs(side, side, diagonals=True),
-        feature_columns=("brightness",),
-        target="part",
-        positions=np.c_[column, -row].astype(float),
-    )
+    return replace(pixel_grid(side), nodes=nodes, feature_columns=("brightness",), target="part")
 
 
 def _handwritten_digits() -> tuple[Any, Any]:

@@ -10,6 +10,7 @@ from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Dataset
 from gcnviz.settings import Activation, Head, Option, Settings, Task, Value
 from gcnviz.sources import bundled, tu
+from gcnviz.sources.minnesota import minnesota
 from gcnviz.sources.planetoid import planetoid
 
 
@@ -35,6 +36,7 @@ class Entry:
 
 
 # The network behind the GCN paper's picture of the karate club: widths 4, 4 and 2 under tanh.
+# Without the decay, tanh saturates before it fits the four labels in one seed out of six.
 _KARATE = Settings(
     layers=3,
     hidden=4,
@@ -42,13 +44,13 @@ _KARATE = Settings(
     head=Head.LINEAR,
     activation=Activation.TANH,
     dropout=0,
-    weight_decay=0,
+    weight_decay=5e-3,
     labels_per_class=1,
     epochs=300,
 )
 _PAPER = Settings()
 # With the identity for features, a label reaches as far as the layers do and no further.
-FEATURELESS = Settings(layers=3, activation=Activation.TANH, dropout=0, weight_decay=5e-3)
+FEATURELESS = Settings(layers=3, activation=Activation.TANH, dropout=0)
 GRAPH_SETS = Settings(task=Task.GRAPH_CLASSIFICATION, dropout=0, weight_decay=0, epochs=60)
 
 _SEED = Option("Graph seed", 0, 0, 2**31 - 1)
@@ -156,6 +158,12 @@ CATALOGUE = {
         "3,327 papers, their words and their citations (Sen et al. 2008).",
         partial(planetoid, "citeseer"),
         _PAPER,
+        is_download=True,
+    ),
+    "minnesota": Entry(
+        "Minnesota's roads, at their own coordinates (Gleich; PyGSP).",
+        minnesota,
+        FEATURELESS.updated({"layers": 6}),
         is_download=True,
     ),
     "mutag": Entry(

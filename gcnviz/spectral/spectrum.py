@@ -1,6 +1,7 @@
 """Eigenpairs of the Laplacian: the frequencies of a graph and its Fourier basis."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -12,6 +13,9 @@ from gcnviz.spectral.lanczos import smallest_pairs
 from gcnviz.spectral.laplacian import laplacian
 
 _MOST_ENTRIES = 200_000_000
+
+_Pair = tuple[float, Integers, Floats]
+"""An eigenvalue, the nodes of one component, and the eigenvector on those nodes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,62 +63,69 @@ def lowest(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) -> 
             f"{count:,} eigenvectors of {graph.node_count:,} nodes would not fit in memory; "
             f"ask for at most {_MOST_ENTRIES // graph.node_count:,}."
         )
-    matrix, bound = laplacian(graph, kind), _upper_bound(graph, kind)
+    matrix = laplacian(graph, kind)
     null = np.sqrt(graph.degrees) if kind is Laplacian.NORMALIZED else np.ones(graph.node_count)
     # Every component has a zero, so only the rest of `count` can come from any one of them.
     each = 1 + max(count - len(graph.components), 0)
-    pairs: list[tuple[float, Integers, Floats]] = []
+    pairs: list[_Pair] = []
     for nodes in graph.components[:count]:
         constant = null[nodes] / np.linalg.norm(null[nodes]) if len(nodes) > 1 else np.ones(1)
         pairs.append((0.0, nodes, constant))
         if min(each, len(nodes)) > 1:
-            values, vectors = smallest_pairs(_block(matrix, nodes), each, bound, constant)
+            block = _block(matrix, nodes)
+            values, vectors = smallest_pairs(block, each, _upper_bound(block, kind), constant)
             pairs += [(max(values[k], 0), nodes, vectors[:, k]) for k in range(1, len(values))]
+    return _assemble(sorted(pairs, key=itemgetter(0))[:count], graph, np.arange(count))
 
-    pairs = sorted(pairs, key=lambda pair: pair[0])[:count]
-    basis = np.zeros((graph.node_count, count))
-    for column, (_, nodes, vector) in enumerate(pairs):
-        basis[nodes, column] = vector
-    return Spectrum(np.array([pair[0] for pair in pairs]), _fix_signs(basis), np.arange(count))
+
+def highest(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) -> Spectrum:
+    """Return the `count` largest eigenpairs, with repeats."""
+    count = min(count, graph.node_count)
+    matrix = laplacian(graph, kind)
+    ceiling = _upper_bound(matrix, kind)
+    pairs: list[_Pair] = []
+    for nodes in graph.components:
+        if len(pairs) == count and (len(nodes) == 1 or pairs[0][0] >= ceiling * (1 - 1e-13)):
+            break
+        block = _block(matrix, nodes)
+        bound = _upper_bound(block, kind)
+        values, vectors = smallest_pairs(bound * eye_array(len(nodes)) - block, count, bound)
+        largest = np.clip(bound - values, 0, bound)
+        pairs += [(value, nodes, vectors[:, k]) for k, value in enumerate(largest)]
+        pairs = sorted(pairs, key=itemgetter(0))[-count:]
+    return _assemble(pairs, graph, np.arange(graph.node_count - count, graph.node_count))
 
 
 def both_ends(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) -> Spectrum:
-    """Return the `count` smallest and the `count` largest eigenpairs of a connected graph."""
-    size = graph.node_count
-    if 2 * count >= size:
-        return lowest(graph, size, kind)
-    low = lowest(graph, count, kind)
-    values, vectors = _largest_pairs(laplacian(graph, kind), count, _upper_bound(graph, kind))
+    """Return the `count` smallest and the `count` largest eigenpairs, or all where those meet."""
+    if 2 * count >= graph.node_count:
+        return lowest(graph, graph.node_count, kind)
+    low, high = lowest(graph, count, kind), highest(graph, count, kind)
     return Spectrum(
-        np.r_[low.values, values],
-        np.c_[low.vectors, _fix_signs(vectors)],
-        np.r_[low.ranks, size - count : size],
+        np.r_[low.values, high.values],
+        np.c_[low.vectors, high.vectors],
+        np.r_[low.ranks, high.ranks],
     )
 
 
 def lambda_max(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> float:
     """Return the largest eigenvalue, which is 0 on a graph with no edges."""
-    matrix, largest = laplacian(graph, kind), 0.0
-    bound = _upper_bound(graph, kind)
-    for nodes in graph.components:
-        if len(nodes) == 1 or largest >= bound * (1 - 1e-13):
-            break
-        if kind is Laplacian.NORMALIZED or 2 * graph.degrees[nodes].max() > largest:
-            largest = max(largest, _largest_pairs(_block(matrix, nodes), 1, bound)[0][0])
-    return float(min(largest, bound))
+    return float(highest(graph, 1, kind).values.max(initial=0))
 
 
-def _largest_pairs(matrix: csr_array, count: int, bound: float) -> tuple[Floats, Floats]:
-    mirrored = csr_array(bound * eye_array(matrix.shape[0]) - matrix)
-    values, vectors = smallest_pairs(mirrored, count, bound)
-    return bound - values[::-1], vectors[:, ::-1]
+def _assemble(pairs: list[_Pair], graph: Graph, ranks: Integers) -> Spectrum:
+    basis = np.zeros((graph.node_count, len(pairs)))
+    for column, (_, nodes, vector) in enumerate(pairs):
+        basis[nodes, column] = vector
+    return Spectrum(np.array([value for value, _, _ in pairs]), _fix_signs(basis), ranks)
 
 
-def _upper_bound(graph: Graph, kind: Laplacian) -> float:
-    """No eigenvalue of I − S is above 2, and none of D − A above the largest dᵤ + dᵥ of an edge."""
+def _upper_bound(matrix: csr_array, kind: Laplacian) -> float:
+    """No eigenvalue of I − S is above 2, and none of D − A above dᵤ + dᵥ for some edge uv."""
     if kind is Laplacian.NORMALIZED:
         return 2.0
-    return float(graph.degrees[graph.pairs].sum(axis=1).max(initial=0))
+    degrees, (rows, columns) = matrix.diagonal(), matrix.nonzero()
+    return float((degrees[rows] + degrees[columns])[rows != columns].max(initial=0))
 
 
 def _block(matrix: csr_array, nodes: Integers) -> csr_array:

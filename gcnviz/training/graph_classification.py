@@ -16,9 +16,14 @@ from gcnviz.nn.pooling import GraphNetwork
 from gcnviz.settings import Pooling, Settings
 from gcnviz.spectral.clusters import eigenvector_coordinates, spectral_clusters
 from gcnviz.spectral.propagation import RULES
-from gcnviz.training.objective import ClassScorer, classes_to_learn, to_array
-from gcnviz.training.run import Snapshot
-from gcnviz.training.splits import split_graphs, split_notes
+from gcnviz.training.classification import (
+    classes_to_learn,
+    classification_problem,
+    measure_accuracy,
+)
+from gcnviz.training.objective import to_array
+from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.splits import split_graphs
 
 _BATCH_SIZE = 32
 
@@ -37,8 +42,7 @@ class GraphClassification:
             graphs.table, settings.target or graphs.target, "choose another graph set"
         )
         split = split_graphs(classes, settings.seed)
-        self.scorer = ClassScorer(classes, split)
-        self.notes = split_notes(split, classes, "graph")
+        self.problem = classification_problem(classes, split, "graph")
 
         features = node_inputs(graphs, settings)
         clusters = self._fixed_clusters(graphs)
@@ -78,13 +82,14 @@ class GraphClassification:
                 loss = loss + self._settings.entropy_weight * pooled.coarsened.entropy.mean()
             yield loss
 
-    def evaluate(self, epoch: int) -> Snapshot:
+    def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         scores, pooled = zip(*(self.model(batch) for batch in self._everything), strict=True)
         assignment = None
         if not self._settings.pooling.is_global:
             assignment = to_array(torch.cat([each.assignment for each in pooled]).half())
         embedding = to_array(torch.cat([each.embedding for each in pooled]))
-        return Snapshot(epoch, to_array(torch.cat(scores)), {"Graphs": embedding}, assignment)
+        snapshot = Snapshot(epoch, to_array(torch.cat(scores)), {"Graphs": embedding}, assignment)
+        return measure_accuracy(self.problem, snapshot.output), snapshot
 
     def _fixed_clusters(self, graphs: GraphSet) -> Integers:
         if self._settings.pooling is Pooling.SPECTRAL:

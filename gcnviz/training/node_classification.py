@@ -13,9 +13,14 @@ from gcnviz.nn.networks import NodeNetwork
 from gcnviz.nn.sparse import SparseMatrix, as_matrix
 from gcnviz.settings import Model, Settings
 from gcnviz.spectral.propagation import RULES
-from gcnviz.training.objective import ClassScorer, classes_to_learn, to_array
-from gcnviz.training.run import Snapshot
-from gcnviz.training.splits import split_nodes, split_notes
+from gcnviz.training.classification import (
+    classes_to_learn,
+    classification_problem,
+    measure_accuracy,
+)
+from gcnviz.training.objective import to_array
+from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.splits import split_nodes
 
 
 class NodeClassification:
@@ -35,8 +40,7 @@ class NodeClassification:
             raise UserError(
                 f"Column {graph.split!r} leaves no labelled node to train on; mark some as train."
             )
-        self.scorer = ClassScorer(classes, split)
-        self.notes = split_notes(split, classes, "node")
+        self.problem = classification_problem(classes, split, "node")
 
         device = generator.device
         features = model_input(graph, settings.target, normalize=settings.normalize_features)
@@ -51,7 +55,8 @@ class NodeClassification:
         scores, _ = self.model(self._features, self._propagation)
         yield cross_entropy(scores.index_select(0, self._labelled), self._labels)
 
-    def evaluate(self, epoch: int) -> Snapshot:
+    def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         scores, layers = self.model(self._features, self._propagation)
         named = {f"Layer {k}": to_array(layer) for k, layer in enumerate(layers, start=1)}
-        return Snapshot(epoch, to_array(scores), named)
+        output = to_array(scores)
+        return measure_accuracy(self.problem, output), Snapshot(epoch, output, named)

@@ -15,12 +15,12 @@ SNAPSHOT_BUDGET = 96 * 2**20
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """What a run has to predict, and the size of the model that tries."""
+    """What a run has to predict, and the test scores of rules that need no training."""
 
     metric: str
     classes: Classes
     split: Split
-    parameter_count: int
+    baselines: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
 
@@ -65,6 +65,10 @@ class Run:
     @property
     def epoch(self) -> int:
         return self.snapshots[-1].epoch
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(weights.size for weights in self.snapshots[0].weights.values())
 
     @property
     def test_score(self) -> float | None:

@@ -7,7 +7,7 @@ from statistics import fmean, pstdev
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
 from gcnviz.settings import Settings
-from gcnviz.training.trainer import Trainer
+from gcnviz.training.tasks import trainer_for
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ def score_seed(
     data: Dataset, settings: Settings, on_epoch: Callable[[], None] = lambda: None
 ) -> Score:
     """Train to the end, keeping no more history than the score needs."""
-    trainer = Trainer(data, settings, budget=0)
-    run, objective = trainer.run, trainer.objective
+    trainer = trainer_for(data, settings, budget=0)
+    run, problem = trainer.run, trainer.run.problem
     if run.test_score is None:
         raise UserError(
             "Every label is needed for training, which leaves none to test on; "
@@ -48,11 +48,11 @@ def score_seed(
         on_epoch()
     milliseconds = 1000 * run.seconds / run.epoch
     return Score(
-        run.problem.metric,
+        problem.metric,
         run.test_score,
-        objective.scorer.baselines(),
+        problem.baselines,
         milliseconds,
-        objective.notes,
+        problem.notes,
     )
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gcnviz.errors import counted
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Graph, Integers
 
@@ -59,23 +58,6 @@ def split_graphs(classes: Classes, seed: int) -> Split:
     test = _draw(labelled, classes, classes.sizes // 5, rng)
     validation = _draw(np.setdiff1d(labelled, test), classes, classes.sizes // 5, rng)
     return Split(np.setdiff1d(labelled, np.r_[validation, test]), validation, test)
-
-
-def split_notes(split: Split, classes: Classes, noun: str) -> list[str]:
-    """Say what a score on this split cannot tell."""
-    if not len(split.test):
-        return [f"No labelled {noun} is left to test on, so there is no test accuracy."]
-    lone = [
-        repr(name) for name, size in zip(classes.names, classes.sizes, strict=True) if size == 1
-    ]
-    if not lone:
-        return []
-    if len(lone) == 1:
-        return [f"Class {lone[0]} has one {noun}, so it cannot be both learned and tested."]
-    return [
-        f"{counted(len(lone), 'class name')} such as {lone[0]} have one {noun} each, "
-        "so they cannot be both learned and tested."
-    ]
 
 
 def _draw(rows: Integers, classes: Classes, counts: Integers, rng: np.random.Generator) -> Integers:

@@ -2,26 +2,29 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import torch
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.settings import Settings, Task
-from gcnviz.training.graph_classification import GraphClassification
-from gcnviz.training.node_classification import NodeClassification
+from gcnviz.settings import Settings
 from gcnviz.training.objective import Objective, to_array
-from gcnviz.training.run import SNAPSHOT_BUDGET, Problem, Run
+from gcnviz.training.run import SNAPSHOT_BUDGET, Run
 
 
 class Trainer:
     """Trains one model, recording the untrained network as epoch 0 of `run`."""
 
-    def __init__(self, data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET) -> None:
+    def __init__(
+        self,
+        build: Callable[[torch.Generator], Objective],
+        settings: Settings,
+        budget: int = SNAPSHOT_BUDGET,
+    ) -> None:
         generator = torch.Generator(_available(settings.device)).manual_seed(settings.seed)
         self.settings = settings
-        self.objective = _objective(data, settings, generator)
+        self.objective = build(generator)
 
         decayed = set(self.objective.first_layer.parameters())
         parameters = list(self.objective.model.parameters())
@@ -33,12 +36,7 @@ class Trainer:
             {"params": [p for p in parameters if p not in decayed]},
         ]
         self._optimizer = torch.optim.Adam(groups, lr=settings.learning_rate)
-
-        scorer, size = self.objective.scorer, sum(each.numel() for each in parameters)
-        problem = Problem(
-            scorer.metric, scorer.classes, scorer.split, size, (*self.objective.notes,)
-        )
-        self.run = Run(settings, problem, budget)
+        self.run = Run(settings, self.objective.problem, budget)
         self._start = 0
         self._record(0)
 
@@ -73,8 +71,7 @@ class Trainer:
     def _record(self, epoch: int) -> None:
         model = self.objective.model.eval()
         with torch.no_grad():
-            snapshot = self.objective.evaluate(epoch)
-        metrics = self.objective.scorer.measure(snapshot.output)
+            metrics, snapshot = self.objective.evaluate(epoch)
         if not all(math.isfinite(loss) for loss in metrics.loss.values()):
             raise UserError(
                 f"The loss became NaN or infinite at epoch {epoch}; lower the learning rate, or "
@@ -82,16 +79,6 @@ class Trainer:
             )
         weights = {name: to_array(value) for name, value in model.named_parameters()}
         self.run.record(metrics, replace(snapshot, weights=weights))
-
-
-def _objective(data: Dataset, settings: Settings, generator: torch.Generator) -> Objective:
-    match settings.task, data:
-        case Task.NODE_CLASSIFICATION, Graph():
-            return NodeClassification(data, settings, generator)
-        case Task.GRAPH_CLASSIFICATION, GraphSet():
-            return GraphClassification(data, settings, generator)
-    has = "a set of graphs" if isinstance(data, GraphSet) else "a single graph"
-    raise UserError(f"The task {settings.task} cannot be run on {has}; choose another task.")
 
 
 def _available(name: str) -> torch.device:

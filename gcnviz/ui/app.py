@@ -1,6 +1,5 @@
 """One run of the script: the frame, the sidebar and the current page."""
 
-import importlib
 import logging
 from dataclasses import dataclass
 from functools import partial
@@ -16,12 +15,12 @@ from gcnviz.settings import Settings
 from gcnviz.sources.source import Source
 from gcnviz.ui import links
 from gcnviz.ui.messages import attempt, show_problem
+from gcnviz.ui.navigation import PAGES, page_for
 from gcnviz.ui.picker import graph_picker
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Document, Workspace
 
 _HERE = Path(__file__).parent
-_PAGES = ("graph", "spectrum", "filters", "train", "layers", "pooling")
 
 
 @dataclass(frozen=True)
@@ -45,18 +44,7 @@ def main(launch: Launch) -> None:
     st.html(_HERE / "page.css")
 
     workspace = kept("workspace", lambda: _new_workspace(launch))
-    page = st.navigation(
-        [
-            st.Page(
-                partial(_render, name, workspace),
-                title=name.capitalize(),
-                url_path=name,
-                default=name == "train",
-            )
-            for name in _PAGES
-        ],
-        position="top",
-    )
+    page = st.navigation([page_for(name, workspace) for name in PAGES], position="top")
     with st.sidebar:
         graph_picker(workspace)
     workspace.runs.pause_unless_on("train", workspace.data)
@@ -83,10 +71,6 @@ def report_fault(error: Exception) -> bool:
         "This view failed on an internal error; your graph is kept, and the server's log has the cause."
     )
     return True
-
-
-def _render(name: str, workspace: Workspace) -> None:
-    importlib.import_module(f"gcnviz.ui.pages.{name}").render(workspace)
 
 
 def _new_workspace(launch: Launch) -> Workspace:

@@ -1,6 +1,6 @@
 """Widgets made from `Option`s, and the pieces that every page's frame is made of."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import StrEnum
 from typing import Any
 
@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gcnviz.settings import SETTINGS, Option, Settings, Value
+from gcnviz.ui.workspace import Workspace
 
 
 def option_widget(option: Option, value: Any, key: str) -> Value:
@@ -53,17 +54,20 @@ def slider(label: str, low: Any, high: Any, default: Any, key: str, **widget: An
     return st.slider(label, low, high, start, key=key, persist_state="session", **widget)
 
 
-def view_switch(views: Sequence[str], key: str) -> str:
+def view_switch(
+    views: Mapping[str, Callable[[Workspace], None]], key: str, workspace: Workspace
+) -> None:
+    """Show the names of a page's views, and the chosen one."""
     chosen = st.segmented_control(
         "View",
-        views,
-        default=views[0],
+        list(views),
+        default=next(iter(views)),
         required=True,
         key=key,
         label_visibility="collapsed",
         persist_state="session",
     )
-    return str(chosen)
+    views[chosen](workspace)
 
 
 def lead(formula: str, sentence: str, help: str | None = None) -> None:

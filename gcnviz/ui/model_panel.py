@@ -48,6 +48,6 @@ def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
     """Return the run that Train and Layers share, and what draws it."""
     data, settings = workspace.data, workspace.settings
     with st.spinner("Building the model…"):
-        player = workspace.runs.player("train", data, settings)
+        player = workspace.runs.training("train", data, settings)
         version = (player, positions_of(workspace.graph).tobytes())
         return player, kept("run scenes", lambda: RunScenes(data, settings), version)

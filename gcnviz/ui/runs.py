@@ -7,36 +7,43 @@ from gcnviz.graphs.graph import Dataset
 from gcnviz.settings import Settings
 from gcnviz.training.player import Player
 from gcnviz.training.run import SNAPSHOT_BUDGET
+from gcnviz.training.tasks import trainer_for
 from gcnviz.training.trainer import Trainer
 
 
 @dataclass(frozen=True)
 class _Slot:
     data_key: str
-    settings: tuple[Settings, ...]
+    recipe: object
     player: Player
 
 
 class LiveRuns:
-    """One player for each purpose, such as "train" or "race". `news` says why one started afresh."""
+    """One player for each purpose, such as "train" or "race". `news` says why one began afresh."""
 
     def __init__(self, is_watching: Callable[[], bool]) -> None:
         self._is_watching = is_watching
         self._slots: dict[str, _Slot] = {}
         self.news = ""
 
-    def player(self, purpose: str, data: Dataset, *settings: Settings) -> Player:
+    def training(self, purpose: str, data: Dataset, *settings: Settings) -> Player:
+        """Return the player of one model for each of `settings`, which share one budget."""
+        budget = SNAPSHOT_BUDGET // len(settings)
+        return self.player(
+            purpose, data, settings, lambda: [trainer_for(data, each, budget) for each in settings]
+        )
+
+    def player(
+        self, purpose: str, data: Dataset, recipe: object, build: Callable[[], Sequence[Trainer]]
+    ) -> Player:
+        """Return the player for a purpose, built again if the data or the `recipe` differ."""
         old = self._slots.get(purpose)
-        if old and (old.data_key, old.settings) == (data.content_key, settings):
+        if old and (old.data_key, old.recipe) == (data.content_key, recipe):
             return old.player
         if old:
             old.player.pause()
-
-        def build() -> Sequence[Trainer]:
-            return [Trainer(data, each, SNAPSHOT_BUDGET // len(settings)) for each in settings]
-
         player = Player(build, self._is_watching)
-        self._slots[purpose] = _Slot(data.content_key, settings, player)
+        self._slots[purpose] = _Slot(data.content_key, recipe, player)
         if old:
             player.speed = old.player.speed
             cause = "graph" if old.data_key != data.content_key else "settings"

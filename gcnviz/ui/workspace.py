@@ -111,6 +111,11 @@ class Workspace:
         )
 
     @property
+    def selected_node(self) -> int | None:
+        names = self.graph.nodes.index
+        return int(names.get_loc(self.selected)) if self.selected in names else None
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._past)
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from gcnviz.figures.scene import Scene
@@ -12,43 +13,45 @@ from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
 
+@dataclass(frozen=True)
+class Pointer:
+    """What pointing at nodes does in place of selecting one. A brush takes all that it crosses."""
+
+    receive: Callable[[list[str]], None]
+    is_brush: bool = False
+
+
 def stage(
     workspace: Workspace,
     scene: Scene,
     key: str,
     height: int | None = None,
-    on_click: Callable[[str], None] | None = None,
+    pointer: Pointer | None = None,
 ) -> None:
-    """Draw a scene, by default down to the bottom of the window.
-
-    A click selects a node on every page, unless `on_click` takes its name instead.
-    """
-    _mount(workspace, key, {"scene": scene, "height": height}, on_click)
+    """Draw a scene, by default down to the bottom of the window."""
+    _mount(workspace, key, {"scene": scene, "height": height}, pointer)
 
 
-def live_stage(workspace: Workspace, player: Player, draw: Draw, key: str) -> None:
+def live_stage(
+    workspace: Workspace, player: Player, draw: Draw, key: str, pointer: Pointer | None = None
+) -> None:
     """Draw runs as they train, under Play, Pause, Step, Reset and a slider over the epochs."""
     feed = kept(f"feed {key}", lambda: Feed(player, draw), player)
     feed.draw = draw
     # The stamp makes every run of the page a change, after which the browser asks for a frame.
-    _mount(workspace, key, {"feed": feed.token, "speeds": list(SPEEDS), "stamp": time.monotonic()})
+    message = {"feed": feed.token, "speeds": list(SPEEDS), "stamp": time.monotonic()}
+    _mount(workspace, key, message, pointer)
 
 
 def _mount(
-    workspace: Workspace,
-    key: str,
-    message: dict[str, Any],
-    on_click: Callable[[str], None] | None = None,
+    workspace: Workspace, key: str, message: dict[str, Any], pointer: Pointer | None
 ) -> None:
-    def select(event: dict[str, Any]) -> None:
-        if on_click is None:
-            workspace.selected = event["name"]
-        elif event["name"] is not None:
-            on_click(event["name"])
+    def point(event: dict[str, list[str]]) -> None:
+        if pointer is None:
+            workspace.selected = next(iter(event["names"]), None)
+        elif event["names"]:
+            pointer.receive(event["names"])
 
-    shared = {
-        "selected": workspace.selected,
-        "selects": on_click is None,
-        "layout": workspace.layout_revision,
-    }
-    mount("stage", key, message | shared, {"select": select})
+    mode = "select" if pointer is None else "brush" if pointer.is_brush else "pick"
+    shared = {"selected": workspace.selected, "pointer": mode, "layout": workspace.layout_revision}
+    mount("stage", key, message | shared, {"point": point})

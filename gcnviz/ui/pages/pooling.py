@@ -22,25 +22,17 @@ _FOLDED = ("layers", "hidden", "clusters", "eigenvectors", "link_weight", "entro
 
 
 def render(workspace: Workspace) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        view = view_switch(["Race", "By hand"], "pooling view")
-        if view == "Race":
-            lead(
-                r"X' = C^\top Z,\; A' = C^\top A C",
-                "DiffPool learns clusters C and pools within them first.",
-                help="All train on one split, from the same inputs, for the same epochs. Each test "
-                "score is from the epoch that was best on validation. The verdict sets the best "
-                "hierarchy against the best of the rest, by McNemar's test at 5%.",
-            )
-        else:
-            lead(r"\mathrm{ReLU}(\mathrm{Sum})", "Can the pooled number tell the two sets apart?")
-    if view == "Race":
-        _race(workspace)
-    else:
-        _by_hand()
+    view_switch({"Race": _race, "By hand": _by_hand}, "pooling view", workspace)
 
 
 def _race(workspace: Workspace) -> None:
+    lead(
+        r"X' = C^\top Z,\; A' = C^\top A C",
+        "Global pooling squashes all nodes at once; DiffPool learns clusters C and pools in them first.",
+        help="All train on one split, from the same inputs, for the same epochs. Each test score "
+        "is from the epoch that was best on validation. The verdict sets the best hierarchy "
+        "against the best of the rest, by McNemar's test at 5%.",
+    )
     with st.sidebar:
         document, member = _graph_set(workspace)
         names = st.multiselect(
@@ -65,7 +57,7 @@ def _race(workspace: Workspace) -> None:
     graphs = document.data
     assert isinstance(graphs, GraphSet)
     with st.spinner("Preparing the graphs…"):
-        player = workspace.runs.player("race", graphs, *(_contestant(settings, n) for n in names))
+        player = workspace.runs.training("race", graphs, *(_contestant(settings, n) for n in names))
     live_stage(workspace, player, RaceScenes(graphs, member), "race")
 
 
@@ -91,7 +83,11 @@ def _contestant(settings: Settings, name: str) -> Settings:
     return settings.updated({"model": Model.GCN, "pooling": name})
 
 
-def _by_hand() -> None:
+def _by_hand(_: Workspace) -> None:
+    lead(
+        r"\mathrm{ReLU}(\mathrm{ReLU}(a + b) + \mathrm{ReLU}(c + d))",
+        "Can the pooled number tell the two sets apart?",
+    )
     with st.sidebar:
         grouping = choice("Groups for ReLU(Sum)", worked_example.GROUPINGS, "grouping")
         sets = []
@@ -129,4 +125,4 @@ def _by_hand() -> None:
                 st.markdown(
                     f"**{title}** &ensp; :green-badge[Told apart: {one:.4g} and {other:.4g}]"
                 )
-            plot(trees(roots), title, 235)
+            plot(trees(roots), title, 228)

@@ -1,2 +1,147 @@
-def render(w):
-    pass
+"""Spectrum: what are the graph's frequencies?"""
+
+import numpy as np
+import streamlit as st
+
+from gcnviz.errors import counted
+from gcnviz.figures import spectrum_plots
+from gcnviz.figures.eigenvectors import Eigenvectors
+from gcnviz.figures.numbers import rounded, subscript
+from gcnviz.figures.scene import Scene
+from gcnviz.settings import Laplacian
+from gcnviz.spectral.signals import rebuild
+from gcnviz.ui.components.stage import stage
+from gcnviz.ui.controls import choice, lead, plot, slider, view_switch
+from gcnviz.ui.signal_panel import CLASS, choose_signal
+from gcnviz.ui.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
+from gcnviz.ui.state import kept, set_widget, widget_value
+from gcnviz.ui.workspace import Workspace
+
+_LAPLACIANS = {Laplacian.NORMALIZED: "normalised, I − S", Laplacian.COMBINATORIAL: "D − A"}
+
+
+def render(workspace: Workspace) -> None:
+    views = {"Eigenvectors": _one, "Gallery": _gallery, "Clusters": _clusters, "Fourier": _fourier}
+    view_switch(views, "spectrum view", workspace)
+
+
+def _one(workspace: Workspace) -> None:
+    eigen = _eigenvectors(workspace)
+    spectrum, key = eigen.spectrum, f"eigenvector of {len(eigen.spectrum.values)}"
+    numbers, column = (spectrum.ranks + 1).tolist(), 0
+    if len(numbers) > 1:
+        number = st.sidebar.select_slider(
+            "Eigenvector k", numbers, numbers[1], key=key, persist_state="session"
+        )
+        column = numbers.index(number)
+
+    def on_click() -> None:
+        for point in widget_value("eigenvalues")["selection"]["points"][:1]:
+            set_widget(key, numbers[int(point["x"])])
+
+    k, value = numbers[column], spectrum.values[column]
+    story = "A small λ means that neighbours agree; a large one, that they oppose."
+    if (repeats := spectrum.multiplicities[column]) > 1:
+        at_least = "" if spectrum.is_complete else "at least "
+        story = f"◆ This eigenvalue occurs {at_least}{repeats} times, so any mix of its eigenvectors is one too."
+    lead(rf"L u_{{{k}}} = {rounded(value, 4).replace('−', '-')}\, u_{{{k}}}", story)
+    height = 590 - 30 * _say_scope(eigen)
+
+    picture, charts = st.columns([3, 2])
+    with picture:
+        stage(workspace, Scene((eigen.panel(column),)), "eigenvector")
+    with charts:
+        figure = spectrum_plots.eigenvalues(spectrum, column)
+        plot(figure, "eigenvalues", int(0.56 * height), on_select=on_click, selection_mode="points")
+        top = float(spectrum.values[-1])
+        if spectrum.is_complete or not top:
+            figure = spectrum_plots.entries(eigen.part, spectrum.vectors[:, column], k - 1)
+        else:
+            figure = spectrum_plots.density(density(eigen.part, eigen.kind, top), top)
+        plot(figure, "beneath", int(0.43 * height))
+
+
+def _gallery(workspace: Workspace) -> None:
+    eigen = _eigenvectors(workspace)
+    lead(
+        r"x^\top L x = \textstyle\sum_{uv} w_{uv} (x_u - x_v)^2"
+        if eigen.kind is Laplacian.COMBINATORIAL
+        else r"x^\top L x = \textstyle\sum_{uv} w_{uv} (x_u/\sqrt{d_u} - x_v/\sqrt{d_v})^2",
+        "From smooth to rough: the graph's own waves. ◆ marks a repeated eigenvalue.",
+    )
+    _say_scope(eigen)
+    panels = tuple(eigen.panel(column) for column in eigen.gallery())
+    stage(workspace, Scene(panels, columns=min(len(panels), 4)), "gallery")
+
+
+def _clusters(workspace: Workspace) -> None:
+    eigen = _eigenvectors(workspace)
+    with st.sidebar:
+        most = min(eigen.part.node_count, 12)
+        count = slider("Clusters", min(2, most), most, 4, f"clusters of {most}")
+        morphed = st.toggle("Eigenvector layout", key="morph", persist_state="session")
+    lead(
+        r"\mathrm{sign}(u_2)",
+        f"The smoothest wave crosses zero where the graph is thinnest; k-means on u₁…u{subscript(count)} finds more groups.",
+        help="With the normalised Laplacian, each node's entries are divided by the root of its degree.",
+    )
+    _say_scope(eigen)
+    stage(workspace, eigen.cuts(count, morphed=morphed), "cuts")
+
+
+def _fourier(workspace: Workspace) -> None:
+    eigen = _eigenvectors(workspace)
+    spectrum, signal = eigen.spectrum, choose_signal(workspace, "fourier signal", CLASS)
+    most = len(spectrum.values) if spectrum.is_complete else PAIRS_AT_EACH_END
+    with st.sidebar:
+        count = slider("Lowest frequencies m", 1, most, max(most // 8, 2), f"m of {most}")
+    lead(
+        r"\hat x = U^\top x,\quad x \approx \textstyle\sum_{k \le m} \hat x_k u_k",
+        "Any signal is a sum of eigenvectors, and a smooth one needs only the first few.",
+    )
+    lines = _say_scope(eigen)
+
+    values = signal.values[eigen.nodes]
+    rebuilt, limit = rebuild(spectrum, values, count), float(np.abs(values).max())
+    energy = f"{rebuilt @ rebuilt / (values @ values):.1%} of the energy" if limit else ""
+    panels = (
+        eigen.signal_panel("Signal x", values, signal.note, limit),
+        eigen.signal_panel(f"Rebuilt from {count:,} of {len(values):,}", rebuilt, energy, limit),
+    )
+    stage(workspace, Scene(panels, columns=2), "fourier", 365 - 30 * lines, signal.pointer)
+    transform, low = spectrum.transform(values), spectrum.ranks < count
+    plot(
+        spectrum_plots.coefficients(spectrum, transform, "Fourier transform Uᵀx", kept=low),
+        "transform",
+        225,
+    )
+
+
+def _eigenvectors(workspace: Workspace) -> Eigenvectors:
+    graph = workspace.graph
+    with st.sidebar:
+        kind = Laplacian(choice("Laplacian", _LAPLACIANS, "laplacian", format_func=_LAPLACIANS.get))
+        nodes, part = np.arange(graph.node_count), graph
+        if len(graph.components) > 1 and st.toggle(
+            "Largest component only", True, key="largest", persist_state="session"
+        ):
+            nodes = graph.components[0]
+            part = kept("largest component", lambda: graph.subgraph(nodes), graph)
+    spectrum = solve(part, kind).spectrum
+    return kept(
+        "eigenvectors",
+        lambda: Eigenvectors(graph, nodes, part, kind, spectrum),
+        (graph, part, spectrum),
+    )
+
+
+def _say_scope(eigen: Eigenvectors) -> int:
+    """Say what is left out, and return the number of lines that took."""
+    said = partial_note(eigen.spectrum)
+    if eigen.part is not eigen.graph:
+        size = counted(eigen.part.node_count, "node")
+        said += f" Only the largest of {len(eigen.graph.components):,} components is used ({size})."
+    slot = st.empty()
+    if said:
+        slot.caption(said)
+    return int(bool(said))

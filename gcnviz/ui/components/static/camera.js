@@ -1,4 +1,4 @@
-// Fitting points into a box at one scale for both axes, under the user's zoom and pan.
+// Fitting points into a box, under the user's zoom and pan.
 
 // Zoom is kept by the panel's role, so that it survives an update and a change of page.
 const remembered = new Map();
@@ -26,8 +26,11 @@ export class Camera {
     if (zoom === 1) this.reset();
   }
 
-  /** Return the scale and the pixel of the origin, with `padding` pixels left around the points. */
-  frame(points, box, padding) {
+  /**
+   * Return the pixel of the origin and the pixels to a unit, with `padding` left around the points.
+   * Both axes get one scale, unless the picture `stretches` to fill the box.
+   */
+  frame(points, box, padding, { stretches }) {
     let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
     for (let at = 0; at < points.length; at += 2) {
       left = Math.min(left, points[at]);
@@ -35,15 +38,18 @@ export class Camera {
       low = Math.min(low, points[at + 1]);
       high = Math.max(high, points[at + 1]);
     }
-    const fit = Math.min(
+    const fits = [
       Math.max(box.width - 2 * padding.x, 8) / (right - left),
       Math.max(box.height - 2 * padding.y, 8) / (high - low),
-    );
-    const scale = this.zoom * (fit > 0 && fit < 1e12 ? fit : box.height / 2);
+    ];
+    const tight = Math.min(...fits) > 0 && Math.min(...fits) < 1e12 ? Math.min(...fits) : box.height / 2;
+    // A line of points stays a line: it is not blown up into a cloud of rounding errors.
+    const [across, up] = fits.map((fit) => this.zoom * (stretches && fit > 0 ? Math.min(fit, 4 * tight) : tight));
     return {
-      scale,
-      x: box.left + box.width * (0.5 + this.panX) - (scale * (left + right)) / 2,
-      y: box.top + box.height * (0.5 + this.panY) + (scale * (low + high)) / 2,
+      across,
+      up,
+      x: box.left + box.width * (0.5 + this.panX) - (across * (left + right)) / 2,
+      y: box.top + box.height * (0.5 + this.panY) + (up * (low + high)) / 2,
     };
   }
 }

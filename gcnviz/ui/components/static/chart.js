@@ -18,19 +18,20 @@ export class ChartView {
     }).observe(area);
   }
 
-  update(chart, epoch, { showValues }) {
-    Object.assign(this, { chart, epoch, isStale: true });
+  update(chart, { showValues }) {
+    Object.assign(this, { chart, isStale: true });
     setText(this.title, chart.title);
-    this.canvas.ariaLabel = `${chart.title} by epoch`;
+    this.canvas.ariaLabel = `${chart.title} by ${chart.axes[0]}`;
     resize(this.keys, chart.series.length, this.caption, () => {
-      const [line, text] = [swatch("", "line"), element("span")];
+      const [line, text] = [swatch(""), element("span")];
       return { line, text, root: element("span", { className: "key" }, line, text) };
     });
-    const at = Math.max(chart.epochs.findLastIndex((each) => each <= epoch), 0);
-    chart.series.forEach(({ name, colour, values }, k) => {
-      const value = chart.is_share ? `${(100 * values[at]).toFixed(1)}%` : formatLoss(values[at]);
+    chart.series.forEach(({ name, colour, x, y, is_dots }, k) => {
+      const value = showValues ? y[x.indexOf(chart.cursor)] : undefined;
+      const format = chart.is_share ? formatShare : formatLoss;
+      this.keys[k].line.className = is_dots ? "swatch" : "line";
       this.keys[k].line.style.background = colour;
-      setText(this.keys[k].text, showValues ? `${name} ${value}` : name);
+      setText(this.keys[k].text, value === undefined ? name : `${name} ${format(value)}`);
     });
   }
 
@@ -46,28 +47,37 @@ export class ChartView {
     const { theme } = this.stage;
     const context = freshContext(this.canvas, this.size.width, this.size.height);
     const box = plotArea(this.size.width, this.size.height, { ...AXIS_MARGIN, right: 16 });
-    const high = chart.is_share ? 1 : Math.max(...chart.series.map(({ values }) => Math.max(...values))) * 1.05 || 1;
+    const values = chart.series.flatMap(({ y }) => [...y]);
+    const low = Math.min(0, ...values) * 1.05;
+    const high = chart.is_share ? 1 : Math.max(...values) * 1.05 || 1;
     const format = chart.is_share ? (share) => `${Math.round(100 * share)}%` : formatNumber;
-    const up = { title: chart.title.split(" ").at(-1).toLowerCase(), low: 0, high, format };
-    drawAxes(context, theme, box, { title: "epoch", low: 0, high: chart.last_epoch }, up);
+    const [across, up] = chart.axes;
+    drawAxes(context, theme, box, { title: across, low: 0, high: chart.x_end }, { title: up, low, high, format });
 
-    const x = (epoch) => box.left + (epoch / chart.last_epoch) * box.width;
-    const y = (value) => box.top + (1 - value / high) * box.height;
-    context.fillStyle = css(theme.text, 0.35);
-    context.fillRect(x(this.epoch) - 0.5, box.top, 1, box.height);
-    const now = chart.epochs.indexOf(this.epoch);
-    [context.lineWidth, context.lineJoin] = [2, "round"];
-    for (const { colour, values } of chart.series) {
-      context.strokeStyle = context.fillStyle = colour;
+    const left = (x) => box.left + (x / chart.x_end) * box.width;
+    const top = (y) => box.top + ((high - y) / (high - low)) * box.height;
+    const dot = (x, y) => {
       context.beginPath();
-      values.forEach((value, at) => context.lineTo(x(chart.epochs[at]), y(value)));
-      context.stroke();
-      context.beginPath();
-      context.arc(x(this.epoch), y(values[now]), 3, 0, 2 * Math.PI);
+      context.arc(left(x), top(y), 3, 0, 2 * Math.PI);
       context.fill();
+    };
+    context.fillStyle = css(theme.text, 0.35);
+    if (chart.cursor !== null) context.fillRect(left(chart.cursor) - 0.5, box.top, 1, box.height);
+    [context.lineWidth, context.lineJoin] = [2, "round"];
+    for (const { colour, x, y, is_dots } of chart.series) {
+      context.strokeStyle = context.fillStyle = colour;
+      if (is_dots) {
+        y.forEach((value, at) => dot(x[at], value));
+        continue;
+      }
+      context.beginPath();
+      y.forEach((value, at) => context.lineTo(left(x[at]), top(value)));
+      context.stroke();
+      if (x.includes(chart.cursor)) dot(chart.cursor, y[x.indexOf(chart.cursor)]);
     }
     return false;
   }
 }
 
+const formatShare = (share) => `${(100 * share).toFixed(1)}%`;
 const formatLoss = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : formatNumber(loss, 2));

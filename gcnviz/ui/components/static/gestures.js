@@ -1,9 +1,15 @@
 // On a panel: hover to inspect, click to select, wheel to zoom, drag to pan, double-click to fit.
+// While a signal is being painted, dragging brushes nodes instead.
+const BRUSH_PIXELS = 13;
+
 export function attachGestures(view) {
   const { front, stage } = view;
   let drag = null;
 
+  const brush = (event) => stage.brush(view.nodesNear(event.offsetX, event.offsetY, BRUSH_PIXELS));
+
   front.onpointerdown = (event) => {
+    if (stage.pointer === "brush") brush(event);
     drag = { x: event.offsetX, y: event.offsetY, hasMoved: false };
     front.setPointerCapture(event.pointerId);
   };
@@ -15,6 +21,10 @@ export function attachGestures(view) {
       stage.hover(view.drawing, node, event);
       return;
     }
+    if (stage.pointer === "brush") {
+      brush(event);
+      return;
+    }
     const [dx, dy] = [event.offsetX - drag.x, event.offsetY - drag.y];
     if (!drag.hasMoved && Math.hypot(dx, dy) < 4) return;
     view.camera.panX += dx / view.box.width;
@@ -24,7 +34,8 @@ export function attachGestures(view) {
   };
 
   front.onpointerup = (event) => {
-    if (drag && !drag.hasMoved) stage.click(view.drawing, view.nodeAt(event.offsetX, event.offsetY));
+    if (drag && stage.pointer === "brush") stage.liftBrush(view.drawing);
+    else if (drag && !drag.hasMoved) stage.click(view.drawing, view.nodeAt(event.offsetX, event.offsetY));
     drag = null;
   };
   front.onpointercancel = () => (drag = null);

@@ -19,7 +19,8 @@ export function showLegend(node, panels, theme) {
     if (paint.names.length > MOST_CLASSES) entries.set(`and ${paint.names.length - MOST_CLASSES} more`, ["none"]);
     if (paint.codes.includes(-1)) entries.set(`no ${paint.label}`, [css(theme.neutral)]);
   }
-  for (const { rings, bold_edges } of panels) {
+  for (const { paint, rings, bold_edges } of panels) {
+    if (paint.hollow) entries.set(paint.hollow, ["none", "swatch hollow"]);
     if (rings) entries.set(rings.label, ["none", "swatch ring"]);
     if (bold_edges) entries.set(bold_edges.label, [css(theme.text), "line"]);
   }

@@ -88,18 +88,19 @@ export class PanelView {
     const largest = clamp(Math.min(box.width, box.height) / 24, 4, 14);
     const padding = panel.axes ? 9 : count > 1000 ? 8 : largest + 7;
     const extra = isRoomy && hasLongNames ? 1 : 0;
-    const frame = camera.frame(points, box, { x: padding + 18 * extra, y: padding + 8 * extra });
+    const margins = { x: padding + 18 * extra, y: padding + 8 * extra };
+    const frame = camera.frame(points, box, margins, { stretches: Boolean(panel.axes) });
 
     const crowding = Math.sqrt((box.width * box.height) / count);
     const smallest = clamp(0.24 * crowding, 0.8, 3) * camera.zoom ** 0.3;
     this.radius = panel.axes
       ? clamp(0.13 * crowding, 1.5, 6) * camera.zoom ** 0.3
-      : clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.scale, Math.min(smallest, largest), largest);
+      : clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.up, Math.min(smallest, largest), largest);
     this.names = null;
     if (!panel.axes && count <= 100 && !hasLongNames && this.radius >= 7.5) this.names = "inside";
     if (isRoomy && hasLongNames) this.names = "beneath";
     this.places = points.map((value, at) =>
-      at % 2 ? frame.y - frame.scale * value : frame.x + frame.scale * value,
+      at % 2 ? frame.y - frame.up * value : frame.x + frame.across * value,
     );
     this.box = box;
     return frame;
@@ -108,13 +109,17 @@ export class PanelView {
   drawBackdrop(points) {
     const { panel, drawing } = this;
     const { theme } = this.stage;
-    const { scale, x, y } = this.place(points);
+    const { across, up, x, y } = this.place(points);
     const context = freshContext(this.back, this.size.width, this.size.height);
     if (panel.axes) {
       const { left, top, width, height } = this.box;
-      const across = { title: panel.axes[0], low: (left - x) / scale, high: (left + width - x) / scale };
-      const up = { title: panel.axes[1], low: (y - top - height) / scale, high: (y - top) / scale };
-      drawAxes(context, theme, this.box, across, up);
+      drawAxes(
+        context,
+        theme,
+        this.box,
+        { title: panel.axes[0], low: (left - x) / across, high: (left + width - x) / across },
+        { title: panel.axes[1], low: (y - top - height) / up, high: (y - top) / up },
+      );
     }
     if (panel.show_edges) {
       const ink = clamp(0.9 / Math.log10(drawing.edges.length + 10) ** 1.5, 0.06, 0.3);
@@ -142,13 +147,18 @@ export class PanelView {
     for (const node of this.stage.highlighted(drawing)) drawHalo(context, places, node, radius, theme);
   }
 
-  /** The node under a place in pixels, or −1. */
-  nodeAt(x, y) {
-    let [nearest, distance] = [-1, Math.max(this.radius + 2, 8) ** 2];
+  /** The nodes within `reach` pixels of a place, nearest first. */
+  nodesNear(x, y, reach) {
+    const near = [];
     for (let at = 0; at < (this.places?.length ?? 0); at += 2) {
       const squared = (this.places[at] - x) ** 2 + (this.places[at + 1] - y) ** 2;
-      if (squared <= distance) [nearest, distance] = [at / 2, squared];
+      if (squared <= reach ** 2) near.push([squared, at / 2]);
     }
-    return nearest;
+    return near.sort((one, other) => one[0] - other[0]).map(([, node]) => node);
+  }
+
+  /** The node under a place in pixels, or −1. */
+  nodeAt(x, y) {
+    return this.nodesNear(x, y, Math.max(this.radius + 2, 8))[0] ?? -1;
   }
 }

@@ -27,8 +27,8 @@ export class View {
   }
 
   receive({ message, drawings }) {
-    const { selected, selects, layout, height } = message;
-    Object.assign(this, { selected, selects, layout, height, theme: readTheme(this.root) });
+    const { selected, pointer, layout, height } = message;
+    Object.assign(this, { selected, pointer, layout, height, brushed: new Set(), theme: readTheme(this.root) });
     setHeight(this.root, height);
     if (message.feed) {
       this.follow(message);
@@ -85,14 +85,16 @@ export class View {
     this.grid.classList.toggle("hero", scene.hero);
     this.grid.style.setProperty("--columns", scene.columns);
     this.grid.style.setProperty("--rows", Math.max(Math.ceil(beside / scene.columns), 1));
+    // The last panel takes what is left of its row.
+    this.grid.style.setProperty("--last-span", 1 + ((scene.columns - (beside % scene.columns)) % scene.columns));
     resize(this.panels, scene.panels.length, this.grid, () => new PanelView(this));
     scene.panels.forEach((panel, k) => this.panels[k].update(panel, this.drawings[panel.drawing], duration));
 
     this.below.hidden = !scene.charts.length;
-    this.below.classList.toggle("tall", scene.table.length > 0);
+    this.below.classList.toggle("tall", scene.table.length > 0 || scene.charts[0]?.cursor === null);
     resize(this.charts, scene.charts.length, this.below, () => new ChartView(this));
     const showValues = !scene.table.length;
-    scene.charts.forEach((chart, k) => this.charts[k].update(chart, scene.epoch, { showValues }));
+    scene.charts.forEach((chart, k) => this.charts[k].update(chart, { showValues }));
 
     showLegend(this.legend, scene.panels, this.theme);
     showTable(this.table, scene.table);
@@ -124,7 +126,7 @@ export class View {
       drawing.found = { name: this.selected, node: drawing.names.indexOf(this.selected) };
     }
     const hovered = this.hovered?.key === drawing.key ? this.hovered.node : -1;
-    return [this.selects ? drawing.found.node : -1, hovered].filter((node) => node >= 0);
+    return [this.pointer === "select" ? drawing.found.node : -1, hovered, ...this.brushed].filter((node) => node >= 0);
   }
 
   hover(drawing, node, { clientX, clientY }) {
@@ -140,10 +142,19 @@ export class View {
 
   click(drawing, node) {
     const name = drawing.names[node] ?? null;
-    if (this.selects && name === this.selected) return;
-    if (this.selects) this.selected = name;
+    if (this.pointer === "select" && name === this.selected) return;
+    this.selected = name;
     this.repaint();
-    this.send("select", { name });
+    this.send("point", { names: name === null ? [] : [name] });
+  }
+
+  brush(nodes) {
+    for (const node of nodes) this.brushed.add(node);
+    this.repaint();
+  }
+
+  liftBrush(drawing) {
+    this.send("point", { names: [...this.brushed].map((node) => drawing.names[node]) });
   }
 
   repaint() {

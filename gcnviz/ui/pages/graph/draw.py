@@ -1,4 +1,4 @@
-"""Graph: what is my graph? Draw it, paint it, and see its matrices."""
+"""Drawing and painting the graph, beside its matrices."""
 
 import numpy as np
 import streamlit as st
@@ -43,11 +43,11 @@ def render(workspace: Workspace) -> None:
 def _matrices(graph: Graph) -> None:
     left, right = st.columns(2, gap="xsmall")
     with left:
-        plot(matrices.matrix(np.diag(graph.degrees), graph.names, "D, degrees"), "D", 225)
+        plot(matrices.matrix(np.diag(graph.degrees), graph.names, "D, degrees"), "D", 215)
     with right:
-        plot(matrices.matrix(graph.adjacency.toarray(), graph.names, "A, adjacency"), "A", 225)
+        plot(matrices.matrix(graph.adjacency.toarray(), graph.names, "A, adjacency"), "A", 215)
     entries = laplacian(graph, Laplacian.COMBINATORIAL).toarray()
-    plot(matrices.matrix(entries, graph.names, "L = D − A, Laplacian", large=True), "L", 380)
+    plot(matrices.matrix(entries, graph.names, "L = D − A, Laplacian", large=True), "L", 370)
 
 
 def _large_graph(workspace: Workspace) -> None:

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run install browser test lint bench screenshots
+
+run: install
+	$(BIN)/gcnviz $(ARGS)
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+browser: install
+	$(BIN)/python -m tests.browser.chromium
+
+test: browser
+	$(BIN)/pytest $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: browser
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshots: browser
+	$(BIN)/python -m benchmarks.screenshots $(ARGS)

@@ -1,0 +1,48 @@
+"""Renumbering a graph's nodes changes its matrix and nothing that matters."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+
+from gcnviz.graphs.columns import model_input
+from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.nn.networks import NodeNetwork
+from gcnviz.nn.sparse import SparseMatrix, as_matrix
+from gcnviz.settings import Activation, Settings
+from gcnviz.spectral.propagation import renormalized
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffled:
+    """A shuffled graph, and one GCN's output on the original and on it, each in its own order."""
+
+    graph: Graph
+    output_before: Floats
+    output_after: Floats
+    largest_change: float
+
+
+def shuffle(graph: Graph, order_seed: int, layout_seed: int) -> Shuffled:
+    """Renumber the nodes and deal out their places again. A seed of 0 leaves that one alone."""
+
+    def permutation(seed: int, purpose: int) -> np.ndarray:
+        nodes = np.arange(graph.node_count)
+        return np.random.default_rng([seed, purpose]).permutation(nodes) if seed else nodes
+
+    places = None if graph.positions is None else graph.positions[permutation(layout_seed, 0)]
+    order = permutation(order_seed, 1)
+    shuffled = replace(graph, positions=places).subgraph(order)
+
+    features = model_input(graph)
+    settings = Settings(activation=Activation.TANH)
+    network = NodeNetwork(features.shape[1], 1, settings, torch.Generator().manual_seed(0)).eval()
+
+    def output(of: Graph, rows: csr_array) -> Floats:
+        with torch.no_grad():
+            scores, _ = network(as_matrix(rows), SparseMatrix.of(renormalized(of.adjacency)))
+        return np.asarray(scores[:, 0].numpy())
+
+    before, after = output(graph, features), output(shuffled, features[order])
+    return Shuffled(shuffled, before, after, float(np.abs(after - before[order]).max()))

@@ -1,0 +1,82 @@
+"""Scenes of a graph's eigenvectors: painted on it, cutting it, and laying it out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gcnviz.errors import counted
+from gcnviz.figures import palette
+from gcnviz.figures.numbers import rounded, subscript
+from gcnviz.figures.scene import ByClass, Drawing, Marks, Panel, Scene, signal_panel
+from gcnviz.graphs.columns import Classes
+from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.settings import Laplacian
+from gcnviz.spectral import signals
+from gcnviz.spectral.clusters import k_means
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.spectrum import Spectrum
+
+
+@dataclass(frozen=True, eq=False)
+class Eigenvectors:
+    """The spectrum of `part`, which is the `nodes` of `graph`: all, or one component's."""
+
+    graph: Graph
+    nodes: Integers
+    part: Graph
+    kind: Laplacian
+    spectrum: Spectrum
+
+    @cached_property
+    def _laplacian(self) -> csr_array:
+        return laplacian(self.part, self.kind)
+
+    def signal_panel(self, title: str, values: Floats, note: str, limit: float = 0) -> Panel:
+        """Paint values of the part on the whole graph, leaving the other components hollow."""
+        whole = np.full(self.graph.node_count, np.nan)
+        whole[self.nodes] = values
+        return signal_panel(title, Drawing.of(self.graph), whole, note, limit, "another component")
+
+    def panel(self, column: int) -> Panel:
+        vector = self.spectrum.vectors[:, column]
+        title = f"u{subscript(self.spectrum.ranks[column] + 1)}"
+        if self.spectrum.multiplicities[column] > 1:
+            title += " ◆"
+        roughness = rounded(signals.smoothness(self._laplacian, vector))
+        changes = counted(signals.sign_changes(self.part, vector), "sign change")
+        return self.signal_panel(title, vector, f"xᵀLx = {roughness}, {changes}")
+
+    def gallery(self) -> list[int]:
+        """Twelve columns from smooth to rough: the first six, and then evenly on to the last."""
+        count = len(self.spectrum.values)
+        if count <= 12:
+            return list(range(count))
+        return [*range(5), *np.linspace(5, count - 1, 7).round().astype(int).tolist()]
+
+    def cuts(self, clusters: int, *, morphed: bool) -> Scene:
+        """The Fiedler cut beside k-means clusters, at the nodes' places or at (u₂, u₃)."""
+        vectors = self.spectrum.vectors[:, : max(clusters, 3)]
+        if self.kind is Laplacian.NORMALIZED:
+            vectors = (
+                vectors / np.sqrt(np.where(self.part.degrees > 0, self.part.degrees, 1))[:, None]
+            )
+        plane = np.pad(vectors[:, 1:3], ((0, 0), (0, max(3 - vectors.shape[1], 0))))
+        points = plane / (np.abs(plane).max() or 1) if morphed else None
+
+        sides = signals.is_positive(plane[:, 0])
+        by_sign = ByClass("side", sides, ("u₂ ≤ 0", "u₂ > 0"), [palette.NEGATIVE, palette.POSITIVE])
+        groups = k_means(vectors[:, :clusters], clusters)
+        names = tuple(f"cluster {k + 1}" for k in range(groups.max() + 1))
+        by_cluster = ByClass.of("cluster", Classes(groups, names))
+
+        drawing, panels = Drawing.of(self.part), []
+        for title, paint in (("Fiedler cut", by_sign), ("Spectral clusters", by_cluster)):
+            cut = signals.crossing_edges(self.part, paint.codes)
+            note = f"{len(cut):,} of {counted(self.part.edge_count, 'edge')} cut"
+            note += "; u₂ across, u₃ up" * morphed
+            panels.append(
+                Panel(title, drawing, paint, note, points, bold_edges=Marks("cut edge", cut))
+            )
+        return Scene(tuple(panels), columns=2)

@@ -1,0 +1,59 @@
+"""Filters as functions of frequency, apart from how they are applied."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.special import expit
+
+from gcnviz.graphs.graph import Floats
+from gcnviz.settings import Option
+from gcnviz.spectral.chebyshev import Response
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """`function` takes the frequencies, and then the parameters by name."""
+
+    formula: str
+    function: Callable[..., Floats]
+    parameters: Mapping[str, Option]
+
+    def response(self, **given: float) -> Response:
+        defaults = {name: option.default for name, option in self.parameters.items()}
+        return partial(self.function, **defaults | given)
+
+
+_SCALE = Option("Scale τ", 3.0, 0.1, 20)
+_SHARPNESS = Option("Sharpness s", 12.0, 2, 40)
+
+KERNELS = {
+    "heat": Kernel(r"e^{-\tau\lambda}", lambda f, scale: np.exp(-scale * f), {"scale": _SCALE}),
+    "low-pass": Kernel(
+        r"\sigma(s(c - \lambda))",
+        lambda f, cutoff, sharpness: expit(sharpness * (cutoff - f)),
+        {"cutoff": Option("Cutoff c", 0.5, 0, 2), "sharpness": _SHARPNESS},
+    ),
+    "high-pass": Kernel(
+        r"\sigma(s(\lambda - c))",
+        lambda f, cutoff, sharpness: expit(sharpness * (f - cutoff)),
+        {"cutoff": Option("Cutoff c", 1.0, 0, 2), "sharpness": _SHARPNESS},
+    ),
+    "band-pass": Kernel(
+        r"e^{-(\lambda - c)^2 / 2w^2}",
+        lambda f, centre, width: np.exp(-0.5 * ((f - centre) / width) ** 2),
+        {"centre": Option("Centre c", 0.8, 0, 2), "width": Option("Width w", 0.2, 0.05, 1)},
+    ),
+    "Mexican hat": Kernel(
+        r"\tau\lambda e^{-\tau\lambda}",
+        lambda f, scale: scale * f * np.exp(-scale * f),
+        {"scale": _SCALE},
+    ),
+}
+
+
+def drawn(heights: Sequence[float]) -> Response:
+    """Join heights at evenly spaced frequencies from 0 to 2 by straight lines."""
+    knots = np.linspace(0, 2, len(heights))
+    return lambda frequencies: np.interp(frequencies, knots, heights)

@@ -1,0 +1,25 @@
+"""From data and settings to the trainer of the task that the settings name."""
+
+from torch import Generator
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.settings import Settings, Task
+from gcnviz.training.graph_classification import GraphClassification
+from gcnviz.training.node_classification import NodeClassification
+from gcnviz.training.objective import Objective
+from gcnviz.training.run import SNAPSHOT_BUDGET
+from gcnviz.training.trainer import Trainer
+
+
+def trainer_for(data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET) -> Trainer:
+    def objective(generator: Generator) -> Objective:
+        match settings.task, data:
+            case Task.NODE_CLASSIFICATION, Graph():
+                return NodeClassification(data, settings, generator)
+            case Task.GRAPH_CLASSIFICATION, GraphSet():
+                return GraphClassification(data, settings, generator)
+        has = "a set of graphs" if isinstance(data, GraphSet) else "a single graph"
+        raise UserError(f"The task {settings.task} cannot be run on {has}; choose another task.")
+
+    return Trainer(objective, settings, budget)

@@ -1,0 +1,19 @@
+"""The pages, in the order of the story."""
+
+import importlib
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from gcnviz.ui.workspace import Workspace
+
+PAGES = ("graph", "spectrum", "filters", "train", "layers", "pooling")
+
+
+def page_for(name: str, workspace: Workspace) -> StreamlitPage:
+    """A page's module is imported when it is first opened."""
+
+    def render() -> None:
+        importlib.import_module(f"gcnviz.ui.pages.{name}").render(workspace)
+
+    return st.Page(render, title=name.capitalize(), url_path=name, default=name == "train")

@@ -1,2 +1,0 @@
-def render(w):
-    pass

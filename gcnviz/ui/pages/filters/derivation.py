@@ -1,0 +1,103 @@
+"""From the exact filter to the GCN layer, one step at a time."""
+
+from contextlib import suppress
+
+import numpy as np
+import streamlit as st
+
+from gcnviz.errors import UserError, counted
+from gcnviz.figures import filter_plots
+from gcnviz.figures.numbers import rounded
+from gcnviz.figures.scene import Drawing, Scene, signal_panel
+from gcnviz.settings import Model
+from gcnviz.spectral.derivation import (
+    RENORMALIZED,
+    SINGLE_PARAMETER,
+    STEP_NAMES,
+    derivation,
+    norms_by_layer,
+    stack,
+)
+from gcnviz.spectral.filtering import REFERENCE_ORDER, filter_interval
+from gcnviz.ui.components.stage import stage
+from gcnviz.ui.controls import lead, plot, slider
+from gcnviz.ui.kernel_panel import choose_kernel, choose_order
+from gcnviz.ui.navigation import page_for
+from gcnviz.ui.signal_panel import choose_signal
+from gcnviz.ui.spectra import partial_note, solve
+from gcnviz.ui.workspace import Workspace
+
+_MOST_LAYERS = 20
+
+
+def render(workspace: Workspace) -> None:
+    graph = workspace.graph
+    spectrum = solve(graph).spectrum
+    with st.sidebar:
+        depth = slider("Depth", 1, _MOST_LAYERS, 1, "depth", help="How often the step is applied.")
+    order, kernel = choose_order(), choose_kernel(filter_interval(spectrum.values[-1]))
+    signal = choose_signal(workspace)
+    if not spectrum.is_complete:
+        st.sidebar.caption(
+            f"{partial_note(spectrum)} “Exact” is Chebyshev at K = {REFERENCE_ORDER}."
+        )
+    steps = derivation(graph, spectrum, kernel.response, order)
+
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    ):
+        name = st.pills(
+            "Step",
+            STEP_NAMES,
+            default=STEP_NAMES[0],
+            required=True,
+            format_func=lambda name: f"{STEP_NAMES.index(name) + 1} · {name}",
+            key="step",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        step = steps[name]
+        if (
+            st.button("Train this model", type="primary", disabled=step.model is None)
+            and step.model
+        ):
+            _train(workspace, step.model, order)
+    lead(step.formula, step.story)
+
+    drawing, output = Drawing.of(graph), stack(step.apply, signal.values, depth)[-1]
+    note = f"{counted(step.parameters, 'parameter')} a layer; norm {rounded(float(np.linalg.norm(output)))}"
+    panels = (
+        signal_panel("Signal x", drawing, signal.values, signal.note),
+        signal_panel(f"After {counted(depth, 'layer')}", drawing, output, note),
+    )
+    stage(workspace, Scene(panels, columns=2), "derivation", 305, signal.pointer)
+
+    rivals = {"I + S": steps[SINGLE_PARAMETER].apply, "Â": steps[RENORMALIZED].apply}
+    response, forward, backward = st.columns([4, 3, 3])
+    with response:
+        marks = "eigenvalues" + " with self-loops" * (name == RENORMALIZED)
+        plot(
+            filter_plots.step_response(step.response, step.frequencies(), depth, marks),
+            "step response",
+            240,
+        )
+    with forward:
+        sizes = {
+            k: norms_by_layer(each, signal.values, _MOST_LAYERS)[0] for k, each in rivals.items()
+        }
+        plot(filter_plots.growth(sizes, "The signal, by depth", "‖h‖", depth), "forward", 240)
+    with backward:
+        sizes = {k: norms_by_layer(each, signal.values, depth)[1] for k, each in rivals.items()}
+        plot(
+            filter_plots.growth(sizes, f"The gradient, at depth {depth}", "‖∂ ½‖output‖² / ∂h‖"),
+            "backward",
+            240,
+        )
+
+
+def _train(workspace: Workspace, model: Model, order: int) -> None:
+    workspace.configure({"model": model} | ({"order": order} if model is Model.CHEBYSHEV else {}))
+    # If this graph cannot be trained, the Train page says why.
+    with suppress(UserError):
+        workspace.runs.training("train", workspace.data, workspace.settings).play()
+    st.switch_page(page_for("train", workspace))

@@ -1,0 +1,43 @@
+"""torch learns a filter's coefficients, live, from a noisy and a clean signal."""
+
+import streamlit as st
+
+from gcnviz.figures.fitting import FitScenes
+from gcnviz.figures.scene import Drawing
+from gcnviz.graphs.graph import digest
+from gcnviz.settings import Settings
+from gcnviz.spectral.filtering import filter_interval
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.signals import noisy_copies
+from gcnviz.training.filter_fit import FilterFit
+from gcnviz.training.trainer import Trainer
+from gcnviz.ui.components.stage import live_stage
+from gcnviz.ui.controls import lead, slider
+from gcnviz.ui.kernel_panel import choose_order
+from gcnviz.ui.signal_panel import SMOOTH, choose_signal
+from gcnviz.ui.spectra import solve
+from gcnviz.ui.workspace import Workspace
+
+_SETTINGS = Settings(learning_rate=0.015, weight_decay=0, epochs=200)
+
+
+def render(workspace: Workspace) -> None:
+    graph = workspace.graph
+    frequencies = solve(graph).spectrum.values
+    top = filter_interval(frequencies[-1])
+    order, signal = choose_order(), choose_signal(workspace, "clean signal", SMOOTH)
+    with st.sidebar:
+        level = slider("Noise", 0.0, 2.0, 0.7, "noise", step=0.1, help="Relative to the signal.")
+    lead(
+        r"\min_\theta \|\textstyle\sum_k \theta_k T_k(\tilde L)\, x_{\text{noisy}} - x_{\text{clean}}\|^2",
+        "Nobody chooses the kernel now: gradient descent finds it, as it does in a network.",
+    )
+
+    clean, noisy = signal.values, noisy_copies(signal.values, level)
+
+    def build() -> list[Trainer]:
+        return [Trainer(lambda _: FilterFit(laplacian(graph), top, order, noisy, clean), _SETTINGS)]
+
+    player = workspace.runs.player("fit", graph, digest(order, noisy), build)
+    scenes = FitScenes(Drawing.of(graph), clean, signal.note, noisy[:, 0], frequencies, top)
+    live_stage(workspace, player, scenes, "fit", signal.pointer)

@@ -1,0 +1,62 @@
+"""The convolution theorem as one row of pictures."""
+
+import numpy as np
+import streamlit as st
+
+from gcnviz.figures.scene import Drawing, Scene, signal_panel
+from gcnviz.figures.spectrum_plots import coefficients
+from gcnviz.spectral.filtering import REFERENCE_ORDER, exact_filter, filter_interval
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.ui.components.stage import stage
+from gcnviz.ui.controls import lead, plot
+from gcnviz.ui.kernel_panel import choose_kernel
+from gcnviz.ui.signal_panel import choose_signal
+from gcnviz.ui.spectra import partial_note, solve
+from gcnviz.ui.workspace import Workspace
+
+_HEIGHT = 400
+_STAGES = (
+    ("x", "A number on each node."),
+    (r"\to\; U^\top x", "How much of each eigenvector it holds."),
+    (r"\to\; g(\lambda)\, U^\top x", "Each amount times the gain at its frequency."),
+    (r"\to\; U g(\Lambda)\, U^\top x", "The eigenvectors, added up again."),
+)
+
+
+def render(workspace: Workspace) -> None:
+    graph = workspace.graph
+    spectrum = solve(graph).spectrum
+    kernel, signal = choose_kernel(filter_interval(spectrum.values[-1])), choose_signal(workspace)
+    lead(
+        rf"g \star x = U g(\Lambda) U^\top x,\quad g(\lambda) = {kernel.formula}",
+        "Among frequencies, convolution is a product, so no order of neighbours is needed.",
+    )
+    transform, gains = spectrum.transform(signal.values), kernel.response(spectrum.values)
+    output = exact_filter(laplacian(graph), spectrum, kernel.response, signal.values).output
+    drawing, limit = Drawing.of(graph), float(np.abs([transform, gains * transform]).max())
+
+    columns = st.columns([5, 4, 4.4, 5], gap="xsmall")
+    for column, (formula, _) in zip(columns, _STAGES, strict=True):
+        column.latex(rf"\Large {formula}")
+    with columns[0]:
+        panel = signal_panel("Signal", drawing, signal.values, signal.note)
+        stage(workspace, Scene((panel,)), "before", _HEIGHT, signal.pointer)
+    with columns[1]:
+        plot(coefficients(spectrum, transform, "Transformed", limit=limit), "transformed", _HEIGHT)
+    with columns[2]:
+        figure = coefficients(
+            spectrum, gains * transform, "Multiplied", response=gains, limit=limit
+        )
+        plot(figure, "multiplied", _HEIGHT)
+    with columns[3]:
+        note = "" if spectrum.is_complete else f"by Chebyshev, K = {REFERENCE_ORDER}"
+        stage(
+            workspace,
+            Scene((signal_panel("Filtered", drawing, output, note),)),
+            "after",
+            _HEIGHT,
+            signal.pointer,
+        )
+    for column, (_, story) in zip(columns, _STAGES, strict=True):
+        column.markdown(f":gray[{story}]", text_alignment="center")
+    st.caption(partial_note(spectrum))

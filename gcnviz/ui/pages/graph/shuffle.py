@@ -1,0 +1,50 @@
+"""Shuffling the node order or the layout changes the pictures, and not the answers."""
+
+from collections import Counter
+
+import numpy as np
+import streamlit as st
+
+from gcnviz.analysis.shuffling import shuffle
+from gcnviz.figures import matrices
+from gcnviz.figures.scene import Drawing, Scene, signal_panel
+from gcnviz.figures.spectrum_plots import two_spectra
+from gcnviz.ui.components.stage import stage
+from gcnviz.ui.controls import lead, plot
+from gcnviz.ui.spectra import partial_note, solve, solve_alike
+from gcnviz.ui.state import kept
+from gcnviz.ui.workspace import Workspace
+
+
+def render(workspace: Workspace) -> None:
+    lead(
+        r"f(PAP^\top, PX) = P f(A, X)",
+        "Renumber or move the nodes: the matrix changes, but the spectrum and each node's output do not.",
+        help="The colours are one output of an untrained two-layer GCN, with the same weights on both sides.",
+    )
+    graph = workspace.graph
+    spectrum = solve(graph).spectrum
+    seeds = kept("shuffles", lambda: Counter(order=1))
+    with st.sidebar:
+        st.button("Shuffle the order", on_click=seeds.update, args=(["order"],), width="stretch")
+        st.button("Shuffle the layout", on_click=seeds.update, args=(["layout"],), width="stretch")
+        st.button("Put both back", on_click=seeds.clear, width="stretch")
+        st.caption(partial_note(spectrum))
+
+    result = shuffle(graph, seeds["order"], seeds["layout"])
+    values = spectrum.values
+    shuffled_values = solve_alike(result.graph, spectrum).values
+    change = f"no node's output moved by more than {result.largest_change:.0e}"
+    panels = (
+        signal_panel("Original", Drawing.of(graph), result.output_before, "a GCN's output"),
+        signal_panel("Shuffled", Drawing.of(result.graph), result.output_after, change),
+    )
+    stage(workspace, Scene(panels, columns=2), "shuffle", 330)
+    before, after, spectra = st.columns(3)
+    with before:
+        plot(matrices.adjacency(graph, "A, original"), "A before", 265)
+    with after:
+        plot(matrices.adjacency(result.graph, "A, shuffled"), "A after", 265)
+    with spectra:
+        title = f"Spectra: equal within {np.abs(values - shuffled_values).max():.0e}"
+        plot(two_spectra(values, shuffled_values, title), "spectra", 265)

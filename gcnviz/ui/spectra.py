@@ -1,0 +1,71 @@
+"""Spectra for the pages: cached for all visitors, and whole only where that is quick or asked for."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.settings import Laplacian
+from gcnviz.spectral.density import eigenvalue_histogram
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.spectrum import Spectrum, both_ends
+
+PAIRS_AT_EACH_END = 32
+_ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
+_BY_STRUCTURE: dict[Any, Any] = {Graph: lambda graph: graph.structure_key}
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    spectrum: Spectrum
+    seconds: float
+
+
+def solve(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> Solved:
+    """Return the spectrum, with a switch in the sidebar where more of it is a matter of waiting."""
+    count = graph.node_count
+    if not count:
+        raise UserError("The graph has no nodes yet; draw some on the Graph page, or pick a graph.")
+    is_whole = count <= _ALWAYS_WHOLE
+    if _ALWAYS_WHOLE < count <= _WHOLE_IF_ASKED:
+        is_whole = _asked("Whole spectrum", graph, "A dense decomposition, which takes seconds.")
+    elif count > _SOLVED_UNASKED and not _asked("Compute the spectrum", graph, None):
+        raise UserError(
+            f"The eigenvectors of {count:,} nodes can take a minute or more; "
+            "switch on “Compute the spectrum” in the sidebar."
+        )
+    return _solve(graph, kind, count if is_whole else PAIRS_AT_EACH_END)
+
+
+def solve_alike(graph: Graph, other: Spectrum) -> Spectrum:
+    """Return as much of the normalised spectrum as `other` has of its own."""
+    count = graph.node_count if other.is_complete else PAIRS_AT_EACH_END
+    return _solve(graph, Laplacian.NORMALIZED, count).spectrum
+
+
+def partial_note(spectrum: Spectrum) -> str:
+    if spectrum.is_complete:
+        return ""
+    return (
+        f"This is part of the spectrum: the lowest and highest {PAIRS_AT_EACH_END} "
+        f"of {len(spectrum.vectors):,} pairs."
+    )
+
+
+def _asked(label: str, graph: Graph, help: str | None) -> bool:
+    key = f"{label} {graph.structure_key}"
+    return st.sidebar.toggle(label, key=key, help=help, persist_state="session")
+
+
+@st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
+def _solve(graph: Graph, kind: Laplacian, count: int) -> Solved:
+    start = time.perf_counter()
+    return Solved(both_ends(graph, count, kind), time.perf_counter() - start)
+
+
+@st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Estimating the density…")
+def density(graph: Graph, kind: Laplacian, lambda_max: float) -> Floats:
+    return eigenvalue_histogram(laplacian(graph, kind), lambda_max)

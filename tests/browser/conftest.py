@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.chromium import NO_BROWSER, launch
+from tests.browser.serving import serving
+from tests.browser.visitor import Visitor
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        if (found := launch(playwright)) is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
+        yield found
+
+
+@pytest.fixture(scope="session")
+def address():
+    shared = os.environ.get("GCNVIZ_TEST_DATA")
+    with serving(*(["--data-dir", Path(shared).resolve() / "data"] if shared else [])) as found:
+        yield found
+
+
+@pytest.fixture
+def visitor(browser, address):
+    """Every test also checks that no script failed and no request left the server's address."""
+    tab = Visitor(browser, address)
+    yield tab
+    tab.context.close()
+    assert tab.errors == []
+    hosts = {urlsplit(url.removeprefix("blob:")).netloc for url in tab.requests}
+    assert hosts - {""} == {urlsplit(address).netloc}

@@ -1,0 +1,39 @@
+"""Running the real app on a free port of this machine."""
+
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import urlopen
+
+ROOT = Path(__file__).parents[2]
+
+
+@contextmanager
+def serving(*arguments, through_streamlit=False, cwd=ROOT, env=None):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    command = ["gcnviz", *map(str, arguments), "--port", port, "--no-browser"]
+    if through_streamlit:
+        command = ["streamlit", "run", "app.py", "--server.port", port]
+    address = f"http://127.0.0.1:{port}"
+    with subprocess.Popen([sys.executable, "-m", *command], cwd=cwd, env=env) as server:
+        try:
+            _wait_for(address, server)
+            yield address
+        finally:
+            server.kill()
+
+
+def _wait_for(address, server):
+    deadline = time.monotonic() + 120
+    while server.poll() is None and time.monotonic() < deadline:
+        try:
+            urlopen(f"{address}/_stcore/health").close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            return
+    raise RuntimeError("The server did not start")

@@ -1,0 +1,87 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.serving import serving
+from tests.browser.visitor import Visitor
+
+MARKUP = "<img src=//127.0.0.1:1/x>"
+
+
+def write(path, text):
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def test_an_uploaded_graph_goes_through_every_page(visitor, tmp_path):
+    edges = f"Friends\nFrom;To;Weight\n{MARKUP};b;1,5\nb;c;2\nc;d;1\nd;e;1\ne;f;3\nf;d;1\ng;h;1\n"
+    nodes = f"id,class\n{MARKUP},*x*\nb,*x*\nc,*x*\nd,$y$\ne,$y$\nf,$y$\nlone,\n"
+    visitor.open().upload(write(tmp_path / "e.csv", edges), write(tmp_path / "n.csv", nodes))
+    for page, view in visitor.tour():
+        expect(visitor.text("9 nodes, 7 edges")).to_be_visible()
+        main = visitor.page.get_by_test_id("stMain")
+        expect(main.locator("canvas, .js-plotly-plot").first).to_be_visible()
+        assert not main.get_by_role("alert").count(), (page, view)
+        if page == "Train":
+            expect(visitor.text("*x*")).to_be_visible()
+            expect(visitor.text("$y$")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "is empty"), (bytes(range(256)), "is not a text file"), (b"a,b\nc\n", "line 2, lacks")],
+)
+def test_a_bad_upload_gets_a_sentence_and_the_graph_and_run_stay(visitor, tmp_path, content, cause):
+    (tmp_path / "bad.csv").write_bytes(content)
+    visitor.open().press("Step")
+    visitor.wait_for_epoch(1)
+    visitor.upload(tmp_path / "bad.csv")
+    expect(visitor.page.get_by_role("alert")).to_contain_text(cause)
+    expect(visitor.text("34 nodes, 78 edges")).to_be_visible()
+    assert visitor.epoch == 1
+
+
+def test_a_generators_parameters_change_the_graph_and_the_link(visitor):
+    visitor.open("graph").choose("Graph", "ring")
+    visitor.page.get_by_role("button", name="Parameters").click()
+    expect(visitor.type_in("Nodes", 150).text("150 nodes, 150 edges")).to_be_visible()
+    expect(visitor.text("1.3% non-zero")).to_be_visible()
+    assert visitor.page.url.endswith("/graph?graph=ring&nodes=150")
+
+
+def test_a_bad_link_falls_back_with_a_notice(visitor):
+    visitor.open("?graph=nowhere")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("'nowhere' is not in the catalogue")
+    assert visitor.epoch == 0
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["graph=path&nodes=1", "graph=communities&size=2&inside=0&between=0", "graph=les-miserables"],
+)
+def test_every_view_copes_with_one_node_no_edges_and_weights(visitor, query):
+    visitor.open(f"graph?{query}")
+    for _ in visitor.tour(["Graph", "Spectrum", "Filters"]):
+        expect(visitor.page.get_by_test_id("stMain").locator("canvas").first).to_be_visible()
+
+
+def test_a_blank_graph_asks_for_nodes(visitor):
+    visitor.open("graph").press("Blank")
+    for _ in visitor.settle().tour(["Spectrum", "Filters"]):
+        expect(visitor.text("The graph has no nodes yet")).to_be_visible()
+
+
+def test_cora_says_what_is_left_out_of_each_view(visitor, data_dir):
+    visitor.open("spectrum?graph=cora")
+    expect(visitor.text("Only the largest of 78 components")).to_be_visible()
+    expect(visitor.text("Spectral density, estimated")).to_be_visible()
+    for _, view in visitor.tour(["Spectrum", "Filters"]):
+        if view != "Fit a filter":
+            expect(visitor.text("This is part of the spectrum")).to_be_visible()
+
+
+def test_streamlit_run_serves_the_same_app(browser):
+    with serving(through_streamlit=True) as address:
+        visitor = Visitor(browser, address).open()
+        visitor.press("Step")
+        expect(visitor.page.locator("[data-epoch]")).to_have_attribute("data-epoch", "1")
+        visitor.context.close()

@@ -1,0 +1,82 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def live(visitor):
+    return visitor.page.locator("[data-epoch]")
+
+
+def test_the_first_page_fits_the_window(visitor):
+    visitor.open().wait_for_epoch(0)
+    main = visitor.page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollHeight <= main.clientHeight")
+    for title in ("Prediction", "Layer 1", "Layer 2", "Layer 3"):
+        expect(visitor.picture(title)).to_be_in_viewport(ratio=1)
+
+
+def test_play_pause_step_and_reset(visitor):
+    visitor.open("?epochs=100000").press("Play")
+    visitor.wait_for_epoch(10)
+    visitor.press("Pause")
+    paused_at = visitor.settle().settle().epoch
+    visitor.press("Step")
+    visitor.wait_for_epoch(paused_at + 1)
+    assert visitor.settle().epoch == paused_at + 1
+    visitor.press("Reset")
+    expect(live(visitor)).to_have_attribute("data-epoch", "0")
+
+
+def test_a_run_goes_on_behind_another_page_and_can_be_rewound_on_layers(visitor):
+    visitor.open("?epochs=100000").press("Play")
+    visitor.wait_for_epoch(1)
+    visitor.go("Spectrum").go("Layers").wait_for_epoch(40)
+    visitor.press("Pause")
+    expect(visitor.picture("Input")).to_be_visible()
+    trained = visitor.settle().picture("Layer 3").screenshot()
+    visitor.page.get_by_role("slider", name="Epoch").fill("7")
+    expect(live(visitor)).to_have_attribute("data-epoch", "7")
+    assert visitor.settle().picture("Layer 3").screenshot() != trained
+
+
+def test_full_speed_runs_to_the_last_epoch_and_stops(visitor):
+    visitor.open().page.get_by_role("combobox", name="Speed").select_option("Full speed")
+    visitor.press("Play")
+    expect(visitor.text(re.compile(r"Test accuracy \d+\.\d% at epoch 300"))).to_be_visible()
+    expect(visitor.button("Play")).to_be_visible()
+
+
+def test_changing_the_model_or_the_graph_starts_a_fresh_run_and_says_so(visitor):
+    visitor.open().press("Play")
+    visitor.wait_for_epoch(5)
+    visitor.choose("Model", "mlp")
+    expect(visitor.text("fresh run, because the settings changed")).to_be_visible()
+    expect(live(visitor)).to_have_attribute("data-epoch", "0")
+    visitor.choose("Graph", "ring")
+    expect(visitor.text("fresh run, because the graph changed")).to_be_visible()
+
+
+def test_a_diverging_loss_gets_a_sentence(visitor):
+    visitor.open("?learning_rate=1e30&activation=relu").press("Play")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("The loss became NaN")
+    expect(visitor.button("Play")).to_be_disabled()
+
+
+def test_the_race_runs_and_draws_diffpools_clusters(visitor):
+    visitor.open("pooling?graph=regions&graphs=60&side=3&epochs=5").press("Play")
+    visitor.wait_for_epoch(5)
+    expect(visitor.picture("Clusters of diffpool")).to_be_visible()
+    for name in ("mean", "max", "sum", "diffpool"):
+        expect(visitor.page.get_by_role("row", name=name)).to_contain_text("%")
+    expect(visitor.text("on this split's test graphs")).to_be_visible()
+    expect(visitor.type_in("Graph of the set", 7).picture("Graph 7")).to_be_visible()
+    assert visitor.epoch == 5
+
+
+def test_the_worked_example_answers_to_a_new_grouping(visitor):
+    visitor.open("pooling?graph=regions&graphs=10").view("By hand")
+    expect(visitor.page.get_by_text("Collision: both give 0")).to_have_count(2)
+    expect(visitor.text("Told apart: 5 and 50")).to_be_visible()
+    expect(
+        visitor.choose("Groups for ReLU(Sum)", "a d").text("Told apart: 2 and 20")
+    ).to_be_visible()

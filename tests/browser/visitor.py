@@ -1,0 +1,138 @@
+"""What a visitor does in the app, and what they can see."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageColor
+from playwright.sync_api import expect
+from scipy import ndimage
+
+VIEWS = {
+    "Graph": ["Edit", "Grid or graph", "Shuffle"],
+    "Spectrum": ["Eigenvectors", "Gallery", "Clusters", "Fourier"],
+    "Filters": ["Chebyshev", "Convolution theorem", "Derivation", "Fit a filter"],
+    "Train": [],
+    "Layers": [],
+    "Pooling": ["Race", "By hand"],
+}
+expect.set_options(timeout=60_000)
+
+
+class Visitor:
+    """One browser tab at 1366 × 768. It notes script errors and every address it asks for."""
+
+    def __init__(self, browser, address, theme="light"):
+        self.address, self.requests, self.errors = address, [], []
+        self.context = browser.new_context(
+            viewport={"width": 1366, "height": 768}, color_scheme=theme
+        )
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", lambda socket: self.requests.append(socket.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}/{path}")
+        self.page.get_by_role("combobox", name="Graph", exact=True).wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has been at rest for a moment, and check that nothing broke."""
+        resting = self.page.locator('[data-test-script-state="notRunning"]')
+        while True:
+            resting.wait_for()
+            self.page.wait_for_timeout(250)
+            if resting.count() and not self.page.locator('[data-stale="true"]').count():
+                break
+        assert not self.page.get_by_text("internal error").count()
+        assert not self.page.get_by_test_id("stException").count()
+        assert not self.page.get_by_text("BidiComponent Error").count()
+        return self
+
+    def go(self, page):
+        self.page.get_by_role("link", name=page, exact=True).click()
+        self.page.wait_for_url(lambda url: page == "Train" or f"/{page.lower()}" in url)
+        return self.settle()
+
+    def view(self, name):
+        self.page.get_by_role("radio", name=name).click()
+        return self.settle()
+
+    def tour(self, pages=VIEWS):
+        """Open every view of every page in turn."""
+        for page in pages:
+            self.go(page)
+            for view in VIEWS[page] or [None]:
+                if view:
+                    self.view(view)
+                yield page, view
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def text(self, words):
+        return self.page.get_by_text(words).first
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label, exact=True)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def type_in(self, label, value):
+        box = self.page.get_by_role("spinbutton", name=label, exact=True)
+        box.fill(str(value))
+        box.press("Enter")
+        return self.settle()
+
+    def slide(self, label, steps):
+        for _ in range(abs(steps)):
+            self.page.get_by_role("slider", name=label).press(
+                "ArrowRight" if steps > 0 else "ArrowLeft"
+            )
+        return self.settle()
+
+    def upload(self, *files):
+        """Upload an edge list, and a node table if there is one."""
+        self.page.get_by_role("button", name="Upload").first.click()
+        for number, file in enumerate(files):
+            self.page.locator("input[type=file]").nth(number).set_input_files(file)
+            expect(self.page.get_by_test_id("stPopoverBody").get_by_text(file.name)).to_be_visible()
+            self.settle()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    @property
+    def epoch(self):
+        return int(self.page.locator("[data-epoch]").get_attribute("data-epoch"))
+
+    def wait_for_epoch(self, least):
+        live = self.page.locator("[data-epoch]").element_handle()
+        self.page.wait_for_function(
+            "([live, least]) => live.dataset.epoch >= least", arg=[live, least]
+        )
+
+    def picture(self, title):
+        return self.page.get_by_role("img", name=f"{title}:")
+
+    def spots(self, picture, colour, tolerance=30):
+        """The page coordinates of the centres of the discs of one colour, from left to right."""
+        pixels = np.asarray(Image.open(io.BytesIO(picture.screenshot())).convert("RGB"), dtype=int)
+        matches = np.abs(pixels - ImageColor.getrgb(colour)).max(axis=2) <= tolerance
+        discs, count = ndimage.label(
+            ndimage.binary_opening(ndimage.binary_fill_holes(matches), iterations=2)
+        )
+        box = picture.bounding_box()
+        centres = ndimage.center_of_mass(discs > 0, discs, range(1, count + 1))
+        return sorted((box["x"] + x, box["y"] + y) for y, x in centres)
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        self.page.mouse.up()

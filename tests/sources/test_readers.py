@@ -1,0 +1,232 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.columns import classes_of, given_features
+from gcnviz.sources.readers.text import File
+from gcnviz.sources.source import Source
+from tests.examples import named_edges
+
+CLEAN = "source,target,weight\nAnn,Bob,1.5\nBob,Cy,2\nCy,Ann,0.25\n"
+TRIANGLE = {("Ann", "Bob"): 1.5, ("Bob", "Cy"): 2, ("Ann", "Cy"): 0.25}
+NODES = "id,class,age,team\nAnn,red,30,x\nBob,blue,40,x\nCy,red,50,y\nDee,,60,y\n"
+GRAPHML = """<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+  <key id="w" for="edge" attr.name="Weight" attr.type="double"/>
+  <key id="c" for="node" attr.name="club" attr.type="string"><default>red</default></key>
+  <graph edgedefault="directed">
+    <node id="Ann"/><node id="Bob"><data key="c">blue</data></node><node id="Cy"/>
+    <edge source="Ann" target="Bob"><data key="w">1.5</data></edge>
+    <edge source="Bob" target="Cy"><data key="w">2</data></edge>
+    <edge source="Cy" target="Ann"><data key="w">0.25</data></edge>
+  </graph>
+</graphml>"""
+GML = """Creator "a program"
+graph [
+  node [ id 1 label "Ann" value "red" ] node [ id 2 label "Bob" value "blue" ]
+  node [ id 3 label "Cy" value "red" ]
+  edge [ source 1 target 2 value 1.5 ] edge [ source 3 target 1 value 0.25 ]
+  edge [ source 2 target 3 value 1 ] edge [ source 2 target 3 value 1 ]
+]"""
+
+
+def read(content, name="edges.csv", nodes=None, **choices):
+    content = content.encode() if isinstance(content, str) else content
+    table = nodes and File("nodes.csv", nodes.encode())
+    return Source(File(name, content), table, choices).load()
+
+
+def classes(graph):
+    found = classes_of(graph.nodes, graph.target)
+    return [found.names[code] if code >= 0 else None for code in found.codes]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.replace("\n", ",,\n,,,,\n"),
+        CLEAN.replace("source,target,weight", " SOURCE , Target ,WEIGHT"),
+        CLEAN.replace("source,target", "who,whom"),
+        CLEAN.partition("\n")[2],
+        CLEAN + "source,target,weight\n",
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-8-sig"),
+        "Friends, as of May\n\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "# Nodes: 3\n% a comment\n" + CLEAN + "# the end\n",
+        "Who knows whom in the club\nAnn Bob 1.5\nBob Cy 2\nCy Ann 0.25\n",
+        "weight,type,to,from\n1.5,a,Bob,Ann\n2,a,Cy,Bob\n0.25,a,Ann,Cy\n",
+        '"","a","b","weight"\n"1","Ann","Bob",1.5\n"2","Bob","Cy",2\n"3","Cy","Ann",0.25\n',
+    ],
+)
+def test_an_edge_list_reads_the_same_however_it_was_saved(content):
+    graph = read(content)
+    assert named_edges(graph) == TRIANGLE
+    assert graph.names == ["Ann", "Bob", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["01", "1", "1.0"], "utf-8"),
+        (["NA", "null", "None"], "utf-8"),
+        (["#python", "#graphs", "%20"], "utf-8"),
+        (["<b>x</b>", "=1+1", "O'Neil"], "utf-8"),
+        (["김철수", "이영희", "박민수"], "cp949"),
+        (["José", "François", "Müller"], "cp1252"),
+    ],
+)
+def test_names_are_text(names, encoding):
+    a, b, c = names
+    assert read(f"from,to\n{a},{b}\n{b},{c}\n".encode(encoding)).names == names
+
+
+def test_a_missing_weight_is_one():
+    assert read("a b 2\nb c\nc d 3\n").weights.tolist() == [2, 1, 3]
+
+
+def test_a_first_row_that_may_be_a_header_is_noted_and_can_be_declared():
+    content = "who,whom\nAnn,Bob\nBob,Cy\n"
+    assert "set header to yes" in read(content).notes[0]
+    assert read(content, header="yes").names == ["Ann", "Bob", "Cy"]
+
+
+def test_columns_can_be_named():
+    content = "year,a,b,calls\n2020,Ann,Bob,4\n2021,Bob,Cy,6\n"
+    graph = read(content, **{"from": "A", "to": "3", "weight": "calls"})
+    assert named_edges(graph) == {("Ann", "Bob"): 4, ("Bob", "Cy"): 6}
+    assert not read(CLEAN, weight="none").is_weighted
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("", "e.csv", "e.csv is empty"),
+        (" \n\n", "e.csv", "is empty"),
+        ("# only a comment\n", "e.csv", "only comments"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "e.csv", "not a text file"),
+        ("source,target\n", "e.csv", "a header and no edges"),
+        ("one\ntwo\n", "e.csv", "has one column"),
+        ("a,b\nb,c\n\nc\nd,e\n", "e.csv", "line 4, lacks a node name"),
+        (CLEAN + "Cy,Dee,inf\n", "e.csv", "line 5, has the weight 'inf'"),
+        (CLEAN + "Cy,Dee,heavy\n", "e.csv", "line 5, has the weight 'heavy'"),
+        ("a,b\n" * 50 + "a,b,c,d\n", "e.csv", "line 51, has 4 cells"),
+        ('a,b\nb,"c\nc,d\n', "e.csv", "quotation mark"),
+        (GRAPHML[:400], "g.graphml", "line 6, is not valid XML"),
+        ("<html><p>Not found</p></html>", "g.graphml", "not valid GraphML"),
+        (GML[:-20], "g.gml", "not valid GML"),
+        ("a pp b\n", "g.sif", "is SIF, which cannot be read"),
+    ],
+)
+def test_a_bad_file_gets_one_sentence_with_the_cause(content, name, message):
+    with pytest.raises(UserError, match=message) as raised:
+        read(content, name)
+    assert "\n" not in str(raised.value)
+
+
+@pytest.mark.parametrize(("content", "name"), [(GRAPHML, "g.xml"), (GML, "G.GML"), (GML, "g.txt")])
+def test_graphml_and_gml_give_names_weights_and_classes(content, name):
+    graph = read(content, name)
+    assert named_edges(graph) == TRIANGLE
+    assert classes(graph) == ["red", "blue", "red"]
+
+
+def test_a_directed_file_says_that_it_was_made_undirected():
+    assert "made undirected" in " ".join(read(GRAPHML, "g.graphml").notes)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        NODES,
+        NODES.replace(",", ";").replace("id;class", "Name;CLASS"),
+        f"Members\n\n{NODES}\n,,,\n",
+    ],
+)
+def test_a_node_table_gives_classes_features_and_lone_nodes(table):
+    graph = read(CLEAN, nodes=table)
+    assert graph.names == ["Ann", "Bob", "Cy", "Dee"]
+    assert classes(graph) == ["red", "blue", "red", None]
+    assert graph.feature_columns == ("age", "team")
+
+
+def test_the_column_being_predicted_is_never_a_feature():
+    graph = read(CLEAN, nodes=NODES)
+    assert given_features(graph).shape[1] == 3
+    assert given_features(graph, "TEAM").shape[1] == 1
+
+
+def test_a_node_table_may_hold_the_split_and_the_positions():
+    table = "name,label,set,x,y\nAnn,a,Train,0,0\nBob,b,val,1,0\nCy,a,test,0,2\n"
+    graph = read(CLEAN, nodes=table)
+    assert graph.nodes[graph.split].tolist() == ["train", "validation", "test"]
+    assert graph.positions.tolist() == [[0, 0], [1, 0], [0, 2]]
+    assert graph.feature_columns == ()
+
+
+def test_a_node_table_needs_no_header():
+    assert classes(read(CLEAN, nodes="Ann red\nBob blue\nCy red\n")) == ["red", "blue", "red"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("id,class\nX,a\nY,b\n", "names none of the graph's nodes"),
+        (NODES + "Ann,blue,1,x\n", "line 6, describes 'Ann' a second time"),
+    ],
+)
+def test_a_node_table_that_does_not_fit_is_refused(table, message):
+    with pytest.raises(UserError, match=message):
+        read(CLEAN, nodes=table)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [(CLEAN, "e.csv"), (GRAPHML, "g.graphml"), (GML, "g.gml")]
+)
+@given(st.data())
+def test_a_damaged_file_gives_a_graph_or_our_own_error(text, name, data):
+    content = text.encode()
+    start = data.draw(st.integers(0, len(content)))
+    stop = data.draw(st.integers(start, len(content)))
+    try:
+        outcome = read(content[:start] + data.draw(st.binary(max_size=4)) + content[stop:], name)
+    except UserError as error:
+        outcome = str(error)
+    assert outcome.startswith(name) if isinstance(outcome, str) else outcome.node_count > 0
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "asoiaf-book1-edges.csv",
+        "Dataset1-Media-Example-EDGES.csv",
+        "p2p-Gnutella08.txt",
+        "out.dolphins",
+        "eco-everglades.edges",
+        "cora.edges",
+        "karate.gml",
+        "football.gml",
+        "polbooks.gml",
+        "NotesList.graphml",
+        "osmnx-network.graphml",
+        "graphml-hsa05010.xml",
+    ],
+)
+def test_public_files_give_their_known_counts(shared, name):
+    folder = shared / "graph-files"
+    expected = json.loads((folder / "expected.json").read_text())[name]
+    nodes = File.at(folder / expected["nodes_file"]) if "nodes_file" in expected else None
+    graph = Source(File.at(folder / name), nodes).load()
+    found = [graph.node_count, graph.edge_count, graph.self_loops, graph.is_weighted]
+    assert found == [expected[key] for key in ("nodes", "edges", "self_loops", "weighted")]

@@ -1,0 +1,143 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose, assert_array_equal
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.columns import classes_of
+from gcnviz.graphs.edits import paint
+from gcnviz.settings import Settings
+from gcnviz.sources.catalogue import CATALOGUE, FEATURELESS
+from gcnviz.spectral import signals
+from gcnviz.spectral.chebyshev import ChebyshevFilter
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.training.filter_fit import FilterFit
+from gcnviz.training.scores import score_seed
+from gcnviz.training.splits import split_nodes
+from gcnviz.training.tasks import trainer_for
+from gcnviz.training.trainer import Trainer
+from tests.examples import KARATE, graph_of, path
+
+OFFLINE = [name for name, entry in CATALOGUE.items() if not entry.is_download]
+COMMUNITIES = CATALOGUE["communities"].load({"size": 60})
+SHORT = Settings(epochs=30)
+
+
+@pytest.mark.parametrize("name", OFFLINE)
+def test_every_entry_beats_the_majority_with_its_own_settings(name):
+    entry = CATALOGUE[name]
+    score = score_seed(entry.load({}), entry.settings)
+    assert score.test > score.baselines["majority"] + 0.15
+
+
+def test_diffpool_learns_regions_and_does_not_collapse():
+    entry = CATALOGUE["regions"]
+    run = trainer_for(entry.load({}), entry.settings.updated({"pooling": "diffpool"})).finish()
+    assert run.test_score > 0.9
+    assert len(set(run.snapshots[-1].assignment[:144].argmax(axis=1))) >= 4
+
+
+def test_two_painted_labels_spread_along_a_path():
+    graph = paint(paint(path(8), "0", "left"), "7", "right")
+    run = trainer_for(graph, FEATURELESS).finish()
+    assert run.snapshots[-1].output.argmax(axis=1).tolist() == [0] * 4 + [1] * 4
+    assert run.test_score is None
+
+
+def test_a_seed_gives_the_same_run_alone_and_beside_another():
+    alone = trainer_for(KARATE, SHORT).finish()
+    beside, other = trainer_for(KARATE, SHORT), trainer_for(KARATE, SHORT.updated({"seed": 1}))
+    global_state = torch.get_rng_state()
+    while not beside.is_finished:
+        beside.step()
+        other.step()
+    assert beside.run.metrics == alone.metrics != other.run.metrics
+    assert torch.equal(torch.get_rng_state(), global_state)
+
+
+def test_test_labels_decide_neither_the_weights_nor_the_chosen_epoch():
+    parts = np.tile(["train", "validation", "test", "test"], 60)
+    graph = replace(COMMUNITIES, nodes=COMMUNITIES.nodes.assign(split=parts), split="split")
+    scrambled = graph.nodes.assign(
+        community=graph.nodes["community"].mask(parts == "test", "community 1")
+    )
+    one, other = (trainer_for(g, SHORT).finish() for g in (graph, replace(graph, nodes=scrambled)))
+    assert one.chosen_epoch == other.chosen_epoch
+    assert_array_equal(one.snapshots[-1].output, other.snapshots[-1].output)
+    assert one.test_score > other.test_score
+
+
+def test_the_reported_score_is_from_the_best_validation_epoch_or_without_one_the_last():
+    run = trainer_for(COMMUNITIES, SHORT).finish()
+    validation = [metrics.score["validation"] for metrics in run.metrics]
+    assert validation[run.chosen_epoch] == max(validation)
+    assert run.test_score == run.metrics[run.chosen_epoch].score["test"]
+    assert trainer_for(KARATE, SHORT).finish().chosen_epoch == 30
+
+
+def test_patience_stops_a_run_that_has_stalled():
+    run = trainer_for(COMMUNITIES, Settings(patience=7, learning_rate=0)).finish()
+    assert (run.chosen_epoch, run.epoch) == (0, 7)
+
+
+def test_a_split_is_disjoint_with_the_asked_labels_and_every_painted_node():
+    classes = classes_of(COMMUNITIES.nodes, "community")
+    split = split_nodes(COMMUNITIES, classes, 3, seed=0)
+    assert np.bincount(classes.codes[split.train]).tolist() == [3] * 4
+    assert sorted(np.r_[split.train, split.validation, split.test]) == list(range(240))
+
+    held_out = int(split.test[0])
+    painted = split_nodes(paint(COMMUNITIES, str(held_out), "community 1"), classes, 3, seed=0)
+    assert set(painted.train) == {*split.train, held_out}
+    assert held_out not in painted.test
+
+
+def test_history_is_thinned_to_its_budget_keeping_the_first_the_best_and_the_last():
+    trainer = trainer_for(COMMUNITIES, Settings(epochs=300), budget=500_000)
+    while not trainer.is_finished:
+        trainer.step()
+        assert sum(snapshot.size for snapshot in trainer.run.snapshots) <= 500_000
+    run = trainer.run
+    assert {0, run.chosen_epoch, 300} < {snapshot.epoch for snapshot in run.snapshots}
+    assert len(run.metrics) == 301
+    assert (run.snapshot_near(1).epoch, run.snapshot_near(999).epoch) == (0, 300)
+
+
+@pytest.mark.parametrize(
+    ("graph", "message"),
+    [
+        (graph_of([], nodes=2, label=["a", "b"]), "has no edges"),
+        (path(3), "no class labels"),
+        (graph_of([(0, 1)], label=["a", "a"]), "of one class"),
+    ],
+)
+def test_a_graph_that_cannot_be_trained_says_why(graph, message):
+    with pytest.raises(UserError, match=message):
+        trainer_for(graph, SHORT)
+
+
+def test_a_class_with_one_node_trains_and_is_pointed_out():
+    graph = graph_of(path(5).pairs.tolist(), label=["a", "a", "b", "b", "rare"])
+    (note,) = score_seed(graph, SHORT).notes
+    assert note.startswith("Class 'rare' has one node")
+
+
+def test_a_diverging_loss_stops_with_a_sentence_and_a_finite_history():
+    trainer = trainer_for(KARATE, Settings(learning_rate=1e30))
+    with pytest.raises(UserError, match=r"NaN or infinite at epoch \d+; lower the learning rate"):
+        trainer.finish()
+    assert np.isfinite(trainer.run.snapshots[-1].output).all()
+
+
+def test_fitting_a_filter_reaches_the_least_squares_solution():
+    matrix, clean = laplacian(COMMUNITIES), signals.smooth_field(COMMUNITIES)
+    noisy = signals.noisy_copies(clean, 0.7)
+    settings = Settings(learning_rate=0.015, weight_decay=0, epochs=400)
+    run = Trainer(lambda _: FilterFit(matrix, 2.0, 3, noisy, clean), settings).finish()
+
+    terms = [ChebyshevFilter(unit, 2.0).apply(matrix, noisy[:, 1:]).ravel() for unit in np.eye(4)]
+    best, *_ = np.linalg.lstsq(np.transpose(terms), np.repeat(clean, 8))
+    assert_allclose(run.snapshots[-1].weights["thetas"], best, atol=2e-3)
+    assert run.test_score < 0.3 * run.metrics[0].score["test"]
