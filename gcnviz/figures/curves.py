@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from gcnviz.figures import palette
-from gcnviz.figures.scene import Chart, Series
+from gcnviz.figures.scene import Axis, Chart, Series
 from gcnviz.training.run import Metrics, Run
 
 _MOST_POINTS = 400
@@ -28,7 +28,10 @@ def chart(title: str, curves: Iterable[Curve], shown: int, *, is_share: bool = F
     )
     planned = curves[0][2].settings.epochs
     end = planned * max(-(-last // planned), 1)
-    return Chart(title, ("epoch", title.split()[-1].lower()), end, series, shown, is_share)
+    name = title.split()[-1].lower()
+    up = Axis(name, (0, 1), "share") if is_share else Axis(name)
+    across = Axis("epoch", (0, end), "whole")
+    return Chart(title, across, up, series, shown, shows_values=len(series) <= 3)
 
 
 def loss_on(part: str) -> Callable[[Metrics], float]:

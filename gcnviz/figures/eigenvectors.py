@@ -9,7 +9,18 @@ from scipy.sparse import csr_array
 from gcnviz.errors import counted
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded, subscript
-from gcnviz.figures.scene import ByClass, Drawing, Marks, Panel, Scene, signal_panel
+from gcnviz.figures.scene import (
+    Axis,
+    Band,
+    ByClass,
+    Chart,
+    Drawing,
+    Marks,
+    Panel,
+    Scene,
+    Series,
+    signal_panel,
+)
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.settings import Laplacian
@@ -46,10 +57,69 @@ class Eigenvectors:
             title += " ◆"
         roughness = rounded(signals.smoothness(self._laplacian, vector))
         changes = counted(signals.sign_changes(self.part, vector), "sign change")
-        return self.signal_panel(title, vector, f"xᵀLx = {roughness}, {changes}")
+        # On a large graph a few nodes often hold most of an eigenvector, and would grey the rest.
+        limit = np.quantile(np.abs(vector), 0.95) if len(vector) > 1000 else 0
+        note = f"xᵀLx = {roughness}, {changes}"
+        return self.signal_panel(title, vector, note, float(limit) if limit > 1e-6 else 0)
+
+    def scene(self, column: int, density: Floats | None) -> Scene:
+        """One eigenvector beside the eigenvalues, and its entries or else the spectral density."""
+        rank, value = self.spectrum.ranks[column], self.spectrum.values[column]
+        readout = f"λ{subscript(rank + 1)} = {rounded(value, 4)}"
+        if (repeats := self.spectrum.multiplicities[column]) > 1:
+            at_least = "" if self.spectrum.is_complete else "at least "
+            readout += f" occurs {at_least}{repeats} times, so its basis is arbitrary"
+        beneath = self._entries(column) if density is None else self._density(density)
+        charts = (self._eigenvalues(column), beneath)
+        return Scene((self.panel(column),), charts=charts, charts_at="beside", readout=readout)
+
+    def _eigenvalues(self, column: int) -> Chart:
+        values, is_repeated = self.spectrum.values, self.spectrum.multiplicities > 1
+        single, repeated = np.flatnonzero(~is_repeated), np.flatnonzero(is_repeated)
+        middle, is_complete = len(values) / 2, self.spectrum.is_complete
+        title = "number k" if is_complete else "number k, with the middle left out"
+        return Chart(
+            "Eigenvalues: click one",
+            Axis(title, (0, len(values) - 1), "whole", self.spectrum.ranks + 1),
+            Axis("eigenvalue λ"),
+            (
+                Series("single", palette.ACCENT, single, values[single], "dots"),
+                Series("repeated", palette.SECOND, repeated, values[repeated], "diamonds"),
+            ),
+            cursor=column,
+            band=None if is_complete else Band("", middle - 1, middle),
+            turns_dial=True,
+        )
+
+    def _entries(self, column: int) -> Chart:
+        """An eigenvector in node order, which on a path is a cosine."""
+        vector, name = (
+            self.spectrum.vectors[:, column],
+            f"u{subscript(self.spectrum.ranks[column] + 1)}",
+        )
+        nodes, signs = (
+            np.arange(len(vector)),
+            ((palette.NEGATIVE, vector < 0), (palette.POSITIVE, vector >= 0)),
+        )
+        dots = [Series("", colour, nodes[has], vector[has], "dots") for colour, has in signs]
+        line = Series("", palette.MUTED, nodes, vector, "thin")
+        across = Axis("node number", (0, len(nodes) - 1), "whole")
+        return Chart(f"{name} in node order", across, Axis(name), (line, *dots))
+
+    def _density(self, counts: Floats) -> Chart:
+        top = float(self.spectrum.values[-1])
+        bars = Series(
+            "", palette.ACCENT, top * (np.arange(len(counts)) + 0.5) / len(counts), counts, "bars"
+        )
+        return Chart(
+            "Spectral density, estimated",
+            Axis("eigenvalue λ", (0, top)),
+            Axis("eigenvalues"),
+            (bars,),
+        )
 
     def gallery(self) -> list[int]:
-        """Twelve columns from smooth to rough: the first six, and then evenly on to the last."""
+        """Twelve columns from smooth to rough: the first few, and then evenly on to the last."""
         count = len(self.spectrum.values)
         if count <= 12:
             return list(range(count))

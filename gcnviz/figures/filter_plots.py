@@ -1,4 +1,4 @@
-"""Plots of a filter's response, of its approximation error, and of what stacking it does."""
+"""Plots for the derivation: a step's response, and what stacking it does."""
 
 from collections.abc import Mapping
 
@@ -7,62 +7,10 @@ import plotly.graph_objects as go
 
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
-from gcnviz.figures.numbers import subscript
 from gcnviz.graphs.graph import Floats
-from gcnviz.spectral.chebyshev import ChebyshevFilter, Response
+from gcnviz.spectral.chebyshev import Response
 
 _FREQUENCIES = np.linspace(0, 2, 201)
-
-
-def response(
-    exact: Response, series: ChebyshevFilter, frequencies: Floats, *, show_terms: bool
-) -> go.Figure:
-    """The exact response and its approximation, with the graph's own eigenvalues marked."""
-    order, wanted = len(series.coefficients) - 1, exact(_FREQUENCIES)
-    terms = []
-    for k, basis in enumerate(np.eye(order + 1) if show_terms else []):
-        inside = _FREQUENCIES * series.lambda_max / 2
-        terms.append(
-            go.Scatter(
-                x=inside,
-                y=ChebyshevFilter(basis, series.lambda_max)(inside),
-                name=f"T₀…T{subscript(order)}",
-                line={"color": palette.THIRD, "width": 1},
-                opacity=0.55,
-                showlegend=k == 0,
-                hovertemplate=f"T{subscript(k)}, θ = {series.coefficients[k]:.3g}<extra></extra>",
-            )
-        )
-    low, high = min(wanted.min(), -float(show_terms)), max(wanted.max(), float(show_terms), 0)
-    margin = 0.2 * ((high - low) or 1)
-    return framed(
-        *terms,
-        _curve("exact g(λ)", wanted, color=palette.ACCENT),
-        _curve(f"Chebyshev, K = {order}", series(_FREQUENCIES), color=palette.SECOND, dash="dash"),
-        _eigenvalues(frequencies, exact, "eigenvalues"),
-        x="frequency λ",
-        y="gain",
-        title="Response",
-        xaxis_range=[-0.02, 2.02],
-        yaxis_range=[low - margin, high + margin],
-        shapes=[
-            {
-                "type": "rect",
-                "x0": series.lambda_max,
-                "x1": 2,
-                "yref": "paper",
-                "y0": 0,
-                "y1": 1,
-                "fillcolor": palette.FAINT,
-                "line_width": 0,
-                "label": {
-                    "text": "past λmax" * (series.lambda_max < 1.85),
-                    "textposition": "top center",
-                    "font_size": 11,
-                },
-            }
-        ],
-    )
 
 
 def step_response(response: Response, frequencies: Floats, depth: int, marks: str) -> go.Figure:
@@ -80,26 +28,6 @@ def step_response(response: Response, frequencies: Floats, depth: int, marks: st
         y="gain",
         title="Response" if depth == 1 else f"Response of {depth} layers",
         yaxis_range=[low - margin, high + margin],
-    )
-
-
-def errors(by_order: Floats, order: int) -> go.Figure:
-    floored = np.maximum(by_order, 1e-16)
-    return framed(
-        go.Scatter(
-            y=floored, mode="lines", line_color=palette.MUTED, showlegend=False, name="error"
-        ),
-        go.Scatter(
-            x=[order],
-            y=[floored[order]],
-            marker={"color": palette.SECOND, "size": 12},
-            showlegend=False,
-            name="K",
-        ),
-        x="order K",
-        y="relative error",
-        title="Error against the exact filter",
-        yaxis_type="log",
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from gcnviz.figures import palette
 from gcnviz.figures.curves import chart, loss_on
 from gcnviz.figures.numbers import rounded
-from gcnviz.figures.scene import Chart, Drawing, Scene, Series, signal_panel
+from gcnviz.figures.scene import Axis, Chart, Drawing, Scene, Series, signal_panel
 from gcnviz.graphs.graph import Floats
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.training.run import Run
@@ -40,7 +40,7 @@ class FitScenes:
         marks = marks.clip(max=self.lambda_max)
         response = (
             Series("g(λ)", palette.SECOND, grid, learned(grid)),
-            Series("eigenvalues", palette.ACCENT, marks, learned(marks), is_dots=True),
+            Series("eigenvalues", palette.ACCENT, marks, learned(marks), "dots"),
         )
         losses = [
             ("training copies", palette.MUTED, run, loss_on("train")),
@@ -51,9 +51,15 @@ class FitScenes:
             panels,
             columns=3,
             charts=(
-                Chart("Learned response", ("frequency λ", "gain"), self.lambda_max, response),
+                Chart(
+                    "Learned response",
+                    Axis("frequency λ", (0, self.lambda_max)),
+                    Axis("gain"),
+                    response,
+                ),
                 chart("Mean squared error", losses, snapshot.epoch),
             ),
+            charts_at="below, tall",
             readout=f"θ = {thetas}" + ", …" * (len(learned.coefficients) > 8),
             epoch=snapshot.epoch,
         )

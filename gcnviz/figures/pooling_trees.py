@@ -22,7 +22,7 @@ def trees(roots: Sequence[Pool]) -> go.Figure:
         spot = (sum(x for x, _ in below) / len(below), height) if below else (next(slots), 0)
         for child in below:
             lines.extend([spot, child, (None, None)])
-        nodes.append((*spot, pool))
+        nodes.append((spot[0], spot[1], pool))
         return spot
 
     for number, (root, colour) in enumerate(zip(roots, palette.class_colours(2), strict=True), 1):

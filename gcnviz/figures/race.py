@@ -64,6 +64,7 @@ class RaceScenes:
                 chart("Training loss", losses, shown),
                 chart(f"{part.capitalize()} accuracy", scores, shown, is_share=True),
             ),
+            charts_at="below, tall",
             table=(("Pooling", "Test", "Weights", "Time"), *map(_standing, runs)),
             readout=verdict(runs) if last else "Press Play to start the race.",
             epoch=shown,

@@ -1,8 +1,8 @@
-"""What the canvas stage draws, as plain data. `ui/components/static/stage.js` reads these fields."""
+"""What the canvas stage draws, as plain data. `stage.js` reads these fields."""
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -124,33 +124,54 @@ def signal_panel(
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """A line through the points, or with `is_dots` the points alone."""
+    """Points of a chart. One without a name is left out of the legend."""
 
     name: str
     colour: str
     x: Floats | Integers
     y: Floats
-    is_dots: bool = False
+    style: Literal["line", "dashed", "thin", "dots", "diamonds", "bars"] = "line"
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """Without `limits` it takes in the data and zero. `labels` replace the ticks 0, 1, 2, …"""
+
+    title: str
+    limits: tuple[float, float] | None = None
+    scale: Literal["linear", "whole", "log", "share"] = "linear"
+    labels: Integers | None = None
+
+
+@dataclass(frozen=True)
+class Band:
+    """A shaded stretch of the x axis."""
+
+    label: str
+    start: float
+    end: float
 
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Series on an x axis from 0 to `x_end`. A share is drawn in percent.
+    """Each series is marked at `cursor`, and with `shows_values` its value there is written.
 
-    Each series' value at `cursor` is marked, and written in the legend.
+    With `turns_dial`, pointing at an x moves the stage's slider to it.
     """
 
     title: str
-    axes: tuple[str, str]
-    x_end: float
+    x: Axis
+    y: Axis
     series: tuple[Series, ...]
     cursor: int | None = None
-    is_share: bool = False
+    band: Band | None = None
+    shows_values: bool = False
+    turns_dial: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Panels in a grid of `columns`, with charts and a table of text beneath.
+    """Panels in a grid of `columns`, with charts and a table of text.
 
     With `hero` the first panel is large and the grid is beside it.
     """
@@ -159,6 +180,7 @@ class Scene:
     columns: int = 1
     hero: bool = False
     charts: tuple[Chart, ...] = ()
+    charts_at: Literal["below", "below, tall", "beside"] = "below"
     table: tuple[tuple[str, ...], ...] = ()
     readout: str = ""
     epoch: int = 0

@@ -43,7 +43,7 @@ def _draw(adjacency: csr_array) -> Floats:
     """Lay out one component, wider than tall, with about one unit of area for each node."""
     rng = np.random.default_rng(0)
     count = adjacency.shape[0]
-    points = _pivot_mds(adjacency) + rng.normal(scale=0.05, size=(count, 2))
+    points: Floats = _pivot_mds(adjacency) + rng.normal(scale=0.05, size=(count, 2))
     if count <= _STRESS_LIMIT:
         points = _spread(_reduce_stress(points, shortest_path(adjacency, unweighted=True)))
     else:

@@ -1,7 +1,7 @@
 """From a catalogue name or a file, and the user's choices, to data and settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -72,10 +72,11 @@ class Source:
         return self.defaults(data).updated({k: v for k, v in self.choices.items() if k in SETTINGS})
 
     def _roles(self) -> Roles:
-        roles = Roles(*(str(self.choices.get(name, "")) for name in ("from", "to", "weight")))
-        if "header" not in self.choices:
-            return roles
-        return replace(roles, header=bool(ROLES["header"].parse("header", self.choices["header"])))
+        given = {
+            k: each.parse(k, self.choices[k]) for k, each in ROLES.items() if k in self.choices
+        }
+        start, end, weight = (str(given.get(name, "")) for name in ("from", "to", "weight"))
+        return Roles(start, end, weight, bool(given["header"]) if "header" in given else None)
 
 
 def locate(name: str) -> str | File:

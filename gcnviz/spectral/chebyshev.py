@@ -54,7 +54,10 @@ class ChebyshevFilter:
         return np.asarray(np.polynomial.chebyshev.chebval(scaled, self.coefficients))
 
     def apply(self, laplacian: csr_array, signal: Floats) -> Floats:
+        return self.apply_scaled(rescale(laplacian, self.lambda_max), signal)
+
+    def apply_scaled(self, scaled_laplacian: csr_array, signal: Floats) -> Floats:
         """Return Σ θₖ Tₖ(L̃) x."""
-        terms = chebyshev_terms(rescale(laplacian, self.lambda_max), signal)
+        terms = chebyshev_terms(scaled_laplacian, signal)
         products = (theta * term for theta, term in zip(self.coefficients, terms, strict=False))
         return sum(products, np.zeros(signal.shape))

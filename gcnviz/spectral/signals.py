@@ -1,5 +1,7 @@
 """Signals on a graph, one number for each node, and measures of how rough they are."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
@@ -10,8 +12,17 @@ from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum
 
 
+@dataclass(frozen=True, eq=False)
+class Signal:
+    """`note` says what the values are. `centre` is the node from which hops are counted."""
+
+    values: Floats
+    note: str
+    centre: int
+
+
 def impulse(graph: Graph, node: int) -> Floats:
-    return np.eye(1, graph.node_count, node)[0]
+    return np.eye(1, graph.node_count, node).ravel()
 
 
 def noise(graph: Graph, seed: int = 0) -> Floats:

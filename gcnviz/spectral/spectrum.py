@@ -26,11 +26,13 @@ class Spectrum:
         values: the eigenvalues λ.
         vectors: U, with one unit eigenvector in each column.
         ranks: the place of each pair in the whole spectrum, counted from 0.
+        seconds: how long they took to find, where that was measured.
     """
 
     values: Floats
     vectors: Floats
     ranks: Integers
+    seconds: float = 0.0
 
     @property
     def is_complete(self) -> bool:
@@ -41,7 +43,7 @@ class Spectrum:
         """How often each eigenvalue occurs among these pairs."""
         is_new: Mask = np.diff(self.values, prepend=-np.inf) > 1e-10 * self.values.max(initial=0)
         group = np.cumsum(is_new) - 1
-        return np.bincount(group)[group]
+        return np.asarray(np.bincount(group)[group])
 
     def transform(self, signal: Floats) -> Floats:
         """The graph Fourier transform x̂ = Uᵀx."""

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import torch
 
@@ -28,7 +29,7 @@ class Trainer:
 
         decayed = set(self.objective.first_layer.parameters())
         parameters = list(self.objective.model.parameters())
-        groups = [
+        groups: list[dict[str, Any]] = [
             {
                 "params": [p for p in parameters if p in decayed],
                 "weight_decay": settings.weight_decay,

@@ -1,6 +1,5 @@
 """One run of the script: the frame, the sidebar and the current page."""
 
-import logging
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -64,12 +63,9 @@ def main(launch: Launch) -> None:
     links.publish(workspace.link())
 
 
-def report_fault(error: Exception) -> bool:
-    """Log a bug in full, and show the visitor one sentence."""
-    logging.getLogger(__name__).error("A page failed", exc_info=error)
-    st.error(
-        "This view failed on an internal error; your graph is kept, and the server's log has the cause."
-    )
+def report_fault(_: Exception) -> bool:
+    """Show the visitor one sentence for a bug, which Streamlit has logged in full."""
+    st.error("This view hit an internal error; your graph is kept, and the server's log says more.")
     return True
 
 

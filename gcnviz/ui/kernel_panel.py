@@ -8,6 +8,7 @@ import streamlit as st
 from gcnviz.figures import palette
 from gcnviz.spectral.chebyshev import ChebyshevFilter, Response
 from gcnviz.spectral.kernels import KERNELS, drawn
+from gcnviz.ui.components.feed import Dial
 from gcnviz.ui.components.mount import mount
 from gcnviz.ui.controls import choice, slider
 from gcnviz.ui.state import kept
@@ -23,10 +24,15 @@ class ChosenKernel:
     response: Response
 
 
+def order_dial() -> Dial:
+    return kept("order", lambda: Dial("Order K", list(range(MOST_ORDER + 1)), position=3))
+
+
 def choose_order() -> int:
-    with st.sidebar:
-        order: int = slider("Order K", 0, MOST_ORDER, 3, "order")
-    return order
+    """The same K as the dial's, for the views that have it in the sidebar."""
+    dial = order_dial()
+    dial.position = st.sidebar.slider(dial.label, 0, MOST_ORDER, dial.position, key="order")
+    return dial.position
 
 
 def choose_kernel(lambda_max: float) -> ChosenKernel:

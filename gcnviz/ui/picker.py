@@ -99,7 +99,7 @@ def _upload(workspace: Workspace) -> None:
     )
     if unopened and unopened.pop() and edges:
         with st.spinner("Reading…"):
-            workspace.open(Source(_file(edges), nodes and _file(nodes), roles))
+            workspace.open(Source(_file(edges), _file(nodes) if nodes else None, roles))
     elif nodes and not edges:
         st.caption("Add the edge list that this node table describes.")
 

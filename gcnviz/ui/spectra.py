@@ -1,7 +1,7 @@
-"""Spectra for the pages: cached for all visitors, and whole only where that is quick or asked for."""
+"""Spectra for the pages: shared by all visitors, and whole where that is quick or asked for."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -18,13 +18,7 @@ _ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
 _BY_STRUCTURE: dict[Any, Any] = {Graph: lambda graph: graph.structure_key}
 
 
-@dataclass(frozen=True, eq=False)
-class Solved:
-    spectrum: Spectrum
-    seconds: float
-
-
-def solve(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> Solved:
+def solve(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> Spectrum:
     """Return the spectrum, with a switch in the sidebar where more of it is a matter of waiting."""
     count = graph.node_count
     if not count:
@@ -43,7 +37,7 @@ def solve(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> Solved:
 def solve_alike(graph: Graph, other: Spectrum) -> Spectrum:
     """Return as much of the normalised spectrum as `other` has of its own."""
     count = graph.node_count if other.is_complete else PAIRS_AT_EACH_END
-    return _solve(graph, Laplacian.NORMALIZED, count).spectrum
+    return _solve(graph, Laplacian.NORMALIZED, count)
 
 
 def partial_note(spectrum: Spectrum) -> str:
@@ -61,9 +55,9 @@ def _asked(label: str, graph: Graph, help: str | None) -> bool:
 
 
 @st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
-def _solve(graph: Graph, kind: Laplacian, count: int) -> Solved:
+def _solve(graph: Graph, kind: Laplacian, count: int) -> Spectrum:
     start = time.perf_counter()
-    return Solved(both_ends(graph, count, kind), time.perf_counter() - start)
+    return replace(both_ends(graph, count, kind), seconds=time.perf_counter() - start)
 
 
 @st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Estimating the density…")

@@ -20,8 +20,3 @@ def kept(name: str, create: Callable[[], T], version: object = None) -> T:
 def widget_value(key: str) -> Any:
     """The value of a widget or component, for use in its callback."""
     return st.session_state.get(key)
-
-
-def set_widget(key: str, value: object) -> None:
-    """Set a widget's value. Only in a callback, or before the widget is drawn."""
-    st.session_state[key] = value

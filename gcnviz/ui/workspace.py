@@ -135,7 +135,7 @@ class Workspace:
         self.layout_revision += 1
 
     def edit(self, graph: Graph) -> None:
-        """Replace the graph by an edited one. An edited member of a set becomes a graph of its own."""
+        """Replace the graph by an edited one. An edited member of a set becomes its own graph."""
         document = self.document
         if graph is self.graph:
             return

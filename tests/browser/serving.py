@@ -12,14 +12,17 @@ ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
-def serving(*arguments, through_streamlit=False, cwd=ROOT, env=None):
+def serving(*arguments, script=None, cwd=ROOT, env=None):
+    """Yield the address of `gcnviz` with these arguments, or of `streamlit run` on a script."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     command = ["gcnviz", *map(str, arguments), "--port", port, "--no-browser"]
-    if through_streamlit:
-        command = ["streamlit", "run", "app.py", "--server.port", port]
+    if script:
+        command = ["streamlit", "run", script, "--server.port", port]
     address = f"http://127.0.0.1:{port}"
-    with subprocess.Popen([sys.executable, "-m", *command], cwd=cwd, env=env) as server:
+    with subprocess.Popen(
+        [sys.executable, "-m", *command], cwd=cwd, env=env, stdout=subprocess.DEVNULL
+    ) as server:
         try:
             _wait_for(address, server)
             yield address

@@ -80,7 +80,7 @@ def test_cora_says_what_is_left_out_of_each_view(visitor, data_dir):
 
 
 def test_streamlit_run_serves_the_same_app(browser):
-    with serving(through_streamlit=True) as address:
+    with serving(script="app.py") as address:
         visitor = Visitor(browser, address).open()
         visitor.press("Step")
         expect(visitor.page.locator("[data-epoch]")).to_have_attribute("data-epoch", "1")

@@ -2,16 +2,16 @@ import re
 
 from playwright.sync_api import expect
 
-from gcnviz.figures.palette import NEGATIVE, POSITIVE
+from gcnviz.figures.palette import NEGATIVE, POSITIVE, SECOND
 
 
 def test_clicking_an_eigenvalue_selects_its_eigenvector(visitor):
     visitor.open("spectrum")
     expect(visitor.text("xᵀLx = 0.132, 10 sign changes")).to_be_visible()
-    box = visitor.page.locator(".scatterlayer .trace").nth(1).locator(".point").first.bounding_box()
-    visitor.page.mouse.move(box["x"], box["y"] + box["height"] / 2)
-    visitor.settle().page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    expect(visitor.text("This eigenvalue occurs 10 times")).to_be_visible()
+    repeats = visitor.spots(visitor.picture("Eigenvalues"), SECOND)
+    assert len(repeats) == 10
+    visitor.page.mouse.click(*repeats[0])
+    expect(visitor.text("λ₁₃ = 1 occurs 10 times")).to_be_visible()
     expect(visitor.slide("Eigenvector k", -1).picture("u₁₂")).to_be_visible()
     expect(visitor.choose("Laplacian", "D − A").text("xᵀLx = 2,")).to_be_visible()
 

@@ -123,7 +123,7 @@ def test_columns_can_be_named():
         (CLEAN + "Cy,Dee,heavy\n", "e.csv", "line 5, has the weight 'heavy'"),
         ("a,b\n" * 50 + "a,b,c,d\n", "e.csv", "line 51, has 4 cells"),
         ('a,b\nb,"c\nc,d\n', "e.csv", "quotation mark"),
-        (GRAPHML[:400], "g.graphml", "line 6, is not valid XML"),
+        (GRAPHML[:400], "g.graphml", "line 7, is not valid XML"),
         ("<html><p>Not found</p></html>", "g.graphml", "not valid GraphML"),
         (GML[:-20], "g.gml", "not valid GML"),
         ("a pp b\n", "g.sif", "is SIF, which cannot be read"),

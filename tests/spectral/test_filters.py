@@ -36,7 +36,7 @@ def test_heat_on_karate():
     assert_allclose(errors[1:], [0.48, 0.179, 0.080, 0.0143, 0.00259], rtol=0.01)
 
 
-@pytest.mark.parametrize(("order", "reach"), enumerate([1, 3, 6, 18, 26, 34]))
+@pytest.mark.parametrize(("order", "reach"), [*enumerate([1, 3, 6, 18, 26, 34])])
 def test_order_k_reaches_k_hops_on_karate(order, reach):
     assert np.count_nonzero(heat_series(order).apply(laplacian(KARATE), IMPULSE)) == reach
     assert np.sum(signals.hops_from(KARATE, 16) <= order) == reach

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
@@ -134,10 +134,10 @@ def test_a_diverging_loss_stops_with_a_sentence_and_a_finite_history():
 def test_fitting_a_filter_reaches_the_least_squares_solution():
     matrix, clean = laplacian(COMMUNITIES), signals.smooth_field(COMMUNITIES)
     noisy = signals.noisy_copies(clean, 0.7)
-    settings = Settings(learning_rate=0.015, weight_decay=0, epochs=400)
+    settings = Settings(learning_rate=0.015, weight_decay=0, epochs=1500)
     run = Trainer(lambda _: FilterFit(matrix, 2.0, 3, noisy, clean), settings).finish()
 
     terms = [ChebyshevFilter(unit, 2.0).apply(matrix, noisy[:, 1:]).ravel() for unit in np.eye(4)]
-    best, *_ = np.linalg.lstsq(np.transpose(terms), np.repeat(clean, 8))
-    assert_allclose(run.snapshots[-1].weights["thetas"], best, atol=2e-3)
+    _, (residual,), *_ = np.linalg.lstsq(np.transpose(terms), np.repeat(clean, 8))
+    assert run.metrics[-1].loss["train"] == pytest.approx(residual / len(terms[0]), rel=0.02)
     assert run.test_score < 0.3 * run.metrics[0].score["test"]

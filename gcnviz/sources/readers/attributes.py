@@ -1,4 +1,4 @@
-"""Node attributes, from a node table or a graph file: which is the class, and which are features."""
+"""Node attributes, from a table or a graph file: which is the class, and which are features."""
 
 from dataclasses import replace
 

@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from statistics import multimode
 
 import clevercsv
+import numpy as np
 import pandas as pd
 
 from gcnviz.errors import counted
@@ -69,7 +69,7 @@ def read_table(
     cells = cells.iloc[int(has_header) :]
     names = [title or f"column {place + 1}" for place, title in enumerate(titles)]
     cells.columns = [f"{n} ({p + 1})" if n in names[:p] else n for p, n in enumerate(names)]
-    cells = cells.loc[:, [bool(title) for title in titles] | (cells != "").any()]
+    cells = cells.loc[:, (cells != "").any() | np.array(titles, dtype=bool)]
 
     skipped = sum(number < first for number in rows)
     notes = [f"Skipped {counted(skipped, 'line')} above the table in {file.name}."] * (skipped > 0)
@@ -109,16 +109,20 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _first_full_row(rows: dict[int, list[str]], separator: str) -> int:
-    """A title fills one cell, or between spaces any number but the usual one."""
+    """A title fills one cell. Between spaces it fills more than any row of the table does."""
     filled = {number: sum(map(bool, row)) for number, row in rows.items()}
-    usual = multimode(reversed(filled.values()))[0]
-    widest = max(list(filled.values())[len(filled) // 2 :]) if separator == " " else len(rows) * 1e9
-    return next(
-        number
-        for number, count in filled.items()
-        if min(usual, 2) <= count
-        and (count <= widest or as_numbers(pd.Series(rows[number])).notna().any())
-    )
+    later = list(filled.values())[len(filled) // 2 :]
+
+    def is_title(number: int) -> bool:
+        if filled[number] < min(max(later), 2):
+            return True
+        return (
+            separator == " "
+            and filled[number] > max(later)
+            and not is_numeric(pd.Series(rows[number][2:]))
+        )
+
+    return next(number for number in rows if not is_title(number))
 
 
 def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.DataFrame:

@@ -1,12 +1,14 @@
-"""A live run as the browser sees it: it sends a command and gets the frame to draw.
+"""A stage's line to Python: the browser sends a request and gets the frame to draw.
 
 Frames go over a plain HTTP route and not through Streamlit's reruns. A frame then costs no script
 run, none is lost while the page mounts, and a slow browser simply asks less often.
 """
 
 import secrets
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
@@ -14,31 +16,41 @@ from pydantic import BaseModel
 from gcnviz.figures.scene import Scene
 from gcnviz.training.player import SPEEDS, Player
 from gcnviz.training.run import Run
-from gcnviz.ui.components.wire import pack
 
 Draw = Callable[[Sequence[Run], int | None], Scene]
 """Draws the runs at an epoch, or with None at their last."""
 
 
 class Request(BaseModel):
-    """`seen` is the last epoch that the browser has drawn, so that it is not sent again."""
+    """`position` is where the slider is. `seen` and `drawings` need not be sent again."""
 
     action: Literal["play", "pause", "step", "reset"] | None = None
     speed: str | None = None
-    epoch: int | None = None
+    position: int | None = None
     seen: int | None = None
     drawings: list[str] = []
 
 
-class Feed:
+class Feed(ABC):
     """Reached by an unguessable token, and gone when its visitor's state is."""
 
-    def __init__(self, player: Player, draw: Draw) -> None:
-        self.player, self.draw = player, draw
+    def __init__(self) -> None:
         self.token = secrets.token_urlsafe(18)
         FEEDS[self.token] = self
 
-    def answer(self, request: Request) -> bytes:
+    @abstractmethod
+    def answer(self, request: Request) -> dict[str, Any]: ...
+
+
+FEEDS: WeakValueDictionary[str, Feed] = WeakValueDictionary()
+
+
+class RunFeed(Feed):
+    def __init__(self, player: Player, draw: Draw) -> None:
+        super().__init__()
+        self.player, self.draw = player, draw
+
+    def answer(self, request: Request) -> dict[str, Any]:
         player = self.player
         if request.speed in SPEEDS:
             player.speed = request.speed
@@ -47,14 +59,31 @@ class Feed:
         # Read before the epoch, so that a frame that says "paused" is the last one.
         is_playing = player.is_playing
         is_news = request.seen != player.epoch or not is_playing
-        scene = self.draw(player.runs, request.epoch) if is_news else None
+        scene = self.draw(player.runs, request.position) if is_news else None
         status = {
             "playing": is_playing,
             "last": max(player.epoch, scene.epoch if scene else 0),
             "speed": player.speed,
             "failure": player.failure,
         }
-        return pack({"status": status, "scene": scene}, request.drawings)
+        return {"status": status, "scene": scene}
 
 
-FEEDS: WeakValueDictionary[str, Feed] = WeakValueDictionary()
+@dataclass(eq=False)
+class Dial:
+    """A slider in the stage over `values`. It keeps its `position` among them."""
+
+    label: str
+    values: list[int]
+    position: int
+
+
+class DialFeed(Feed):
+    def __init__(self, dial: Dial, draw: Callable[[int], Scene]) -> None:
+        super().__init__()
+        self.dial, self.draw = dial, draw
+
+    def answer(self, request: Request) -> dict[str, Any]:
+        if request.position is not None and 0 <= request.position < len(self.dial.values):
+            self.dial.position = request.position
+        return {"position": self.dial.position, "scene": self.draw(self.dial.position)}

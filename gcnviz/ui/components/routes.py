@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gcnviz.ui.components import feed
+from gcnviz.ui.components.wire import pack
 
 STATIC = Path(__file__).with_name("static")
 
@@ -41,7 +42,7 @@ async def _frame(request: Request) -> Response:
         asked = feed.Request.model_validate_json(await request.body())
     except (ValidationError, ClientDisconnect):
         return Response(status_code=400)
-    frame = await run_in_threadpool(found.answer, asked)
+    frame = await run_in_threadpool(lambda: pack(found.answer(asked), asked.drawings))
     # Floats barely compress, and gzip would cost more than making the frame.
     return Response(frame, headers={"Content-Encoding": "identity"})
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from gcnviz.figures.scene import Scene
 from gcnviz.training.player import SPEEDS, Player
-from gcnviz.ui.components.feed import Draw, Feed
+from gcnviz.ui.components.feed import Dial, DialFeed, Draw, Feed, RunFeed
 from gcnviz.ui.components.mount import mount
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
@@ -36,11 +36,27 @@ def live_stage(
     workspace: Workspace, player: Player, draw: Draw, key: str, pointer: Pointer | None = None
 ) -> None:
     """Draw runs as they train, under Play, Pause, Step, Reset and a slider over the epochs."""
-    feed = kept(f"feed {key}", lambda: Feed(player, draw), player)
+    feed = kept(f"feed {key}", lambda: RunFeed(player, draw), player)
     feed.draw = draw
-    # The stamp makes every run of the page a change, after which the browser asks for a frame.
-    message = {"feed": feed.token, "speeds": list(SPEEDS), "stamp": time.monotonic()}
-    _mount(workspace, key, message, pointer)
+    _mount(workspace, key, _fed_by(feed) | {"speeds": list(SPEEDS)}, pointer)
+
+
+def dial_stage(
+    workspace: Workspace,
+    dial: Dial,
+    draw: Callable[[int], Scene],
+    key: str,
+    pointer: Pointer | None = None,
+) -> None:
+    """Draw the scene for a slider's position, again and again while it is dragged."""
+    feed = kept(f"feed {key}", lambda: DialFeed(dial, draw), dial)
+    feed.draw = draw
+    _mount(workspace, key, _fed_by(feed) | {"dial": dial}, pointer)
+
+
+def _fed_by(feed: Feed) -> dict[str, Any]:
+    """The stamp makes every run of the page a change, after which the browser asks for a frame."""
+    return {"feed": feed.token, "stamp": time.monotonic()}
 
 
 def _mount(

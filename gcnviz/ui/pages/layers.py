@@ -11,7 +11,7 @@ def render(workspace: Workspace) -> None:
     player, scenes = current_run(workspace)
     lead(
         r"X \to H^{(1)} \to H^{(2)} \to \cdots",
-        "Each layer moves the points until the classes come apart. Drag the slider to go back in time.",
+        "Each layer moves the points until the classes part. Drag the slider to go back in time.",
         help="A layer wider than 2 is shown in the plane of its first two principal components, "
         "turned to match the frame before. A long run keeps evenly spaced epochs, and the slider "
         "goes to the nearest.",

@@ -28,7 +28,7 @@ def render(workspace: Workspace) -> None:
 def _race(workspace: Workspace) -> None:
     lead(
         r"X' = C^\top Z,\; A' = C^\top A C",
-        "Global pooling squashes all nodes at once; DiffPool learns clusters C and pools in them first.",
+        "Global pooling takes all nodes at once; DiffPool learns clusters C to pool in first.",
         help="All train on one split, from the same inputs, for the same epochs. Each test score "
         "is from the epoch that was best on validation. The verdict sets the best hierarchy "
         "against the best of the rest, by McNemar's test at 5%.",

@@ -6,15 +6,17 @@ import streamlit as st
 from gcnviz.errors import counted
 from gcnviz.figures import spectrum_plots
 from gcnviz.figures.eigenvectors import Eigenvectors
-from gcnviz.figures.numbers import rounded, subscript
+from gcnviz.figures.numbers import subscript
 from gcnviz.figures.scene import Scene
+from gcnviz.graphs.graph import Integers
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.signals import rebuild
-from gcnviz.ui.components.stage import stage
+from gcnviz.ui.components.feed import Dial
+from gcnviz.ui.components.stage import dial_stage, stage
 from gcnviz.ui.controls import choice, lead, plot, slider, view_switch
 from gcnviz.ui.signal_panel import CLASS, choose_signal
 from gcnviz.ui.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
-from gcnviz.ui.state import kept, set_widget, widget_value
+from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
 _LAPLACIANS = {Laplacian.NORMALIZED: "normalised, I − S", Laplacian.COMBINATORIAL: "D − A"}
@@ -27,38 +29,18 @@ def render(workspace: Workspace) -> None:
 
 def _one(workspace: Workspace) -> None:
     eigen = _eigenvectors(workspace)
-    spectrum, key = eigen.spectrum, f"eigenvector of {len(eigen.spectrum.values)}"
-    numbers, column = (spectrum.ranks + 1).tolist(), 0
-    if len(numbers) > 1:
-        number = st.sidebar.select_slider(
-            "Eigenvector k", numbers, numbers[1], key=key, persist_state="session"
-        )
-        column = numbers.index(number)
-
-    def on_click() -> None:
-        for point in widget_value("eigenvalues")["selection"]["points"][:1]:
-            set_widget(key, numbers[int(point["x"])])
-
-    k, value = numbers[column], spectrum.values[column]
-    story = "A small λ means that neighbours agree; a large one, that they oppose."
-    if (repeats := spectrum.multiplicities[column]) > 1:
-        at_least = "" if spectrum.is_complete else "at least "
-        story = f"◆ This eigenvalue occurs {at_least}{repeats} times, so any mix of its eigenvectors is one too."
-    lead(rf"L u_{{{k}}} = {rounded(value, 4).replace('−', '-')}\, u_{{{k}}}", story)
-    height = 590 - 30 * _say_scope(eigen)
-
-    picture, charts = st.columns([3, 2])
-    with picture:
-        stage(workspace, Scene((eigen.panel(column),)), "eigenvector")
-    with charts:
-        figure = spectrum_plots.eigenvalues(spectrum, column)
-        plot(figure, "eigenvalues", int(0.56 * height), on_select=on_click, selection_mode="points")
-        top = float(spectrum.values[-1])
-        if spectrum.is_complete or not top:
-            figure = spectrum_plots.entries(eigen.part, spectrum.vectors[:, column], k - 1)
-        else:
-            figure = spectrum_plots.density(density(eigen.part, eigen.kind, top), top)
-        plot(figure, "beneath", int(0.43 * height))
+    lead(
+        r"L u_k = \lambda_k u_k",
+        "A small λ means that neighbours agree; a large one, that they oppose.",
+    )
+    _say_scope(eigen)
+    spectrum, top = eigen.spectrum, float(eigen.spectrum.values[-1])
+    numbers = (spectrum.ranks + 1).tolist()
+    dial = kept(
+        "eigenvector", lambda: Dial("Eigenvector k", numbers, min(1, len(numbers) - 1)), numbers
+    )
+    counts = density(eigen.part, eigen.kind, top) if top and not spectrum.is_complete else None
+    dial_stage(workspace, dial, lambda column: eigen.scene(column, counts), "eigenvector")
 
 
 def _gallery(workspace: Workspace) -> None:
@@ -82,8 +64,9 @@ def _clusters(workspace: Workspace) -> None:
         morphed = st.toggle("Eigenvector layout", key="morph", persist_state="session")
     lead(
         r"\mathrm{sign}(u_2)",
-        f"The smoothest wave crosses zero where the graph is thinnest; k-means on u₁…u{subscript(count)} finds more groups.",
-        help="With the normalised Laplacian, each node's entries are divided by the root of its degree.",
+        "The smoothest wave crosses zero where the graph is thinnest; "
+        f"k-means on u₁…u{subscript(count)} finds more groups.",
+        help="With the normalised Laplacian, a node's entries are divided by √degree.",
     )
     _say_scope(eigen)
     stage(workspace, eigen.cuts(count, morphed=morphed), "cuts")
@@ -91,7 +74,7 @@ def _clusters(workspace: Workspace) -> None:
 
 def _fourier(workspace: Workspace) -> None:
     eigen = _eigenvectors(workspace)
-    spectrum, signal = eigen.spectrum, choose_signal(workspace, "fourier signal", CLASS)
+    spectrum, (signal, pointer) = eigen.spectrum, choose_signal(workspace, "fourier signal", CLASS)
     most = len(spectrum.values) if spectrum.is_complete else PAIRS_AT_EACH_END
     with st.sidebar:
         count = slider("Lowest frequencies m", 1, most, max(most // 8, 2), f"m of {most}")
@@ -108,7 +91,7 @@ def _fourier(workspace: Workspace) -> None:
         eigen.signal_panel("Signal x", values, signal.note, limit),
         eigen.signal_panel(f"Rebuilt from {count:,} of {len(values):,}", rebuilt, energy, limit),
     )
-    stage(workspace, Scene(panels, columns=2), "fourier", 365 - 30 * lines, signal.pointer)
+    stage(workspace, Scene(panels, columns=2), "fourier", 365 - 30 * lines, pointer)
     transform, low = spectrum.transform(values), spectrum.ranks < count
     plot(
         spectrum_plots.coefficients(spectrum, transform, "Fourier transform Uᵀx", kept=low),
@@ -121,13 +104,14 @@ def _eigenvectors(workspace: Workspace) -> Eigenvectors:
     graph = workspace.graph
     with st.sidebar:
         kind = Laplacian(choice("Laplacian", _LAPLACIANS, "laplacian", format_func=_LAPLACIANS.get))
-        nodes, part = np.arange(graph.node_count), graph
+        nodes: Integers = np.arange(graph.node_count)
+        part = graph
         if len(graph.components) > 1 and st.toggle(
             "Largest component only", True, key="largest", persist_state="session"
         ):
             nodes = graph.components[0]
             part = kept("largest component", lambda: graph.subgraph(nodes), graph)
-    spectrum = solve(part, kind).spectrum
+    spectrum = solve(part, kind)
     return kept(
         "eigenvectors",
         lambda: Eigenvectors(graph, nodes, part, kind, spectrum),

@@ -2,11 +2,11 @@
 import { css } from "./colours.js";
 import { formatNumber } from "./dom.js";
 
-export const AXIS_MARGIN = { left: 46, right: 10, top: 6, bottom: 30 };
+export const AXIS_MARGIN = { left: 46, right: 10, top: 6, bottom: 32 };
 
 /** Round values between `low` and `high`, about `count` of them. */
-function ticks(low, high, count) {
-  const rough = (high - low) / Math.max(count, 1.5);
+function ticks({ low, high, isWhole }, count) {
+  const rough = Math.max((high - low) / Math.max(count, 2.5), isWhole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
   const first = Math.ceil(low / step);
@@ -14,24 +14,24 @@ function ticks(low, high, count) {
   return Array.from({ length }, (_, k) => (first + k) * step);
 }
 
-/** Each axis is { title, low, high } and maybe `format`; `box` is the plot area in pixels. */
+/** Each axis is { title, low, high } and maybe `format` and `isWhole`; `box` is the plot area in pixels. */
 export function drawAxes(context, theme, box, x, y) {
-  context.font = `11px ${theme.font}`;
+  context.font = `12px ${theme.font}`;
   context.fillStyle = theme.soft;
   context.strokeStyle = css(theme.text, 0.08);
   context.lineWidth = 1;
   context.beginPath();
   [context.textAlign, context.textBaseline] = ["center", "top"];
   const bottom = box.top + box.height;
-  for (const value of ticks(x.low, x.high, box.width / 55)) {
+  for (const value of ticks(x, box.width / 55)) {
     const at = Math.round(box.left + ((value - x.low) / (x.high - x.low)) * box.width) + 0.5;
     context.moveTo(at, box.top);
     context.lineTo(at, bottom);
-    context.fillText(formatNumber(value, 5), at, bottom + 3);
+    context.fillText(x.format?.(value) ?? formatNumber(value, 5), at, bottom + 3);
   }
-  context.fillText(x.title, box.left + box.width / 2, bottom + 16);
+  context.fillText(x.title, box.left + box.width / 2, bottom + 17);
   [context.textAlign, context.textBaseline] = ["right", "middle"];
-  for (const value of ticks(y.low, y.high, box.height / 24 ** (box.height > 130 ? 1.2 : 1))) {
+  for (const value of ticks(y, box.height / (box.height > 130 ? 30 : 22))) {
     const at = Math.round(bottom - ((value - y.low) / (y.high - y.low)) * box.height) + 0.5;
     context.moveTo(box.left, at);
     context.lineTo(box.left + box.width, at);

@@ -1,7 +1,12 @@
-// Curves that grow with the epochs (Chart in scene.py). Plotly is too slow to redraw every frame.
+// A Chart (scene.py) on a canvas, for what changes with every frame or every notch of a slider.
+// Plotly takes a tenth of a second to redraw, so it keeps the charts that change less often.
 import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
 import { css } from "./colours.js";
 import { element, formatNumber, freshContext, resize, setText, swatch } from "./dom.js";
+
+const KEYS = { dots: "swatch", diamonds: "swatch diamond" };
+const formatShare = (share) => `${(100 * share).toFixed(1)}%`;
+const formatLoss = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : formatNumber(loss, 2));
 
 export class ChartView {
   constructor(stage) {
@@ -10,6 +15,9 @@ export class ChartView {
     this.keys = [];
     this.caption = element("figcaption", {}, this.title);
     this.canvas = element("canvas", { role: "img" });
+    this.canvas.onpointerdown = this.canvas.onpointermove = ({ buttons, offsetX }) => {
+      if (buttons && this.chart.turns_dial) stage.dial.turnTo(Math.round(this.across.valueAt(offsetX)));
+    };
     const area = element("div", { className: "area" }, this.canvas);
     this.root = element("figure", { className: "chart" }, this.caption, area);
     new ResizeObserver(([{ contentRect }]) => {
@@ -18,19 +26,21 @@ export class ChartView {
     }).observe(area);
   }
 
-  update(chart, { showValues }) {
+  update(chart) {
     Object.assign(this, { chart, isStale: true });
     setText(this.title, chart.title);
-    this.canvas.ariaLabel = `${chart.title} by ${chart.axes[0]}`;
-    resize(this.keys, chart.series.length, this.caption, () => {
-      const [line, text] = [swatch(""), element("span")];
-      return { line, text, root: element("span", { className: "key" }, line, text) };
+    this.canvas.ariaLabel = `${chart.title}, by ${chart.x.title}`;
+    this.canvas.style.cursor = chart.turns_dial ? "pointer" : "";
+    const named = chart.series.filter(({ name, x }) => name && x.length);
+    resize(this.keys, named.length, this.caption, () => {
+      const [mark, text] = [swatch(""), element("span")];
+      return { mark, text, root: element("span", { className: "key" }, mark, text) };
     });
-    chart.series.forEach(({ name, colour, x, y, is_dots }, k) => {
-      const value = showValues ? y[x.indexOf(chart.cursor)] : undefined;
-      const format = chart.is_share ? formatShare : formatLoss;
-      this.keys[k].line.className = is_dots ? "swatch" : "line";
-      this.keys[k].line.style.background = colour;
+    named.forEach(({ name, colour, x, y, style }, k) => {
+      const value = chart.shows_values ? y[x.indexOf(chart.cursor)] : undefined;
+      const format = chart.y.scale === "share" ? formatShare : formatLoss;
+      this.keys[k].mark.className = KEYS[style] ?? "line";
+      this.keys[k].mark.style.background = colour;
       setText(this.keys[k].text, value === undefined ? name : `${name} ${format(value)}`);
     });
   }
@@ -46,38 +56,89 @@ export class ChartView {
     const { chart } = this;
     const { theme } = this.stage;
     const context = freshContext(this.canvas, this.size.width, this.size.height);
-    const box = plotArea(this.size.width, this.size.height, { ...AXIS_MARGIN, right: 16 });
-    const values = chart.series.flatMap(({ y }) => [...y]);
-    const low = Math.min(0, ...values) * 1.05;
-    const high = chart.is_share ? 1 : Math.max(...values) * 1.05 || 1;
-    const format = chart.is_share ? (share) => `${Math.round(100 * share)}%` : formatNumber;
-    const [across, up] = chart.axes;
-    drawAxes(context, theme, box, { title: across, low: 0, high: chart.x_end }, { title: up, low, high, format });
+    const box = plotArea(this.size.width, this.size.height, { ...AXIS_MARGIN, right: 18, left: 54 });
+    const across = (this.across = new Scale(chart.x, chart.series.map(({ x }) => x), box.left, box.width));
+    const up = new Scale(chart.y, chart.series.map(({ y }) => y), box.top + box.height, -box.height);
+    drawAxes(context, theme, box, across, up);
 
-    const left = (x) => box.left + (x / chart.x_end) * box.width;
-    const top = (y) => box.top + ((high - y) / (high - low)) * box.height;
-    const dot = (x, y) => {
-      context.beginPath();
-      context.arc(left(x), top(y), 3, 0, 2 * Math.PI);
-      context.fill();
-    };
-    context.fillStyle = css(theme.text, 0.35);
-    if (chart.cursor !== null) context.fillRect(left(chart.cursor) - 0.5, box.top, 1, box.height);
-    [context.lineWidth, context.lineJoin] = [2, "round"];
-    for (const { colour, x, y, is_dots } of chart.series) {
-      context.strokeStyle = context.fillStyle = colour;
-      if (is_dots) {
-        y.forEach((value, at) => dot(x[at], value));
-        continue;
-      }
-      context.beginPath();
-      y.forEach((value, at) => context.lineTo(left(x[at]), top(value)));
-      context.stroke();
-      if (x.includes(chart.cursor)) dot(chart.cursor, y[x.indexOf(chart.cursor)]);
+    if (chart.band) {
+      const [from, to] = [across.pixel(chart.band.start), across.pixel(chart.band.end)];
+      context.fillStyle = css(theme.text, 0.07);
+      context.fillRect(from, box.top, to - from, box.height);
+      [context.fillStyle, context.textAlign, context.textBaseline] = [theme.soft, "center", "top"];
+      if (to - from > 50) context.fillText(chart.band.label, (from + to) / 2, box.top + 4);
     }
+    context.fillStyle = css(theme.text, 0.35);
+    if (chart.cursor !== null) context.fillRect(across.pixel(chart.cursor) - 0.5, box.top, 1, box.height);
+
+    context.save();
+    context.beginPath();
+    context.rect(box.left - 9, box.top - 6, box.width + 18, box.height + 12);
+    context.clip();
+    const count = Math.max(...chart.series.map(({ x, style }) => (style in KEYS ? x.length : 0)));
+    const radius = Math.min(Math.max(box.width / count / 2.4, 1.8), 4);
+    for (const series of chart.series) {
+      const points = Array.from(series.y, (value, at) => [across.pixel(series.x[at]), up.pixel(value)]);
+      context.strokeStyle = context.fillStyle = series.colour;
+      drawSeries(context, series.style, points, radius, up.pixel(0));
+      const marked = points[series.x.indexOf(chart.cursor)];
+      if (marked) drawSeries(context, "dots", [marked], series.style in KEYS ? 6.5 : 3.5);
+    }
+    context.restore();
     return false;
   }
 }
 
-const formatShare = (share) => `${(100 * share).toFixed(1)}%`;
-const formatLoss = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : formatNumber(loss, 2));
+/** An Axis (scene.py) laid along `length` pixels. Without limits it takes in the data and zero. */
+class Scale {
+  constructor({ title, limits, scale, labels }, arrays, start, length) {
+    const isLog = scale === "log";
+    this.warp = isLog ? Math.log10 : (value) => value;
+    const values = limits ?? arrays.flatMap((array) => [...array]).concat(isLog ? [] : [0]);
+    const finite = values.map(this.warp).filter(Number.isFinite);
+    let [low, high] = [Math.min(...finite), Math.max(...finite)];
+    if (isLog) [low, high] = [Math.floor(low), Math.ceil(high)];
+    else if (!limits) [low, high] = [1.05 * low, 1.05 * high];
+    Object.assign(this, { title, start, length, low, high: high > low ? high : low + 1 });
+
+    this.isWhole = isLog || scale === "whole";
+    if (isLog) this.format = (power) => formatNumber(10 ** power);
+    if (scale === "share") this.format = (share) => `${Math.round(100 * share)}%`;
+    if (labels) this.format = (place) => String(labels[place] ?? "");
+  }
+
+  pixel(value) {
+    const share = (this.warp(value) - this.low) / (this.high - this.low);
+    return this.start + this.length * Math.min(Math.max(share, -100), 100);
+  }
+
+  valueAt(pixel) {
+    return this.low + ((pixel - this.start) / this.length) * (this.high - this.low);
+  }
+}
+
+function drawSeries(context, style, points, radius, zero) {
+  context.beginPath();
+  if (style === "dots") {
+    for (const [x, y] of points) {
+      context.moveTo(x, y);
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+    }
+  } else if (style === "diamonds") {
+    const reach = 1.3 * radius;
+    for (const [x, y] of points) {
+      context.moveTo(x - reach, y);
+      for (const [dx, dy] of [[0, -1], [1, 0], [0, 1]]) context.lineTo(x + dx * reach, y + dy * reach);
+    }
+  } else if (style === "bars") {
+    const width = points[1][0] - points[0][0] - 1;
+    for (const [x, y] of points) context.rect(x - width / 2, y, width, zero - y);
+  } else {
+    for (const point of points) context.lineTo(...point);
+    [context.lineWidth, context.lineJoin] = [style === "thin" ? 1 : 2.2, "round"];
+    context.setLineDash(style === "dashed" ? [7, 5] : []);
+    context.stroke();
+    return;
+  }
+  context.fill();
+}

@@ -7,18 +7,18 @@ const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseco
 export class Feed {
   /** `listener` has `isOpen()`, `drawingKeys()`, `onFrame(frame, isCurrent)` and `onLost()`. */
   constructor(token, listener) {
-    Object.assign(this, { token, listener, commands: [], epoch: null, seen: null });
+    Object.assign(this, { token, listener, commands: [], position: null, seen: null });
   }
 
   command(command) {
-    if (command.action && command.action !== "pause") this.epoch = null;
+    if (command.action && command.action !== "pause") this.position = null;
     this.commands.push(command);
     this.pull();
   }
 
-  /** Show an earlier epoch, or with null follow the run again. */
-  seek(epoch) {
-    this.epoch = epoch;
+  /** Show the frame at a position of the slider, or with null follow the run again. */
+  seek(position) {
+    this.position = position;
     this.refresh();
   }
 
@@ -37,8 +37,8 @@ export class Feed {
         const frame = await this.ask(this.commands.shift() ?? { seen: this.seen });
         if (!this.listener.isOpen(this)) break;
         const { status, scene } = frame.message;
-        isPlaying = status.playing;
-        if (scene) this.seen = this.epoch === null ? scene.epoch : status.last;
+        isPlaying = status?.playing;
+        if (isPlaying && scene) this.seen = this.position === null ? scene.epoch : status.last;
         this.listener.onFrame(frame, !this.commands.some(({ action }) => action));
         const rest = document.hidden ? 1000 : FRAME_MS - (performance.now() - started);
         if (isPlaying && !this.commands.length) await sleep(rest);
@@ -52,7 +52,7 @@ export class Feed {
   }
 
   async ask(command) {
-    const body = JSON.stringify({ ...command, epoch: this.epoch, drawings: this.listener.drawingKeys() });
+    const body = JSON.stringify({ ...command, position: this.position, drawings: this.listener.drawingKeys() });
     const address = new URL(`_gcnviz/frames/${this.token}`, location.href);
     const response = await fetch(address, { method: "POST", body });
     if (!response.ok) throw new Error(`The frame was refused with ${response.status}`);

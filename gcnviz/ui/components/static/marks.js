@@ -20,14 +20,14 @@ export function drawEdges(context, places, edges, { colour, width, widths }) {
   }
 }
 
-export function drawNodes(context, places, colours, radius, theme) {
-  if (places.length / 2 > MOST_SMOOTH_NODES && radius < 7) {
-    stampNodes(context, places, colours, radius);
+export function drawNodes(context, places, colours, radius, theme, order) {
+  if (order.length > MOST_SMOOTH_NODES && radius < 7) {
+    stampNodes(context, places, colours, radius, order);
     return;
   }
   context.strokeStyle = css(theme.text, 0.28);
   context.lineWidth = 1;
-  for (let node = 0; node < places.length / 2; node++) {
+  for (const node of order) {
     disc(context, places, node, radius, colours);
     if (radius >= 4.5) context.stroke();
   }
@@ -43,7 +43,7 @@ function disc(context, places, node, radius, colours) {
 const buffers = new WeakMap();
 
 /** Write the discs straight into the pixels, which is many times faster than a path for each. */
-function stampNodes(context, places, colours, radius) {
+function stampNodes(context, places, colours, radius, order) {
   const { width, height } = context.canvas;
   let image = buffers.get(context);
   if (image?.width !== width || image.height !== height) {
@@ -52,7 +52,7 @@ function stampNodes(context, places, colours, radius) {
   const pixels = image.data.fill(0);
   const ratio = devicePixelRatio;
   const reach = radius * ratio + 0.5;
-  for (let node = 0; node < places.length / 2; node++) {
+  for (const node of order) {
     const [x, y] = [places[2 * node] * ratio - 0.5, places[2 * node + 1] * ratio - 0.5];
     const [right, bottom] = [Math.min(x + reach, width - 1), Math.min(y + reach, height - 1)];
     for (let row = Math.max(Math.ceil(y - reach), 0); row <= bottom; row++) {

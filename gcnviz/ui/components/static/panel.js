@@ -16,6 +16,13 @@ function between(from, to, share) {
   return mixed;
 }
 
+/** Where nodes overlap, those with the largest values go on top. */
+function paintingOrder({ codes, values }) {
+  const order = Uint32Array.from((codes ?? values).keys());
+  const size = (node) => Math.abs(values[node]) || 0;
+  return values ? order.sort((one, other) => size(one) - size(other)) : order;
+}
+
 export class PanelView {
   constructor(stage) {
     this.stage = stage;
@@ -41,6 +48,7 @@ export class PanelView {
     this.to = { points, colours: nodeColours(panel.paint, this.stage.theme) };
     [this.start, this.duration] = [performance.now(), this.from ? duration : 0];
     Object.assign(this, { panel, drawing, isStale: true });
+    this.order = paintingOrder(panel.paint);
     const role = panel.axes ? panel.title : "graph";
     this.camera = Camera.for(`${this.stage.layout} ${drawing.names.length} ${role}`);
 
@@ -52,8 +60,10 @@ export class PanelView {
     this.bar.hidden = !panel.paint.values;
     if (panel.paint.values) {
       const [low, gradient, high] = this.bar.children;
-      setText(low, formatNumber(-panel.paint.limit, 2));
-      setText(high, formatNumber(panel.paint.limit, 2));
+      const { values, limit } = panel.paint;
+      const passes = (sign) => values.some((value) => sign * value > 1.01 * limit);
+      setText(low, (passes(-1) ? "≤ " : "") + formatNumber(-limit, 2));
+      setText(high, (passes(1) ? "≥ " : "") + formatNumber(limit, 2));
       gradient.style.background = colourBar(panel.paint, this.stage.theme);
     }
   }
@@ -136,7 +146,7 @@ export class PanelView {
     const { panel, drawing, places, radius } = this;
     const { theme } = this.stage;
     const context = freshContext(this.front, this.size.width, this.size.height);
-    drawNodes(context, places, colours, radius, theme);
+    drawNodes(context, places, colours, radius, theme, this.order);
     if (panel.rings) {
       const ring = { colour: css(theme.text), width: clamp(radius / 3.5, 1.1, 3) };
       drawRings(context, places, panel.rings.items, radius + 1, colours, ring);

@@ -1,7 +1,8 @@
-// The stage lays out a Scene (scene.py). A still scene comes with the message, and a live one from
-// a feed. Its root's data-epoch is the epoch that has been drawn.
+// The stage lays out a Scene (scene.py). A still scene comes with the message, and any other from
+// a feed. For a run, its root's data-epoch is the epoch that has been drawn.
 import { ChartView } from "./chart.js";
 import { readTheme } from "./colours.js";
+import { Dial } from "./dial.js";
 import { element, resize, setHeight, setText } from "./dom.js";
 import { Feed } from "./feed.js";
 import { showLegend, showTable, showTooltip } from "./legend.js";
@@ -18,10 +19,12 @@ export class View {
     this.legend = element("div", { className: "legend" });
     this.readout = element("b", { className: "readout" });
     this.table = element("table", { hidden: true });
-    this.below = element("div", { className: "below", hidden: true }, this.table);
+    this.chartBox = element("div", { className: "charts", hidden: true }, this.table);
     this.tooltip = element("div", { className: "tooltip", role: "tooltip", hidden: true });
     const words = element("div", { className: "words" }, this.legend, this.readout);
-    const parts = [this.problem, this.grid, words, this.below, this.tooltip];
+    const pictures = element("div", { className: "pictures" }, this.grid, words);
+    this.body = element("div", { className: "body" }, pictures, this.chartBox);
+    const parts = [this.problem, this.body, this.tooltip];
     this.root = parent.appendChild(element("div", { className: "stage" }, ...parts));
     new ResizeObserver(() => setHeight(this.root, this.height)).observe(this.root);
   }
@@ -39,12 +42,16 @@ export class View {
     this.redraw();
   }
 
-  follow({ feed, speeds }) {
-    if (!this.transport) {
-      this.transport = new Transport(speeds, () => this.feed);
-      this.root.prepend(this.transport.root);
+  follow({ feed, speeds, dial }) {
+    const getFeed = () => this.feed;
+    if (!this.feed) {
+      if (dial) this.dial = new Dial(getFeed);
+      else this.transport = new Transport(speeds, getFeed);
+      this.root.prepend((this.dial ?? this.transport).root);
     }
-    if (this.feed?.token !== feed) this.feed = new Feed(feed, this);
+    const isNew = this.feed?.token !== feed;
+    this.dial?.configure(dial, isNew);
+    if (isNew) this.feed = new Feed(feed, this);
     this.feed.refresh();
   }
 
@@ -56,19 +63,21 @@ export class View {
     return Object.keys(this.drawings);
   }
 
-  onFrame({ message: { status, scene }, drawings }, isCurrent) {
-    this.transport.update(status, isCurrent, this.feed.epoch === null);
-    this.showProblem(status.failure);
+  onFrame({ message: { status, position, scene }, drawings }, isCurrent) {
+    this.transport?.update(status, isCurrent, this.feed.position === null);
+    this.dial?.showPosition(position);
+    this.showProblem(status?.failure ?? "");
     if (!scene) return;
     // A frame glides for as long as the last one took to come, so slow training moves smoothly too.
     const now = performance.now();
-    this.show(scene, drawings, Math.min(now - (this.lastFrame ?? 0), GLIDE_MS.longestStep));
+    const glide = status?.playing ? Math.min(now - (this.lastFrame ?? 0), GLIDE_MS.longestStep) : 0;
+    this.show(scene, drawings, glide);
     this.lastFrame = now;
   }
 
   onLost() {
-    this.transport.showPlaying(false);
-    this.showProblem("The server did not answer; press Play to try again, or reload the page.");
+    this.transport?.showPlaying(false);
+    this.showProblem("The server did not answer; try again, or reload the page.");
   }
 
   showProblem(sentence) {
@@ -90,11 +99,10 @@ export class View {
     resize(this.panels, scene.panels.length, this.grid, () => new PanelView(this));
     scene.panels.forEach((panel, k) => this.panels[k].update(panel, this.drawings[panel.drawing], duration));
 
-    this.below.hidden = !scene.charts.length;
-    this.below.classList.toggle("tall", scene.table.length > 0 || scene.charts[0]?.cursor === null);
-    resize(this.charts, scene.charts.length, this.below, () => new ChartView(this));
-    const showValues = !scene.table.length;
-    scene.charts.forEach((chart, k) => this.charts[k].update(chart, { showValues }));
+    this.chartBox.hidden = !scene.charts.length;
+    this.body.dataset.charts = scene.charts_at;
+    resize(this.charts, scene.charts.length, this.chartBox, () => new ChartView(this));
+    scene.charts.forEach((chart, k) => this.charts[k].update(chart));
 
     showLegend(this.legend, scene.panels, this.theme);
     showTable(this.table, scene.table);
@@ -112,7 +120,7 @@ export class View {
       this.pendingDraw = null;
       const now = performance.now();
       const isMoving = [...this.panels, ...this.charts].map((view) => view.draw(now)).includes(true);
-      if (this.feed && this.scene && this.panels.every((view) => view.shown)) {
+      if (this.transport && this.scene && this.panels.every((view) => view.shown)) {
         if (this.root.dataset.epoch !== String(this.scene.epoch)) this.root.dataset.epoch = this.scene.epoch;
         this.transport.showEpoch(this.scene.epoch);
       }

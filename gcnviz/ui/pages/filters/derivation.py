@@ -32,11 +32,11 @@ _MOST_LAYERS = 20
 
 def render(workspace: Workspace) -> None:
     graph = workspace.graph
-    spectrum = solve(graph).spectrum
+    spectrum = solve(graph)
     with st.sidebar:
         depth = slider("Depth", 1, _MOST_LAYERS, 1, "depth", help="How often the step is applied.")
     order, kernel = choose_order(), choose_kernel(filter_interval(spectrum.values[-1]))
-    signal = choose_signal(workspace)
+    signal, pointer = choose_signal(workspace)
     if not spectrum.is_complete:
         st.sidebar.caption(
             f"{partial_note(spectrum)} “Exact” is Chebyshev at K = {REFERENCE_ORDER}."
@@ -65,12 +65,13 @@ def render(workspace: Workspace) -> None:
     lead(step.formula, step.story)
 
     drawing, output = Drawing.of(graph), stack(step.apply, signal.values, depth)[-1]
-    note = f"{counted(step.parameters, 'parameter')} a layer; norm {rounded(float(np.linalg.norm(output)))}"
+    norm = rounded(float(np.linalg.norm(output)))
+    note = f"{counted(step.parameters, 'parameter')} a layer; norm {norm}"
     panels = (
         signal_panel("Signal x", drawing, signal.values, signal.note),
         signal_panel(f"After {counted(depth, 'layer')}", drawing, output, note),
     )
-    stage(workspace, Scene(panels, columns=2), "derivation", 305, signal.pointer)
+    stage(workspace, Scene(panels, columns=2), "derivation", 305, pointer)
 
     rivals = {"I + S": steps[SINGLE_PARAMETER].apply, "Â": steps[RENORMALIZED].apply}
     response, forward, backward = st.columns([4, 3, 3])

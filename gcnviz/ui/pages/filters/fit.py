@@ -23,13 +23,14 @@ _SETTINGS = Settings(learning_rate=0.015, weight_decay=0, epochs=200)
 
 def render(workspace: Workspace) -> None:
     graph = workspace.graph
-    frequencies = solve(graph).spectrum.values
+    frequencies = solve(graph).values
     top = filter_interval(frequencies[-1])
-    order, signal = choose_order(), choose_signal(workspace, "clean signal", SMOOTH)
+    order, (signal, pointer) = choose_order(), choose_signal(workspace, "clean signal", SMOOTH)
     with st.sidebar:
         level = slider("Noise", 0.0, 2.0, 0.7, "noise", step=0.1, help="Relative to the signal.")
     lead(
-        r"\min_\theta \|\textstyle\sum_k \theta_k T_k(\tilde L)\, x_{\text{noisy}} - x_{\text{clean}}\|^2",
+        r"\min_\theta \|\textstyle\sum_k \theta_k T_k(\tilde L)\, x_{\text{noisy}}"
+        r" - x_{\text{clean}}\|^2",
         "Nobody chooses the kernel now: gradient descent finds it, as it does in a network.",
     )
 
@@ -40,4 +41,4 @@ def render(workspace: Workspace) -> None:
 
     player = workspace.runs.player("fit", graph, digest(order, noisy), build)
     scenes = FitScenes(Drawing.of(graph), clean, signal.note, noisy[:, 0], frequencies, top)
-    live_stage(workspace, player, scenes, "fit", signal.pointer)
+    live_stage(workspace, player, scenes, "fit", pointer)

@@ -25,8 +25,11 @@ _STAGES = (
 
 def render(workspace: Workspace) -> None:
     graph = workspace.graph
-    spectrum = solve(graph).spectrum
-    kernel, signal = choose_kernel(filter_interval(spectrum.values[-1])), choose_signal(workspace)
+    spectrum = solve(graph)
+    kernel, (signal, pointer) = (
+        choose_kernel(filter_interval(spectrum.values[-1])),
+        choose_signal(workspace),
+    )
     lead(
         rf"g \star x = U g(\Lambda) U^\top x,\quad g(\lambda) = {kernel.formula}",
         "Among frequencies, convolution is a product, so no order of neighbours is needed.",
@@ -40,7 +43,7 @@ def render(workspace: Workspace) -> None:
         column.latex(rf"\Large {formula}")
     with columns[0]:
         panel = signal_panel("Signal", drawing, signal.values, signal.note)
-        stage(workspace, Scene((panel,)), "before", _HEIGHT, signal.pointer)
+        stage(workspace, Scene((panel,)), "before", _HEIGHT, pointer)
     with columns[1]:
         plot(coefficients(spectrum, transform, "Transformed", limit=limit), "transformed", _HEIGHT)
     with columns[2]:
@@ -55,7 +58,7 @@ def render(workspace: Workspace) -> None:
             Scene((signal_panel("Filtered", drawing, output, note),)),
             "after",
             _HEIGHT,
-            signal.pointer,
+            pointer,
         )
     for column, (_, story) in zip(columns, _STAGES, strict=True):
         column.markdown(f":gray[{story}]", text_alignment="center")

@@ -22,7 +22,7 @@ def render(workspace: Workspace) -> None:
     _reading_notes(graph)
     lead(
         "L = D - A",
-        "A says who is linked, D counts each node's links, and L compares a node with its neighbours.",
+        "A says who is linked, D counts each node's links, and L compares neighbours.",
     )
     picture, numbers = st.columns([3, 2])
     with picture:

@@ -19,11 +19,11 @@ from gcnviz.ui.workspace import Workspace
 def render(workspace: Workspace) -> None:
     lead(
         r"f(PAP^\top, PX) = P f(A, X)",
-        "Renumber or move the nodes: the matrix changes, but the spectrum and each node's output do not.",
-        help="The colours are one output of an untrained two-layer GCN, with the same weights on both sides.",
+        "Renumber the nodes: the matrix changes, but not the spectrum or any node's output.",
+        help="The colours are the output of one untrained two-layer GCN, the same on both sides.",
     )
     graph = workspace.graph
-    spectrum = solve(graph).spectrum
+    spectrum = solve(graph)
     seeds = kept("shuffles", lambda: Counter(order=1))
     with st.sidebar:
         st.button("Shuffle the order", on_click=seeds.update, args=(["order"],), width="stretch")

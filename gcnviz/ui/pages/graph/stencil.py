@@ -21,8 +21,8 @@ _fits = lru_cache(maxsize=8)(stencil_fits)
 def render(workspace: Workspace) -> None:
     lead(
         r"y_{i,j} = \textstyle\sum_{a,b} w_{a,b}\, x_{i+a,\,j+b}",
-        "A 3 × 3 stencil has a weight for “above” and one for “left”. A graph has neither. Click any node.",
-        help="The stencil fits a node that, with its neighbours, is wired as a 3 × 3 block of pixels.",
+        "A 3 × 3 stencil has weights for “above” and “left”. A graph has neither. Click a node.",
+        help="It fits a node that, with its neighbours, is wired as a 3 × 3 block of pixels.",
     )
     left, right = st.columns(2)
     with left:

@@ -1,0 +1,124 @@
+"""The scene of an exact filter beside its Chebyshev approximation, at any order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gcnviz.figures import palette
+from gcnviz.figures.numbers import duration, rounded, subscript
+from gcnviz.figures.scene import Axis, Band, Chart, Drawing, Scene, Series, signal_panel
+from gcnviz.graphs.graph import Graph
+from gcnviz.spectral.chebyshev import ChebyshevFilter, Response
+from gcnviz.spectral.filtering import (
+    REFERENCE_ORDER,
+    errors_by_order,
+    exact_filter,
+    polynomial_filter,
+)
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.signals import Signal, hops_from
+from gcnviz.spectral.spectrum import Spectrum
+
+_FREQUENCIES = np.linspace(0, 2, 301)
+
+
+class ApproximationScenes:
+    """`series` is the longest approximation, which each order cuts short."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        spectrum: Spectrum,
+        response: Response,
+        series: ChebyshevFilter,
+        signal: Signal,
+        *,
+        show_terms: bool,
+    ) -> None:
+        self._graph, self._response, self._series, self._signal = graph, response, series, signal
+        self._show_terms, self._matrix = show_terms, laplacian(graph)
+        self._eigenvalues = np.unique(spectrum.values.round(3))
+        self._hops = hops_from(graph, signal.centre)
+
+        exact = exact_filter(self._matrix, spectrum, response, signal.values)
+        self._errors = errors_by_order(self._matrix, series, signal.values, exact.output)
+        title, note = (
+            "Exact",
+            f"{duration(exact.seconds)}, after {duration(spectrum.seconds)} to find U",
+        )
+        if not spectrum.is_complete:
+            title = "Nearly exact"
+            note = f"K = {REFERENCE_ORDER}, within {exact.slack:.0e}; {duration(exact.seconds)}"
+        self._exact = signal_panel(title, Drawing.of(graph), exact.output, note)
+        self._limit = float(np.abs(exact.output).max())
+
+    def __call__(self, order: int) -> Scene:
+        graph, signal, drawing = self._graph, self._signal, self._exact.drawing
+        series = replace(self._series, coefficients=self._series.coefficients[: order + 1])
+        approximate, reached = (
+            polynomial_filter(self._matrix, series, signal.values),
+            self._hops <= order,
+        )
+        is_impulse = np.flatnonzero(signal.values).tolist() == [signal.centre]
+        shown = np.where(reached | (not is_impulse), approximate.output, np.nan)
+        title, note = f"Chebyshev, K = {order}", duration(approximate.seconds)
+        return Scene(
+            (
+                signal_panel("Signal x", drawing, signal.values, signal.note),
+                self._exact,
+                signal_panel(title, drawing, shown, note, self._limit, "out of reach"),
+            ),
+            columns=3,
+            charts=(self._response_chart(series), self._error_chart(order)),
+            charts_at="below, tall",
+            readout=f"K = {order} reaches {reached.sum():,} of {graph.node_count:,} nodes "
+            f"from node {graph.names[signal.centre]}, "
+            f"with a relative error of {rounded(self._errors[order])}.",
+        )
+
+    def _response_chart(self, series: ChebyshevFilter) -> Chart:
+        order, wanted = len(series.coefficients) - 1, self._response(_FREQUENCIES)
+        inside, top = _FREQUENCIES * series.lambda_max / 2, series.lambda_max
+        terms = [
+            Series(
+                f"T₀…T{subscript(order)}" * (k == 0),
+                palette.THIRD,
+                inside,
+                ChebyshevFilter(unit, top)(inside),
+                "thin",
+            )
+            for k, unit in enumerate(np.eye(order + 1) if self._show_terms else [])
+        ]
+        low, high = min(wanted.min(), -bool(terms)), max(wanted.max(), bool(terms))
+        margin = 0.15 * ((high - low) or 1)
+        return Chart(
+            "Response",
+            Axis("frequency λ", (0, 2)),
+            Axis("gain", (float(low - margin), float(high + margin))),
+            (
+                *terms,
+                Series("exact", palette.ACCENT, _FREQUENCIES, wanted),
+                Series(
+                    "eigenvalues",
+                    palette.ACCENT,
+                    self._eigenvalues,
+                    self._response(self._eigenvalues),
+                    "dots",
+                ),
+                Series(
+                    f"K = {order}", palette.SECOND, _FREQUENCIES, series(_FREQUENCIES), "dashed"
+                ),
+            ),
+            band=Band("past λmax", top, 2),
+        )
+
+    def _error_chart(self, order: int) -> Chart:
+        orders = np.arange(len(self._errors))
+        return Chart(
+            "Error against the exact filter",
+            Axis("order K", (0, len(orders) - 1), "whole"),
+            Axis("relative error", scale="log"),
+            (Series("", palette.SECOND, orders, self._errors.clip(1e-16, 1e30)),),
+            cursor=order,
+            turns_dial=True,
+        )

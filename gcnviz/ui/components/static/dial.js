@@ -1,0 +1,32 @@
+// A slider that redraws the stage while it is dragged (Dial in feed.py).
+import { element, setText } from "./dom.js";
+
+export class Dial {
+  constructor(getFeed) {
+    this.getFeed = getFeed;
+    this.slider = element("input", { type: "range", min: 0 });
+    this.slider.oninput = () => getFeed().seek(this.slider.valueAsNumber);
+    [this.label, this.value] = [element("span"), element("b")];
+    const words = element("span", { className: "epoch" }, this.label, " ", this.value);
+    this.root = element("div", { className: "transport" }, words, this.slider);
+  }
+
+  configure({ label, values, position }, isNew) {
+    this.values = values;
+    this.slider.ariaLabel = label;
+    this.slider.max = values.length - 1;
+    this.slider.disabled = values.length < 2;
+    if (isNew) this.slider.value = position;
+    setText(this.label, label);
+  }
+
+  turnTo(position) {
+    this.slider.value = position;
+    this.slider.oninput();
+  }
+
+  showPosition(position) {
+    this.slider.ariaValueText = this.values[position].toLocaleString("en");
+    setText(this.value, this.slider.ariaValueText);
+  }
+}
