@@ -58,6 +58,8 @@ def classes(graph):
         CLEAN.replace("\n", ",,\n,,,,\n"),
         CLEAN.replace("source,target,weight", " SOURCE , Target ,WEIGHT"),
         CLEAN.replace("source,target", "who,whom"),
+        CLEAN.replace(",", ",,"),
+        CLEAN.replace("Bob,Cy", "Bob\N{NO-BREAK SPACE},Cy"),
         CLEAN.partition("\n")[2],
         CLEAN + "source,target,weight\n",
         CLEAN.encode("utf-16"),
@@ -92,6 +94,34 @@ def test_names_are_text(names, encoding):
     assert read(f"from,to\n{a},{b}\n{b},{c}\n".encode(encoding)).names == names
 
 
+@pytest.mark.parametrize(
+    ("written", "weights", "is_noted"),
+    [
+        (["1,5", "1.200"], [1.5, 1200], False),
+        (["1.250,5", "2"], [1250.5, 2], False),
+        (["0,125", "1,250"], [0.125, 1.25], False),
+        (["1,250.5", "1,200"], [1250.5, 1200], False),
+        (["1 200", "1e-3"], [1200, 0.001], False),
+        (["1,250", "7"], [1250, 7], True),
+    ],
+)
+def test_a_column_has_one_decimal_mark_and_a_doubt_is_noted(written, weights, is_noted):
+    graph = read("from;to;weight\na;b;{}\nb;c;{}\n".format(*written))
+    assert graph.weights.tolist() == weights
+    assert ("separating thousands" in " ".join(graph.notes)) == is_noted
+
+
+def test_letter_case_tells_nodes_apart_but_not_classes_and_both_are_noted():
+    graph = read("a,A\nA,b\nb,c\n", nodes="id,class\na,RED\nA,red\nb,red\nc,blue\n")
+    assert classes(graph) == ["red", "red", "red", "blue"]
+    assert sum("letter case" in note for note in graph.notes) == 2
+
+
+def test_a_word_among_numbers_is_pointed_out():
+    graph = read(CLEAN, nodes=NODES.replace("40", "about 40"))
+    assert "Read 'age' as text, because 'Bob' has 'about 40'." in graph.notes
+
+
 def test_a_missing_weight_is_one():
     assert read("a b 2\nb c\nc d 3\n").weights.tolist() == [2, 1, 3]
 
@@ -116,6 +146,8 @@ def test_columns_can_be_named():
         (" \n\n", "e.csv", "is empty"),
         ("# only a comment\n", "e.csv", "only comments"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "e.csv", "not a text file"),
+        (CLEAN * 9 + "a\0,b\n", "e.csv", "not a text file"),
+        ("source,target,weight\n,b,1\n,c,2\n", "e.csv", "line 2, lacks a node name"),
         ("source,target\n", "e.csv", "a header and no edges"),
         ("one\ntwo\n", "e.csv", "has one column"),
         ("a,b\nb,c\n\nc\nd,e\n", "e.csv", "line 4, lacks a node name"),

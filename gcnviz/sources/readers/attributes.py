@@ -11,7 +11,9 @@ from gcnviz.graphs.conventions import check_size
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.readers.tables import (
     as_numbers,
+    case_twins,
     column_named,
+    comma_notes,
     is_missing,
     is_numeric,
     key,
@@ -83,8 +85,9 @@ def with_node_table(graph: Graph, file: File) -> Graph:
 def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
     """Add columns of text, indexed by node name, and give each its role."""
     cells = cells.reindex(graph.nodes.index).fillna("")
-    columns = pd.DataFrame({name: _typed(cells[name]) for name in cells}, index=cells.index)
-    free, notes = list(columns), []
+    notes: list[str] = []
+    columns = pd.DataFrame({name: _typed(cells[name], notes) for name in cells}, index=cells.index)
+    free = list(columns)
 
     def take(column: str | None, role: str) -> str:
         if column is not None:
@@ -128,12 +131,21 @@ def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
     )
 
 
-def _typed(cells: pd.Series) -> pd.Series:
+def _typed(cells: pd.Series, notes: list[str]) -> pd.Series:
     """A column is numbers if all that is written in it is, and otherwise text."""
     missing = is_missing(cells)
-    if is_numeric(cells) and np.isfinite(numbers := as_numbers(cells))[~missing].all():
-        return numbers
-    return cells.mask(missing & (cells.str.lower() != "none"))
+    if is_numeric(cells):
+        numbers = as_numbers(cells)
+        if (odd := cells[~missing & ~np.isfinite(numbers)]).empty:
+            notes += comma_notes(cells)
+            return numbers
+        notes.append(f"Read {cells.name!r} as text, because {odd.index[0]!r} has {odd.iloc[0]!r}.")
+    words = cells.mask(missing & (cells.str.lower() != "none"))
+    if len(twins := case_twins(words)):
+        notes.append(f"In {cells.name!r}, {twins.iloc[0]!r} is the same in any letter case.")
+        spellings = words.value_counts().index.to_series()
+        return words.str.lower().map(spellings.groupby(spellings.str.lower()).first())
+    return words
 
 
 def _is_complete_number(column: pd.Series) -> bool:

@@ -11,7 +11,9 @@ from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.readers.tables import (
     Table,
     as_numbers,
+    case_twins,
     column_named,
+    comma_notes,
     is_missing,
     is_numeric,
     key,
@@ -84,6 +86,11 @@ def read_edge_list(file: File, roles: Roles) -> Graph:
         )
     if unused := [repr(column) for column in cells if column not in (start, end, weight)]:
         notes.append(f"Edge columns not used: {', '.join(unused)}.")
+    if len(twins := case_twins(pd.Series(names))):
+        notes.append(
+            f"Some names, such as {twins.iloc[0]!r}, occur in two letter cases and are two nodes."
+        )
+    notes += comma_notes(cells[weight]) if weight else []
     weights = read_weights(file, cells[weight]) if weight else None
     return build_graph(node_table(names), arcs, weights, notes=notes)
 

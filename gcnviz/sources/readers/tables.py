@@ -19,6 +19,10 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
 # "#python" and "#N/A" are cells, but "# Nodes: 34" and "%% sym" are comments.
 _COMMENT = re.compile(r"^[ \t]*[#%](?![\w,;]).*$", re.MULTILINE)
 _SAMPLE_ROWS = 40
+# Numbers in which a comma cannot be separating thousands, or a point cannot be the decimal mark.
+_DECIMAL_COMMA = (
+    r"^[-+]?(?:[\d.]*,(?:\d{1,2}|\d{4,})(?:[eE].*)?|0,\d+|\d{4,},\d+|\d+\.\d{3}[.,][\d.,]+)$"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +53,7 @@ def read_table(
     The header is the first row for which `names_columns` holds. Without one it is the first full
     row, if `header` says so or that row has words above a column of numbers.
     """
-    text = _COMMENT.sub("", re.sub(r"\r\n?", "\n", file.text))
+    text = _COMMENT.sub("", re.sub(r"\r\n?", "\n", file.text).replace("\N{NO-BREAK SPACE}", " "))
     head = text[: 2**20].split("\n")[: 50 * _SAMPLE_ROWS]
     lines = {n: line for n, line in enumerate(head) if line.strip(' \t,;|"')}
     sample = dict(list(lines.items())[:_SAMPLE_ROWS])
@@ -67,9 +71,11 @@ def read_table(
     has_header = header if header is not None else named is not None or _words_above_numbers(cells)
     titles = list(cells.iloc[0]) if has_header else [""] * cells.shape[1]
     cells = cells.iloc[int(has_header) :]
+    # An empty column is only spacing, unless it has a title.
+    is_used = ((cells != "").any() | np.array(titles, dtype=bool)).to_numpy()
     names = [title or f"column {place + 1}" for place, title in enumerate(titles)]
     cells.columns = [f"{n} ({p + 1})" if n in names[:p] else n for p, n in enumerate(names)]
-    cells = cells.loc[:, (cells != "").any() | np.array(titles, dtype=bool)]
+    cells = cells.loc[:, is_used]
 
     skipped = sum(number < first for number in rows)
     notes = [f"Skipped {counted(skipped, 'line')} above the table in {file.name}."] * (skipped > 0)
@@ -81,17 +87,31 @@ def is_missing(cells: pd.Series) -> pd.Series:
 
 
 def as_numbers(cells: pd.Series) -> pd.Series:
-    """Read a column as numbers, with NaN for anything else.
+    """Read a column as numbers, with NaN for anything else. One decimal mark holds throughout."""
+    text = cells.str.normalize("NFKC").str.replace("−", "-")
+    text = text.str.replace(r"(\d)[ '’](\d{3})", r"\1\2", regex=True)
+    if text.str.contains(_DECIMAL_COMMA).any():
+        text = text.str.replace(r"\.(\d{3})\b", r"\1", regex=True).str.replace(",", ".")
+    else:
+        text = text.str.replace(r",(\d{3})\b", r"\1", regex=True)
+    return pd.to_numeric(text, errors="coerce").astype(float)
 
-    A comma is the decimal mark unless the column has points, or the commas repeat.
-    """
-    text = cells.str.replace("−", "-").str.replace(r"(?<=\d)[\s'’](?=\d{3})", "", regex=True)
-    if text.str.contains(r"\.\d{3},|\.\d{3}\.").any():
-        text = text.str.replace(".", "")
-    elif text.str.contains(r"\.|,\d{3},").any():
-        text = text.str.replace(r",(?=\d{3}\b)", "", regex=True)
-        return pd.to_numeric(text, errors="coerce").astype(float)
-    return pd.to_numeric(text.str.replace(",", "."), errors="coerce").astype(float)
+
+def comma_notes(cells: pd.Series) -> list[str]:
+    """Say so where nothing in the column shows whether 1,250 is over a thousand or near one."""
+    commas = cells[cells.str.fullmatch(r"-?\d{1,3},\d{3}")]
+    if commas.empty or cells.str.contains(rf"{_DECIMAL_COMMA}|\.|,\d{{3}},").any():
+        return []
+    return [
+        f"Read the comma in {commas.iloc[0]!r} ({cells.name}) as separating thousands; "
+        "if it is a decimal mark, write a point."
+    ]
+
+
+def case_twins(words: pd.Series) -> pd.Series:
+    """Return the distinct words that differ from another only in letter case."""
+    distinct = words.dropna().drop_duplicates()
+    return distinct[distinct.str.lower().duplicated(keep=False)]
 
 
 def is_numeric(cells: pd.Series) -> bool:

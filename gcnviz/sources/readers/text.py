@@ -34,9 +34,8 @@ class File:
     @cached_property
     def text(self) -> str:
         encoding = chardet.detect(self.content, max_bytes=len(self.content) + 1)["encoding"]
-        if encoding is None:
+        if encoding is None or "\0" in (text := self.content.decode(encoding, errors="replace")):
             raise self.error("is not a text file; give an edge list (CSV or text), GraphML or GML")
-        text = self.content.decode(encoding, errors="replace")
         if not text.strip():
             raise self.error("is empty; choose a file with one edge on each line")
         return text
