@@ -16,7 +16,14 @@ Value = bool | int | float | str
 
 class Task(StrEnum):
     NODE_CLASSIFICATION = "node-classification"
+    NODE_REGRESSION = "node-regression"
+    LINK_PREDICTION = "link-prediction"
+    EDGE_CLASSIFICATION = "edge-classification"
     GRAPH_CLASSIFICATION = "graph-classification"
+
+    @property
+    def is_on_nodes(self) -> bool:
+        return self in (Task.NODE_CLASSIFICATION, Task.NODE_REGRESSION)
 
 
 class Model(StrEnum):
@@ -33,6 +40,18 @@ class Model(StrEnum):
 class Head(StrEnum):
     CONVOLUTION = "convolution"
     LINEAR = "linear"
+    DOT = "dot"
+    CONCAT = "concat"
+    MULTI_HEAD = "multi-head"
+
+
+HEADS = {
+    Task.NODE_CLASSIFICATION: (Head.CONVOLUTION, Head.LINEAR),
+    Task.NODE_REGRESSION: (Head.CONVOLUTION, Head.LINEAR),
+    Task.LINK_PREDICTION: (Head.DOT, Head.CONCAT, Head.MULTI_HEAD),
+    Task.EDGE_CLASSIFICATION: (Head.CONCAT, Head.MULTI_HEAD),
+    Task.GRAPH_CLASSIFICATION: (Head.LINEAR,),
+}
 
 
 class Pooling(StrEnum):
@@ -83,9 +102,10 @@ class Option:
                 return value
         except (KeyError, ValueError, OverflowError):
             pass
-        raise UserError(f"{name} must be {self._allowed()}, not {str(given)!r}.")
+        raise UserError(f"{name} must be {self.allowed}, not {str(given)!r}.")
 
-    def _allowed(self) -> str:
+    @property
+    def allowed(self) -> str:
         if isinstance(self.default, StrEnum):
             return "one of " + ", ".join(type(self.default))
         if isinstance(self.default, bool):
@@ -111,10 +131,11 @@ class Settings:
     embedding: int = _option(
         "Embedding width", 0, 0, 1024, "The width of the last hidden layer; 0 is like the others."
     )
-    head: Head = _option(
-        "Head", Head.CONVOLUTION, help="Whether the last convolution or a linear layer predicts."
-    )
+    head: Head = _option("Head", Head.CONVOLUTION, help="What turns embeddings into a prediction.")
     activation: Activation = _option("Activation", Activation.RELU)
+    residual: bool = _option(
+        "Residual connections", False, help="Add a hidden layer's input to its output."
+    )
     dropout: float = _option("Dropout", 0.5, 0, 0.95, "Applied to the input of every layer.")
     learning_rate: float = _option("Learning rate", 0.01, 0, 1e30, "Adam's step size.")
     weight_decay: float = _option("Weight decay", 5e-4, 0, 1, "L2 penalty on the first layer.")
@@ -145,6 +166,9 @@ class Settings:
     def __post_init__(self) -> None:
         for name, option in SETTINGS.items():
             object.__setattr__(self, name, option.parse(name, getattr(self, name)))
+        if self.head not in HEADS[self.task]:
+            heads = ", ".join(HEADS[self.task])
+            raise UserError(f"The {self.head} head does not do {self.task}; choose from {heads}.")
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
         """Return a copy with `changes`, whose values may be text."""

@@ -35,8 +35,8 @@ def shuffle(graph: Graph, order_seed: int, layout_seed: int) -> Shuffled:
     order = permutation(order_seed, 1)
     shuffled = replace(graph, positions=places).subgraph(order)
 
-    features = model_input(graph)
     settings = Settings(activation=Activation.TANH)
+    features = model_input(graph, settings)
     network = NodeNetwork(features.shape[1], 1, settings, torch.Generator().manual_seed(0)).eval()
 
     def output(of: Graph, rows: csr_array) -> Floats:

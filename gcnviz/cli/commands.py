@@ -4,8 +4,18 @@ from typing import Annotated
 
 import typer
 
-from gcnviz.cli.options import Assignments, DataDir, Json, Nodes, SourceName, setting, source_of
-from gcnviz.settings import Head, Laplacian, Model, Pooling, Task
+from gcnviz.cli.options import (
+    Assignments,
+    DataDir,
+    Json,
+    Nodes,
+    Seeds,
+    SourceName,
+    setting,
+    source_of,
+)
+from gcnviz.errors import UserError
+from gcnviz.settings import Laplacian
 
 app = typer.Typer(
     help="A laboratory for graph convolutional networks. With no command, it opens in the browser.",
@@ -75,46 +85,69 @@ def spectrum(
 
 @app.command()
 def train(
+    context: typer.Context,
     source: SourceName,
-    task: Annotated[Task | None, setting("task")] = None,
+    task: Annotated[str | None, setting("task")] = None,
     target: Annotated[str | None, setting("target")] = None,
-    model: Annotated[Model | None, setting("model")] = None,
-    order: Annotated[int | None, setting("order")] = None,
-    layers: Annotated[int | None, setting("layers")] = None,
-    hidden: Annotated[int | None, setting("hidden")] = None,
-    head: Annotated[Head | None, setting("head")] = None,
-    pooling: Annotated[Pooling | None, setting("pooling")] = None,
-    labels_per_class: Annotated[int | None, setting("labels_per_class")] = None,
-    epochs: Annotated[int | None, setting("epochs")] = None,
-    seeds: Annotated[
-        int, typer.Option(min=1, max=10_000, help="Runs, each with the next seed.")
-    ] = 1,
+    model: Annotated[str | None, setting("model")] = None,
+    order: Annotated[str | None, setting("order")] = None,
+    layers: Annotated[str | None, setting("layers")] = None,
+    hidden: Annotated[str | None, setting("hidden")] = None,
+    head: Annotated[str | None, setting("head")] = None,
+    pooling: Annotated[str | None, setting("pooling")] = None,
+    labels_per_class: Annotated[str | None, setting("labels_per_class")] = None,
+    epochs: Annotated[str | None, setting("epochs")] = None,
     device: Annotated[str | None, setting("device")] = None,
+    seeds: Seeds = 1,
     nodes: Nodes = None,
     assignments: Assignments = None,
     data_dir: DataDir = None,
     as_json: Json = False,
 ) -> None:
     """Train a model and print its test score. The defaults depend on the data."""
-    chosen = source_of(
-        source,
-        nodes,
-        assignments,
-        task=task,
-        target=target,
-        model=model,
-        order=order,
-        layers=layers,
-        hidden=hidden,
-        head=head,
-        pooling=pooling,
-        labels_per_class=labels_per_class,
-        epochs=epochs,
-        device=device,
-    )
+    chosen = source_of(source, nodes, assignments, context.params)
     data = chosen.load(data_dir)
     settings = chosen.settings(data)
 
     from gcnviz.cli.training import show_training
 
     show_training(data, settings, seeds, as_json)
+
+
+@app.command()
+def compare(
+    context: typer.Context,
+    source: SourceName,
+    task: Annotated[str | None, setting("task")] = None,
+    target: Annotated[str | None, setting("target")] = None,
+    model: Annotated[str | None, setting("model")] = None,
+    order: Annotated[str | None, setting("order")] = None,
+    layers: Annotated[str | None, setting("layers")] = None,
+    hidden: Annotated[str | None, setting("hidden")] = None,
+    head: Annotated[str | None, setting("head")] = None,
+    pooling: Annotated[str | None, setting("pooling")] = None,
+    labels_per_class: Annotated[str | None, setting("labels_per_class")] = None,
+    epochs: Annotated[str | None, setting("epochs")] = None,
+    device: Annotated[str | None, setting("device")] = None,
+    seeds: Seeds = 3,
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, max=256, help="Local processes; by default one a core, up to 8."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on instead.")
+    ] = None,
+    nodes: Nodes = None,
+    assignments: Assignments = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """Train every combination of comma lists, such as --model gcn,mlp."""
+    if workers and scheduler:
+        raise UserError("--workers and --scheduler name two places to run; give one of them.")
+    chosen = source_of(source, nodes, assignments, context.params)
+    data = chosen.load(data_dir)
+
+    from gcnviz.cli.training import show_comparison
+
+    show_comparison(chosen, data, seeds, workers, scheduler, as_json)

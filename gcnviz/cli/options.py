@@ -1,7 +1,9 @@
 """The options that every command shares, and the source that they describe."""
 
+from collections.abc import Mapping
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -34,16 +36,22 @@ DataDir = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Seeds = Annotated[int, typer.Option(min=1, max=10_000, help="Runs, each with the next seed.")]
 
 
 def setting(name: str) -> object:
     """The flag for a setting. Without it, the data's own default holds."""
     option = SETTINGS[name]
-    return typer.Option(help=option.help or option.label, show_default=False)
+    metavar = "NAME" if isinstance(option.default, str) else "N"
+    choices = f"{option.allowed.capitalize()}." if isinstance(option.default, StrEnum) else ""
+    return typer.Option(metavar=metavar, help=f"{option.help} {choices}".strip() or option.label)
 
 
 def source_of(
-    name: str, nodes: Path | None, assignments: list[str] | None, **flags: Value | None
+    name: str,
+    nodes: Path | None,
+    assignments: list[str] | None,
+    flags: Mapping[str, Any] | None = None,
 ) -> "Source":
     from gcnviz.sources.readers.text import File
     from gcnviz.sources.source import Source, locate
@@ -54,5 +62,7 @@ def source_of(
         if not equals:
             raise UserError(f"--set {assignment!r} has no value; write it as KEY=VALUE.")
         choices[key.strip().lower().replace("-", "_")] = value.strip()
-    choices |= {key: value for key, value in flags.items() if value is not None}
+    choices |= {
+        key: value for key, value in (flags or {}).items() if key in SETTINGS and value is not None
+    }
     return Source(locate(name), None if nodes is None else File.at(nodes), choices)

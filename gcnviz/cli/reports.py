@@ -6,27 +6,23 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from gcnviz.graphs.columns import classes_of, given_features
+from gcnviz.graphs.columns import Classes, classes_of, given_features
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.settings import Laplacian, Settings
+from gcnviz.settings import Laplacian, Settings, Task
 from gcnviz.spectral.spectrum import lambda_max, lowest
 
 
 def show_info(data: Dataset, settings: Settings, as_json: bool) -> None:
     graph = whole_graph(data)
-    is_set = isinstance(data, GraphSet)
-    labelled = data.table if isinstance(data, GraphSet) else graph.nodes
     counts = {
-        "graphs": len(labelled) if is_set else 1,
+        "graphs": len(data) if isinstance(data, GraphSet) else 1,
         "nodes": graph.node_count,
         "edges": graph.edge_count,
         "self_loops": graph.self_loops,
         "components": len(graph.components),
         "weighted": graph.is_weighted,
-        "features": given_features(graph, "" if is_set else settings.target).shape[1],
-        "classes": int(
-            np.count_nonzero(classes_of(labelled, settings.target or data.target).sizes)
-        ),
+        "features": given_features(graph, settings).shape[1],
+        "classes": int(np.count_nonzero(_classes(data, settings).sizes)),
     }
     if as_json:
         print(json.dumps(counts | {"notes": graph.notes}))
@@ -62,6 +58,16 @@ def print_rows(rows: Mapping[str, str]) -> None:
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"note: {note}", file=sys.stderr)
+
+
+def _classes(data: Dataset, settings: Settings) -> Classes:
+    """The classes of whatever the task classifies, and otherwise of the nodes."""
+    if isinstance(data, GraphSet):
+        return classes_of(data.table, settings.target or data.target)
+    if settings.task is Task.EDGE_CLASSIFICATION:
+        return classes_of(data.edges, settings.target or data.edge_target)
+    named = settings.target if settings.task is Task.NODE_CLASSIFICATION else ""
+    return classes_of(data.nodes, named or data.target)
 
 
 def _readable(value: int) -> str:

@@ -1,38 +1,85 @@
-"""What `train` prints, and its progress bar."""
+"""What `train` and `compare` print, and their progress bar."""
 
 import json
-from dataclasses import asdict
 
 from rich.console import Console
 from rich.progress import Progress
 
+from gcnviz.analysis.comparison import results_table
 from gcnviz.cli.reports import print_notes, print_rows, whole_graph
+from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import Settings
+from gcnviz.settings import SETTINGS, Settings
+from gcnviz.sources.recipes import resolve
+from gcnviz.sources.source import Source
 from gcnviz.training.scores import score_seed, summarize
+from gcnviz.training.sweeps import Sweep, executor_for, variants
 
 
 def show_training(data: Dataset, settings: Settings, seeds: int, as_json: bool) -> None:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    with _progress() as progress:
         bar = progress.add_task("Training", total=seeds * settings.epochs)
         scores = []
-        for done, seed in enumerate(range(settings.seed, settings.seed + seeds)):
+        for done in range(seeds):
             progress.update(bar, completed=done * settings.epochs)
-            scores.append(
-                score_seed(data, settings.updated({"seed": seed}), lambda: progress.advance(bar))
-            )
+            seeded = settings.updated({"seed": (settings.seed + done) % 2**31})
+            scores.append(score_seed(data, seeded, lambda: progress.advance(bar)))
     summary = summarize(settings, scores)
 
     if as_json:
-        print(json.dumps(asdict(summary)))
+        print(json.dumps(summary.as_json()))
     else:
+        precisions = summary.average_precision.items()
         print_rows(
             {
                 f"test {summary.metric}": f"{summary.mean:.4f} ± {summary.std:.4f}",
                 "each seed": " ".join(f"{score:.4f}" for score in summary.runs),
                 **{f"{name} baseline": f"{score:.4f}" for name, score in summary.baselines.items()},
+                **{f"{name} average precision": f"{score:.4f}" for name, score in precisions},
                 "ms per epoch": f"{summary.ms_per_epoch:.2f}",
             }
         )
     print_notes([*whole_graph(data).notes, *scores[0].notes])
+
+
+def show_comparison(
+    source: Source,
+    data: Dataset,
+    seeds: int,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    # A comma in the target separates the columns of one regression.
+    axes = {
+        name: [value] if name in ("target", "task") else str(value).split(",")
+        for name, value in source.choices.items()
+        if name in SETTINGS
+    }
+    own = source.defaults(data)
+    sweep = Sweep(data, variants(lambda chosen: resolve(data, own, chosen), axes), seeds)
+    with _progress() as progress, executor_for(workers, scheduler) as executor:
+        bar = progress.add_task("Comparing", total=sweep.total)
+
+        def report() -> bool:
+            progress.update(bar, completed=sweep.done)
+            return True
+
+        sweep.run(executor, report)
+
+    summaries = sweep.summaries()
+    failures = dict.fromkeys(failure for each in summaries for failure in each.failures)
+    metrics = [each.metric for each in summaries if each.metric]
+    if not metrics:
+        raise UserError(next(iter(failures)))
+    if as_json:
+        print(json.dumps([summary.as_json() for summary in summaries]))
+    else:
+        table = results_table(source.name, summaries).rename(columns={"mean": f"test {metrics[0]}"})
+        print(table.to_string(index=False, na_rep="", float_format="{:.4g}".format))
+    print_notes([*whole_graph(data).notes, *(f"A run failed. {failure}" for failure in failures)])
+
+
+def _progress() -> Progress:
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not console.is_terminal)

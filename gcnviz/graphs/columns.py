@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, eye_array, hstack
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Graph, Integers
+from gcnviz.settings import Settings, Task
 
 MAX_CLASSES = 200
 UNLABELLED = -1
@@ -23,6 +24,9 @@ class Classes:
     @property
     def sizes(self) -> Integers:
         return np.bincount(self.codes[self.codes != UNLABELLED], minlength=len(self.names))
+
+
+NO_CLASSES = Classes(np.zeros(0, dtype=np.int64), ())
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
@@ -48,30 +52,51 @@ def classes_of(table: pd.DataFrame, column: str) -> Classes:
     return Classes(values.codes.astype(np.int64), tuple(names))
 
 
-def class_columns(graph: Graph) -> list[str]:
-    """Return the node columns that could be predicted as classes, the graph's target first."""
-    limit = min(MAX_CLASSES, graph.node_count - 1)
-    others = graph.nodes.drop(columns=[graph.target, graph.split], errors="ignore").nunique()
-    return [graph.target] * bool(graph.target) + list(others.index[others.between(2, limit)])
+def numbers_of(table: pd.DataFrame, names: str) -> pd.DataFrame:
+    """Read columns of numbers, whose names are separated by commas."""
+    if not names:
+        choices = ", ".join(numeric_columns(table)[:20])
+        way_out = f"name one as the target: {choices}" if choices else "give a node table with one"
+        raise UserError(f"Regression needs a column of numbers; {way_out}.")
+    columns = named_columns(table, names)
+    if words := [column for column in columns if not pd.api.types.is_numeric_dtype(table[column])]:
+        raise UserError(f"Column {words[0]!r} is not numbers; choose another, or classify it.")
+    return table[columns].astype(float)
 
 
-def given_features(graph: Graph, target: str = "", *, normalize: bool = False) -> csr_array:
-    """Return the feature matrix beside the encoded feature columns, never including the target.
+def named_columns(table: pd.DataFrame, names: str) -> list[str]:
+    parts = [names] if names in table else [name.strip() for name in names.split(",")]
+    return list(dict.fromkeys(find_column(table, name) for name in parts))
 
-    `normalize` scales each row of the matrix to sum to 1, as Kipf and Welling do with word counts.
-    """
+
+def numeric_columns(table: pd.DataFrame) -> list[str]:
+    return list(table.select_dtypes("number"))
+
+
+def class_columns(table: pd.DataFrame) -> list[str]:
+    """Return the columns with few enough values to be classes."""
+    distinct = table.nunique()
+    return list(distinct.index[distinct.between(2, min(MAX_CLASSES, len(table) - 1))])
+
+
+def given_features(graph: Graph, settings: Settings) -> csr_array:
+    """Return the feature matrix beside the encoded feature columns, never including a target."""
     matrix = csr_array((graph.node_count, 0)) if graph.features is None else graph.features
-    if normalize:
+    if settings.normalize_features:
         totals = np.asarray(abs(matrix).sum(axis=1))
         matrix = matrix.multiply(1 / np.where(totals > 0, totals, 1)[:, None])
-    predicted = find_column(graph.nodes, target) if target else graph.target
-    columns = [_encode(graph.nodes[name]) for name in graph.feature_columns if name != predicted]
+    is_regression = settings.task is Task.NODE_REGRESSION
+    target = settings.target or (graph.numeric_target if is_regression else graph.target)
+    predicted = named_columns(graph.nodes, target) if target and settings.task.is_on_nodes else []
+    columns = [
+        _encode(graph.nodes[name]) for name in graph.feature_columns if name not in predicted
+    ]
     return csr_array(hstack([matrix, *columns]), dtype=np.float32)
 
 
-def model_input(graph: Graph, target: str = "", *, normalize: bool = False) -> csr_array:
+def model_input(graph: Graph, settings: Settings) -> csr_array:
     """Return X: the given features, or the identity where there are none."""
-    features = given_features(graph, target, normalize=normalize)
+    features = given_features(graph, settings)
     if features.shape[1]:
         return features
     return eye_array(graph.node_count, dtype=np.float32, format="csr")

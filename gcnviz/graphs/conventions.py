@@ -31,6 +31,7 @@ def build_graph(
     arcs: ArrayLike,
     weights: ArrayLike | None = None,
     *,
+    columns: pd.DataFrame | None = None,
     directed: bool = False,
     notes: Iterable[str] = (),
     **attributes: Any,
@@ -39,6 +40,7 @@ def build_graph(
 
     Without weights a pair has weight 1 however often it is listed. With them, repeats in one
     direction add up and the two directions merge by their maximum. A blank weight is NaN.
+    `columns` has a row of attributes for each arc; where a pair's arcs disagree, it has no value.
     Further keyword arguments become attributes of the graph.
     """
     ends = np.asarray(arcs, dtype=np.int64).reshape(-1, 2)
@@ -73,9 +75,14 @@ def build_graph(
             f"Merged {counted(repeats, 'repeated or reversed edge')}"
             f"{'' if weights is None else rule}."
         )
+    if columns is not None and columns.shape[1]:
+        by_pair = columns[kept].groupby(pair)
+        merged = by_pair.first().where(by_pair.nunique() == 1) if repeats else by_pair.first()
+        edges = edges.join(merged, rsuffix=" (as read)")
     if (signed < 0).any():
         positive, negative = (np.bincount(pair, s, len(keys)) > 0 for s in (signed > 0, signed < 0))
         sign = pd.Series(np.where(positive, "positive", "negative"))
         edges["sign"] = sign.where(positive != negative)
+        attributes["edge_target"] = "sign"
         said.append("Negative weights keep their magnitude, and the sign is an edge class.")
     return Graph(nodes, edges, notes=tuple(said), self_loops=self_loops, **attributes)

@@ -22,11 +22,14 @@ class Graph:
 
     Attributes:
         nodes: one row of attributes for each node, indexed by the nodes' names.
-        edges: one row for each pair, with node numbers `source` < `target` and a `weight`.
+        edges: one row for each pair, with node numbers `source` < `target`, a `weight`
+            and any attributes.
         features: an n × f matrix that came with the graph, such as a bag of words.
         feature_columns: the columns of `nodes` that a model may read as well.
-        target: the column of `nodes` that is predicted unless the settings name another.
-        split: the column of `nodes` that says train, validation or test.
+        target: the column of `nodes` with the classes to predict, unless the settings name another.
+        numeric_target, edge_target: the same for node regression and for edge classification.
+        weight_column: the column of `edges`, if any, that the weights were read from.
+        splits: columns of `nodes` that say train, validation or test. The seed picks one.
         painted: the names of nodes that the user has labelled, which always train.
         positions: n × 2, with y pointing up; None until the graph is laid out.
         notes: what was changed or assumed on reading.
@@ -39,7 +42,10 @@ class Graph:
     features: csr_array | None = None
     feature_columns: tuple[str, ...] = ()
     target: str = ""
-    split: str = ""
+    numeric_target: str = ""
+    edge_target: str = ""
+    weight_column: str = ""
+    splits: tuple[str, ...] = ()
     painted: frozenset[str] = frozenset()
     positions: Floats | None = None
     notes: tuple[str, ...] = ()
@@ -117,7 +123,14 @@ class Graph:
         return digest(
             self.structure_key,
             pd.util.hash_pandas_object(self.nodes).to_numpy(),
-            (list(self.nodes), self.feature_columns, self.target, self.split, sorted(self.painted)),
+            pd.util.hash_pandas_object(self.edges, index=False).to_numpy(),
+            (
+                list(self.nodes),
+                self.feature_columns,
+                self.target,
+                self.splits,
+                sorted(self.painted),
+            ),
             *(() if matrix is None else (matrix.data, matrix.indices, matrix.indptr)),
         )
 

@@ -39,12 +39,16 @@ class ConvolutionStack(nn.Module):
         if linear_output:
             self.activations[-1] = nn.Identity()
         self.dropout = Dropout(settings.dropout, generator)
+        # A layer's input can be added to its output only between hidden layers of one width.
+        hidden = range(1, len(widths) - 1 - linear_output) if settings.residual else ()
+        self.residual = {depth for depth in hidden if widths[depth] == widths[depth + 1]}
 
     def forward(self, features: Matrix, propagation: Matrix) -> list[Tensor]:
         """Return the output of every layer."""
-        outputs = []
-        for convolution, activation in zip(self.convolutions, self.activations, strict=True):
-            features = hidden = activation(convolution(self.dropout(features), propagation))
+        outputs: list[Tensor] = []
+        for depth, convolution in enumerate(self.convolutions):
+            hidden = self.activations[depth](convolution(self.dropout(features), propagation))
+            features = hidden = hidden + outputs[-1] if depth in self.residual else hidden
             outputs.append(hidden)
         return outputs
 

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from gcnviz.graphs import generators
 from gcnviz.graphs.conventions import MAX_NODES
-from gcnviz.graphs.graph import Dataset
+from gcnviz.graphs.graph import Dataset, Graph
+from gcnviz.graphs.targets import with_natural_targets
 from gcnviz.settings import Activation, Head, Option, Settings, Task, Value
-from gcnviz.sources import bundled, tu
+from gcnviz.sources import bundled, tu, web_graphs
 from gcnviz.sources.minnesota import minnesota
 from gcnviz.sources.planetoid import planetoid
+from gcnviz.sources.recipes import EDGE_CLASSES, FEATURELESS, GRAPH_SETS, PAPER, REGRESSION
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Entry:
         if self.is_download:
             return self.build(data_dir)
         options = self.parameters.items()
-        return self.build(**{k: each.parse(k, given.get(k, each.default)) for k, each in options})
+        data = self.build(**{k: each.parse(k, given.get(k, each.default)) for k, each in options})
+        return with_natural_targets(data) if isinstance(data, Graph) else data
 
 
 # The network behind the GCN paper's picture of the karate club: widths 4, 4 and 2 under tanh.
@@ -48,10 +51,6 @@ _KARATE = Settings(
     labels_per_class=1,
     epochs=300,
 )
-_PAPER = Settings()
-# With the identity for features, a label reaches as far as the layers do and no further.
-FEATURELESS = Settings(layers=3, activation=Activation.TANH, dropout=0)
-GRAPH_SETS = Settings(task=Task.GRAPH_CLASSIFICATION, dropout=0, weight_decay=0, epochs=60)
 
 _SEED = Option("Graph seed", 0, 0, 2**31 - 1)
 
@@ -151,15 +150,45 @@ CATALOGUE = {
     "cora": Entry(
         "2,708 papers, their words and their citations (Sen et al. 2008).",
         partial(planetoid, "cora"),
-        _PAPER,
+        PAPER,
         is_download=True,
     ),
     "citeseer": Entry(
         "3,327 papers, their words and their citations (Sen et al. 2008).",
         partial(planetoid, "citeseer"),
-        _PAPER,
+        PAPER,
         is_download=True,
     ),
+    "pubmed": Entry(
+        "19,717 papers on diabetes and their citations (Namata et al. 2012).",
+        partial(planetoid, "pubmed"),
+        PAPER,
+        is_download=True,
+    ),
+    **{
+        name: Entry(
+            "Web pages, mostly linked to other kinds (Craven et al. 1998).",
+            partial(web_graphs.webkb, name),
+            PAPER,
+            is_download=True,
+        )
+        for name in ("texas", "wisconsin")
+    },
+    "chameleon": Entry(
+        "Wikipedia articles and their traffic (Rozemberczki et al. 2021).",
+        web_graphs.chameleon,
+        REGRESSION,
+        is_download=True,
+    ),
+    **{
+        f"bitcoin-{market}": Entry(
+            "Traders who trust or distrust one another (Kumar et al. 2016).",
+            partial(web_graphs.bitcoin, market),
+            EDGE_CLASSES,
+            is_download=True,
+        )
+        for market in ("alpha", "otc")
+    },
     "minnesota": Entry(
         "Minnesota's roads, at their own coordinates (Gleich; PyGSP).",
         minnesota,

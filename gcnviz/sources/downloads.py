@@ -22,6 +22,12 @@ class Remote:
     sha256: str | None = None
 
 
+def published(path: str, url: str) -> Remote:
+    """Return the file at `path` with its checksum from `published.sha256`."""
+    listing = Path(__file__).with_name("published.sha256").read_text("ascii").splitlines()
+    return Remote(path, url, {file: checksum for checksum, file in map(str.split, listing)}[path])
+
+
 def cache_dir() -> Path:
     return Path(os.environ.get("GCNVIZ_CACHE_DIR") or pooch.os_cache("gcnviz"))
 

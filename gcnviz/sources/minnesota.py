@@ -9,19 +9,19 @@ from scipy.sparse import triu
 
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.downloads import Remote, fetch
+from gcnviz.sources.downloads import fetch, published
 
-_REMOTE = Remote(
-    "minnesota/minnesota.mat",
+_ADDRESS = (
     "https://raw.githubusercontent.com/epfl-lts2/pygsp/4716b12c470c579e3f477f2d1c1d99752c73252d"
-    "/pygsp/data/pointclouds/minnesota.mat",
-    "a3cbf534020de2e4cf10fe0d5ba57e903466f5712e757f74e28e0bb91027de08",
+    "/pygsp/data/pointclouds/minnesota.mat"
 )
 _QUARTERS = ["south-west", "south-east", "north-west", "north-east"]
 
 
 def minnesota(data_dir: Path | None) -> Graph:
-    stored = loadmat(fetch(_REMOTE, data_dir), spmatrix=False)
+    stored = loadmat(
+        fetch(published("minnesota/minnesota.mat", _ADDRESS), data_dir), spmatrix=False
+    )
     roads, (longitude, latitude) = triu(stored["A"]), stored["xy"].T
     quarter = (longitude > np.median(longitude)) + 2 * (latitude > np.median(latitude))
     return build_graph(

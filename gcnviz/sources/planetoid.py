@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, csr_matrix, vstack
 from gcnviz.errors import UserError, counted
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.downloads import Remote, fetch
+from gcnviz.sources.downloads import fetch, published
 
 SITE = "https://github.com/kimiyoung/planetoid/raw/master/data"
 
@@ -43,12 +43,10 @@ def unpickle(path: Path) -> Any:
 
 def planetoid(name: str, data_dir: Path | None) -> Graph:
     """Nodes come in the order train, validation, other, test; the test rows are stored shuffled."""
-    listing = Path(__file__).with_suffix(".sha256").read_text().splitlines()
-    checksums = {file: checksum for checksum, file in map(str.split, listing)}
 
     def part(suffix: str) -> Path:
         file = f"ind.{name}.{suffix}"
-        return fetch(Remote(f"planetoid/{file}", f"{SITE}/{file}", checksums[file]), data_dir)
+        return fetch(published(f"planetoid/{file}", f"{SITE}/{file}"), data_dir)
 
     y, allx, ally, tx, ty, neighbours = (
         unpickle(part(suffix)) for suffix in ("y", "allx", "ally", "tx", "ty", "graph")
@@ -73,5 +71,5 @@ def planetoid(name: str, data_dir: Path | None) -> Graph:
         * (gaps > 0),
         features=features,
         target="topic",
-        split="split",
+        splits=("split",),
     )

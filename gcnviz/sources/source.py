@@ -7,12 +7,13 @@ from pathlib import Path
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.settings import SETTINGS, Option, Settings, Value
-from gcnviz.sources.catalogue import CATALOGUE, FEATURELESS
+from gcnviz.settings import SETTINGS, Option, Settings, Task, Value
+from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.readers.attributes import with_node_table
 from gcnviz.sources.readers.edge_list import NO_WEIGHT, Roles
 from gcnviz.sources.readers.formats import read_graph
 from gcnviz.sources.readers.text import File
+from gcnviz.sources.recipes import recipe, resolve
 
 ROLES = {
     "from": Option("From column", "", help="The title or number of the column with one end."),
@@ -65,11 +66,11 @@ class Source:
         """Return settings that suit the data, before the user's choices."""
         if isinstance(self.origin, str):
             return CATALOGUE[self.origin].settings
-        has_features = isinstance(data, Graph) and data.feature_columns
-        return Settings() if has_features else FEATURELESS
+        is_signed = isinstance(data, Graph) and data.edge_target and not data.target
+        return recipe(Task.EDGE_CLASSIFICATION if is_signed else Task.NODE_CLASSIFICATION, data)
 
     def settings(self, data: Dataset) -> Settings:
-        return self.defaults(data).updated({k: v for k, v in self.choices.items() if k in SETTINGS})
+        return resolve(data, self.defaults(data), self.choices)
 
     def _roles(self) -> Roles:
         given = {

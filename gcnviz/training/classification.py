@@ -7,7 +7,7 @@ from torch.nn.functional import cross_entropy
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes, classes_of
-from gcnviz.graphs.graph import Floats
+from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.training.run import Metrics, Problem
 from gcnviz.training.splits import Split
 
@@ -21,26 +21,51 @@ def classes_to_learn(table: pd.DataFrame, column: str, way_out: str) -> Classes:
     return classes
 
 
-def classification_problem(classes: Classes, split: Split, noun: str) -> Problem:
+def confusion(truth: Integers, predicted: Integers, count: int) -> Integers:
+    """Row i, column j counts those of class i that were predicted as j."""
+    return np.bincount(count * truth + predicted, minlength=count**2).reshape(count, count)
+
+
+def accuracy(counts: Integers) -> float:
+    return float(counts.trace() / counts.sum())
+
+
+def macro_f1(counts: Integers) -> float:
+    """The mean F1 of the classes that occur or are predicted."""
+    totals = counts.sum(axis=0) + counts.sum(axis=1)
+    return float(np.mean(2 * counts.diagonal()[totals > 0] / totals[totals > 0]))
+
+
+_SCORES = {"accuracy": accuracy, "macro_f1": macro_f1}
+
+
+def classification_problem(
+    classes: Classes, split: Split, noun: str, metric: str = "accuracy"
+) -> Problem:
     """The baseline always answers the commonest class among the labels known before the test."""
     if not len(split.test):
-        note = f"Every labelled {noun} trains, so there is no test accuracy."
-        return Problem("accuracy", classes, split, notes=(note,))
+        note = f"Every labelled {noun} trains, so there is no test score."
+        return Problem(metric, split, classes, notes=(note,))
     majority = np.bincount(classes.codes[np.r_[split.train, split.validation]]).argmax()
-    baselines = {"majority": float(np.mean(classes.codes[split.test] == majority))}
+    truth = classes.codes[split.test]
+    baseline = _SCORES[metric](confusion(truth, np.full_like(truth, majority), len(classes.names)))
     lone = [name for name, size in zip(classes.names, classes.sizes, strict=True) if size == 1]
     notes = []
     if lone:
         who = f"Class {lone[0]!r}" + (f" and {len(lone) - 1} more each" if lone[1:] else "")
         notes.append(f"{who} has one {noun}, so it cannot be both learned and tested.")
-    return Problem("accuracy", classes, split, baselines, tuple(notes))
+    return Problem(metric, split, classes, baselines={"majority": baseline}, notes=tuple(notes))
 
 
-def measure_accuracy(problem: Problem, scores: Floats) -> Metrics:
-    """Cross-entropy and accuracy on each part of the split."""
-    loss, accuracy = {}, {}
+def measure(problem: Problem, scores: Floats, class_weights: torch.Tensor | None = None) -> Metrics:
+    """Cross-entropy and the problem's metric on each part of the split."""
+    loss, score = {}, {}
     for part, rows in problem.split.parts().items():
         logits, truth = scores[rows], problem.classes.codes[rows]
-        loss[part] = cross_entropy(torch.from_numpy(logits), torch.from_numpy(truth)).item()
-        accuracy[part] = np.count_nonzero(logits.argmax(axis=1) == truth) / len(rows)
-    return Metrics(loss, accuracy)
+        loss[part] = cross_entropy(
+            torch.from_numpy(logits), torch.from_numpy(truth), class_weights
+        ).item()
+        score[part] = _SCORES[problem.metric](
+            confusion(truth, logits.argmax(axis=1), logits.shape[1])
+        )
+    return Metrics(loss, score)

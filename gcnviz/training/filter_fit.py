@@ -8,7 +8,6 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
-from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats
 from gcnviz.spectral.chebyshev import chebyshev_terms, rescale
 from gcnviz.training.objective import to_array
@@ -32,7 +31,7 @@ class FilterFit:
         self._thetas = nn.Parameter(torch.eye(1, order + 1)[0])
         self.model = self.first_layer = nn.ParameterDict({"thetas": self._thetas})
         nodes = np.arange(len(clean))
-        self.problem = Problem("error", Classes(nodes * 0 - 1, ()), Split(nodes, nodes[:0], nodes))
+        self.problem = Problem("error", Split(nodes, nodes[:0], nodes))
 
     def losses(self) -> Iterator[Tensor]:
         yield (self._terms[:, 1:] @ self._thetas - self._clean).square().mean()

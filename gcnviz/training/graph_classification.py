@@ -19,11 +19,11 @@ from gcnviz.spectral.propagation import RULES
 from gcnviz.training.classification import (
     classes_to_learn,
     classification_problem,
-    measure_accuracy,
+    measure,
 )
 from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Snapshot
-from gcnviz.training.splits import split_graphs
+from gcnviz.training.splits import split_by_class
 
 _BATCH_SIZE = 32
 
@@ -41,7 +41,7 @@ class GraphClassification:
         classes = classes_to_learn(
             graphs.table, settings.target or graphs.target, "choose another graph set"
         )
-        split = split_graphs(classes, settings.seed)
+        split = split_by_class(classes, settings.seed)
         self.problem = classification_problem(classes, split, "graph")
 
         features = node_inputs(graphs, settings)
@@ -89,7 +89,7 @@ class GraphClassification:
             assignment = to_array(torch.cat([each.assignment for each in pooled]).half())
         embedding = to_array(torch.cat([each.embedding for each in pooled]))
         snapshot = Snapshot(epoch, to_array(torch.cat(scores)), {"Graphs": embedding}, assignment)
-        return measure_accuracy(self.problem, snapshot.output), snapshot
+        return measure(self.problem, snapshot.output), snapshot
 
     def _fixed_clusters(self, graphs: GraphSet) -> Integers:
         if self._settings.pooling is Pooling.SPECTRAL:
@@ -101,7 +101,7 @@ class GraphClassification:
 
 def node_inputs(graphs: GraphSet, settings: Settings) -> Floats:
     """Return what every pooling reads: the features, or a constant, and then the eigenvectors."""
-    given = given_features(graphs.union, normalize=settings.normalize_features).toarray()
+    given = given_features(graphs.union, settings).toarray()
     features = given if given.shape[1] else np.ones((len(given), 1))
     return np.hstack([features, _eigenvectors(graphs, settings.eigenvectors)])
 

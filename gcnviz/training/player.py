@@ -70,6 +70,18 @@ class Player:
         with self._stepping:
             self._trainers, self.failure = self._build(), ""
 
+    def amend(self, build: Callable[[], Sequence[Trainer]]) -> bool:
+        """Let other trainers carry on the runs, playing or not. Return whether they could."""
+        successors = build()
+        with self._stepping:
+            pairs = list(zip(successors, self._trainers, strict=True))
+            if self.failure or not all(new.can_take_over(old) for new, old in pairs):
+                return False
+            for new, old in pairs if self.epoch else []:
+                new.take_over(old)
+            self._build, self._trainers = build, successors
+        return True
+
     def _work(self, paused: threading.Event) -> None:
         due = time.monotonic()
         while not paused.wait(max(due - time.monotonic(), 0)):

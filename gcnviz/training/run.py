@@ -4,8 +4,11 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from gcnviz.graphs.columns import Classes
-from gcnviz.graphs.graph import Floats
+import numpy as np
+import pandas as pd
+
+from gcnviz.graphs.columns import NO_CLASSES, Classes
+from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.settings import Settings
 from gcnviz.training.splits import Split
 
@@ -15,12 +18,22 @@ SNAPSHOT_BUDGET = 96 * 2**20
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """What a run has to predict, and the test scores of rules that need no training."""
+    """What a run has to predict for each row of its output: a node, a pair of nodes or a graph.
+
+    Attributes:
+        classes, targets: the true classes, or for regression the true numbers.
+        pairs: the two nodes of each row, for the tasks on edges.
+        baselines: the test scores of rules that need no training.
+        baseline_precisions: for links, the average precision of those rules.
+    """
 
     metric: str
-    classes: Classes
     split: Split
+    classes: Classes = NO_CLASSES
+    targets: pd.DataFrame | None = None
+    pairs: Integers | None = None
     baselines: Mapping[str, float] = field(default_factory=dict)
+    baseline_precisions: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
 
@@ -61,6 +74,7 @@ class Run:
         self.chosen_epoch = 0
         self.seconds = 0.0
         self._budget, self._stride = budget, 1
+        self._has_new_labels = False
 
     @property
     def epoch(self) -> int:
@@ -77,8 +91,8 @@ class Run:
 
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)
-        if self._is_best(metrics):
-            self.chosen_epoch = snapshot.epoch
+        if self._has_new_labels or self._is_best(metrics):
+            self.chosen_epoch, self._has_new_labels = snapshot.epoch, False
         # Evenly spaced epochs are kept, with the chosen and the last, and the spacing doubles.
         room = max(self._budget // max(snapshot.size, 1), 3)
         while snapshot.epoch // self._stride + 3 > room and self._stride <= snapshot.epoch:
@@ -91,6 +105,14 @@ class Run:
             ),
             snapshot,
         ]
+
+    def amend(self, settings: Settings, problem: Problem) -> None:
+        """Go on under other settings or labels. Scores on the old labels can then not be best."""
+        before, now = (
+            np.r_[each.classes.codes, each.split.train] for each in (self.problem, problem)
+        )
+        self._has_new_labels |= not np.array_equal(before, now)
+        self.settings, self.problem = settings, problem
 
     def snapshot_near(self, epoch: int | None) -> Snapshot:
         """Return the kept snapshot nearest to `epoch`, or the last for None."""

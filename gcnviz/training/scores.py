@@ -1,12 +1,17 @@
 """Test scores of finished runs, and their summary over seeds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean, pstdev
+from typing import Any
+
+import torch
+from sklearn.metrics import average_precision_score
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import Settings
+from gcnviz.settings import Settings, Task
+from gcnviz.training.run import Run
 from gcnviz.training.tasks import trainer_for
 
 
@@ -15,33 +20,52 @@ class Score:
     metric: str
     test: float
     baselines: Mapping[str, float]
+    average_precision: Mapping[str, float]
     ms_per_epoch: float
     notes: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Summary:
-    """Its fields are the keys of `gcnviz train --json`."""
+    """The runs of one setting. Where none has succeeded, the numbers are None."""
 
     settings: Settings
-    metric: str
-    mean: float
-    std: float
+    metric: str | None
+    mean: float | None
+    std: float | None
     runs: list[float]
     baselines: dict[str, float]
-    ms_per_epoch: float
+    ms_per_epoch: float | None
+    average_precision: dict[str, float]
+    failures: list[str]
+
+    def as_json(self) -> dict[str, Any]:
+        """What `train --json` prints. The last two keys appear only where they have something."""
+        optional = ("average_precision", "failures")
+        return {key: value for key, value in asdict(self).items() if value or key not in optional}
+
+
+def average_precisions(run: Run) -> dict[str, float]:
+    """For links, that of the model at the chosen epoch and those of the baselines."""
+    if run.settings.task is not Task.LINK_PREDICTION:
+        return {}
+    problem, test = run.problem, run.problem.split.test
+    scores = run.snapshot_near(run.chosen_epoch).output[test, 0]
+    own = float(average_precision_score(problem.classes.codes[test], scores))
+    return {"model": own, **problem.baseline_precisions}
 
 
 def score_seed(
     data: Dataset, settings: Settings, on_epoch: Callable[[], None] = lambda: None
 ) -> Score:
     """Train to the end, keeping no more history than the score needs."""
+    # Threads change the order of sums, and a seed should give one result wherever it runs.
+    torch.set_num_threads(1)
     trainer = trainer_for(data, settings, budget=0)
     run, problem = trainer.run, trainer.run.problem
     if run.test_score is None:
         raise UserError(
-            "Every label is needed for training, which leaves none to test on; "
-            "label at least two of a class."
+            "Every label is needed for training, which leaves none to test on; label more of each class."
         )
     while not trainer.is_finished:
         trainer.step()
@@ -51,12 +75,18 @@ def score_seed(
         problem.metric,
         run.test_score,
         problem.baselines,
+        average_precisions(run),
         milliseconds,
         problem.notes,
     )
 
 
-def summarize(settings: Settings, scores: Sequence[Score]) -> Summary:
+def summarize(settings: Settings, outcomes: Sequence[Score | str]) -> Summary:
+    """An outcome is a score, or the sentence that says why there is none."""
+    scores = [each for each in outcomes if isinstance(each, Score)]
+    failures = [each for each in outcomes if isinstance(each, str)]
+    if not scores:
+        return Summary(settings, None, None, None, [], {}, None, {}, failures)
     runs = [score.test for score in scores]
     return Summary(
         settings,
@@ -64,6 +94,12 @@ def summarize(settings: Settings, scores: Sequence[Score]) -> Summary:
         fmean(runs),
         pstdev(runs),
         runs,
-        {name: fmean(score.baselines[name] for score in scores) for name in scores[0].baselines},
+        _means([score.baselines for score in scores]),
         fmean(score.ms_per_epoch for score in scores),
+        _means([score.average_precision for score in scores]),
+        failures,
     )
+
+
+def _means(tables: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    return {name: fmean(table[name] for table in tables) for name in tables[0]}

@@ -33,9 +33,8 @@ def split_nodes(graph: Graph, classes: Classes, labels_per_class: int, seed: int
     """
     rng = np.random.default_rng(seed)
     labelled = np.flatnonzero(classes.codes != UNLABELLED)
-    if graph.split:
-        part = graph.nodes[graph.split].to_numpy()[labelled]
-        train, validation, test = (labelled[part == p] for p in ("train", "validation", "test"))
+    if graph.splits:
+        train, validation, test = vars(_own_split(graph, labelled, seed)).values()
         if labels_per_class:
             free = np.setdiff1d(labelled, np.r_[validation, test])
             train = _draw(free, classes, np.full(len(classes.names), labels_per_class), rng)
@@ -51,13 +50,28 @@ def split_nodes(graph: Graph, classes: Classes, labels_per_class: int, seed: int
     )
 
 
-def split_graphs(classes: Classes, seed: int) -> Split:
-    """Split each class 60/20/20."""
+def split_numbers(graph: Graph, known: Integers, seed: int) -> Split:
+    """Return the graph's own split of the nodes with a value, or 60/20/20, or when few 60/0/40."""
+    if graph.splits:
+        return _own_split(graph, known, seed)
+    shuffled, fifth = np.random.default_rng(seed).permutation(known), len(known) // 5
+    validating = fifth * (len(known) >= _FEWEST_TO_VALIDATE)
+    return Split(shuffled[2 * fifth :], shuffled[:validating], shuffled[validating : 2 * fifth])
+
+
+def split_by_class(classes: Classes, seed: int) -> Split:
+    """Split each class of edges or graphs 60/20/20, or when there are few 60/0/40."""
     rng = np.random.default_rng(seed)
     labelled = np.flatnonzero(classes.codes != UNLABELLED)
-    test = _draw(labelled, classes, classes.sizes // 5, rng)
-    validation = _draw(np.setdiff1d(labelled, test), classes, classes.sizes // 5, rng)
+    validating = classes.sizes // 5 * (len(labelled) >= _FEWEST_TO_VALIDATE)
+    test = _draw(labelled, classes, 2 * classes.sizes // 5 - validating, rng)
+    validation = _draw(np.setdiff1d(labelled, test), classes, validating, rng)
     return Split(np.setdiff1d(labelled, np.r_[validation, test]), validation, test)
+
+
+def _own_split(graph: Graph, rows: Integers, seed: int) -> Split:
+    part = graph.nodes[graph.splits[seed % len(graph.splits)]].to_numpy()[rows]
+    return Split(*(rows[part == name] for name in ("train", "validation", "test")))
 
 
 def _draw(rows: Integers, classes: Classes, counts: Integers, rng: np.random.Generator) -> Integers:

@@ -5,8 +5,11 @@ from torch import Generator
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import Settings, Task
+from gcnviz.training.edge_classification import EdgeClassification
 from gcnviz.training.graph_classification import GraphClassification
+from gcnviz.training.link_prediction import LinkPrediction
 from gcnviz.training.node_classification import NodeClassification
+from gcnviz.training.node_regression import NodeRegression
 from gcnviz.training.objective import Objective
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from gcnviz.training.trainer import Trainer
@@ -17,6 +20,12 @@ def trainer_for(data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET
         match settings.task, data:
             case Task.NODE_CLASSIFICATION, Graph():
                 return NodeClassification(data, settings, generator)
+            case Task.NODE_REGRESSION, Graph():
+                return NodeRegression(data, settings, generator)
+            case Task.LINK_PREDICTION, Graph():
+                return LinkPrediction(data, settings, generator)
+            case Task.EDGE_CLASSIFICATION, Graph():
+                return EdgeClassification(data, settings, generator)
             case Task.GRAPH_CLASSIFICATION, GraphSet():
                 return GraphClassification(data, settings, generator)
         has = "a set of graphs" if isinstance(data, GraphSet) else "a single graph"

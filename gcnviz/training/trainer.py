@@ -24,7 +24,7 @@ class Trainer:
         budget: int = SNAPSHOT_BUDGET,
     ) -> None:
         generator = torch.Generator(_available(settings.device)).manual_seed(settings.seed)
-        self.settings = settings
+        self.settings, self._generator = settings, generator
         self.objective = build(generator)
 
         decayed = set(self.objective.first_layer.parameters())
@@ -52,6 +52,24 @@ class Trainer:
     def prolong(self) -> None:
         """Allow as many epochs again, counted from now."""
         self._start = self.run.epoch
+
+    def can_take_over(self, earlier: "Trainer") -> bool:
+        """Whether the earlier one has these classes, and curves for the same parts of a split."""
+        new, old = self.run.problem, earlier.run.problem
+        return (new.classes.names, [*new.split.parts()]) == (
+            old.classes.names,
+            [*old.split.parts()],
+        )
+
+    def take_over(self, earlier: "Trainer") -> None:
+        """Continue a run of the same network, with this one's labels and learning rate."""
+        self.objective.model.load_state_dict(earlier.objective.model.state_dict())
+        self._optimizer.load_state_dict(earlier._optimizer.state_dict())
+        for group in self._optimizer.param_groups:
+            group["lr"] = self.settings.learning_rate
+        self._generator.set_state(earlier._generator.get_state())
+        earlier.run.amend(self.settings, self.objective.problem)
+        self.run, self._start = earlier.run, earlier._start
 
     def step(self) -> None:
         """Train for one epoch and record it. If the loss diverges, the history stays as it was."""

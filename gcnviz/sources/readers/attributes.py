@@ -1,12 +1,13 @@
 """Node attributes, from a table or a graph file: which is the class, and which are features."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from gcnviz.errors import counted
-from gcnviz.graphs.columns import MAX_CLASSES
+from gcnviz.graphs.columns import MAX_CLASSES, class_columns
 from gcnviz.graphs.conventions import check_size
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.readers.tables import (
@@ -125,10 +126,18 @@ def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
         nodes=pd.concat([kept, columns], axis=1),
         feature_columns=(*(c for c in graph.feature_columns if c in kept), *features),
         target=target or graph.target,
-        split=split or (graph.split if graph.split in kept else ""),
+        splits=(split,) if split else tuple(each for each in graph.splits if each in kept),
         positions=positions,
         notes=(*graph.notes, *notes),
     )
+
+
+def edge_attributes(cells: pd.DataFrame, weight: str | None) -> dict[str, Any]:
+    """Return the arguments of `build_graph` that keep an edge table's other columns."""
+    kept = cells.drop(columns=["weight"] if weight == "weight" else [])
+    columns = pd.DataFrame({name: _typed(kept[name], []) for name in kept}, index=kept.index)
+    classes = column_named(class_columns(columns), ("sign", "class", "label", "type", "relation"))
+    return {"columns": columns, "edge_target": classes or "", "weight_column": weight or ""}
 
 
 def _typed(cells: pd.Series, notes: list[str]) -> pd.Series:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.sources.readers.attributes import edge_attributes
 from gcnviz.sources.readers.tables import (
     Table,
     as_numbers,
@@ -85,14 +86,20 @@ def read_edge_list(file: File, roles: Roles) -> Graph:
             f"Read {weight!r} as the edge weight; if it is not, set weight to {NO_WEIGHT}."
         )
     if unused := [repr(column) for column in cells if column not in (start, end, weight)]:
-        notes.append(f"Edge columns not used: {', '.join(unused)}.")
+        notes.append(f"Edge columns kept as attributes, not as weights: {', '.join(unused)}.")
     if len(twins := case_twins(pd.Series(names))):
         notes.append(
             f"Some names, such as {twins.iloc[0]!r}, occur in two letter cases and are two nodes."
         )
     notes += comma_notes(cells[weight]) if weight else []
     weights = read_weights(file, cells[weight]) if weight else None
-    return build_graph(node_table(names), arcs, weights, notes=notes)
+    return build_graph(
+        node_table(names),
+        arcs,
+        weights,
+        notes=notes,
+        **edge_attributes(cells.drop(columns=[start, end]), weight),
+    )
 
 
 def read_weights(file: File, cells: pd.Series, *, by_line: bool = True) -> Floats:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.readers.attributes import with_attributes
+from gcnviz.sources.readers.attributes import edge_attributes, with_attributes
 from gcnviz.sources.readers.edge_list import NO_WEIGHT, Roles, read_weights
 from gcnviz.sources.readers.tables import column_named, key
 from gcnviz.sources.readers.text import File
@@ -81,7 +81,8 @@ def _from_networkx(file: File, parsed: Any, roles: Roles) -> Graph:
         [(number[start], number[end]) for start, end, _ in edges],
         read_weights(file, columns[weight], by_line=False) if weight else None,
         directed=parsed.is_directed(),
-        notes=[f"Edge attributes not used: {', '.join(unused[:8])}."] * bool(unused),
+        notes=[f"Edge attributes kept, not as weights: {', '.join(unused[:8])}."] * bool(unused),
+        **edge_attributes(columns.drop(columns="id", errors="ignore"), weight),
     )
     return with_attributes(graph, attributes.set_axis(graph.nodes.index))
 

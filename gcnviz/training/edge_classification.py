@@ -1,0 +1,61 @@
+"""K-way edge classification. Every edge carries messages, and only its class is hidden."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Generator, Tensor
+from torch.nn.functional import cross_entropy
+
+from gcnviz.graphs.columns import find_column
+from gcnviz.graphs.graph import Graph
+from gcnviz.nn.heads import EdgeNetwork
+from gcnviz.settings import Settings
+from gcnviz.training.classification import classes_to_learn, classification_problem, measure
+from gcnviz.training.inputs import named_layers, network_inputs
+from gcnviz.training.link_split import oriented_at_random
+from gcnviz.training.objective import to_array
+from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.splits import split_by_class
+
+
+class EdgeClassification:
+    """Each class weighs the same in the loss. Unweighted, a run can collapse to the majority."""
+
+    def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
+        table, column = (
+            graph.edges.drop(columns=["source", "target"]),
+            settings.target or graph.edge_target,
+        )
+        classes = classes_to_learn(table, column, "give an edge list with a column of classes")
+        if find_column(table, column) in ("weight", graph.weight_column):
+            graph = replace(graph, edges=graph.edges.assign(weight=1.0))
+        split = split_by_class(classes, settings.seed)
+        self._rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device
+        pairs = oriented_at_random(graph.pairs, self._rng)
+        self.problem = replace(
+            classification_problem(classes, split, "edge", "macro_f1"), pairs=pairs
+        )
+
+        self._inputs = network_inputs(graph, settings, generator.device)
+        self._pairs, self._train = (
+            torch.tensor(pairs, device=self._device).long(),
+            pairs[split.train],
+        )
+        self._labels = torch.tensor(classes.codes[split.train], device=self._device)
+        self._weights = 1 / self._labels.bincount(minlength=len(classes.names)).clamp(min=1)
+        self.model = EdgeNetwork(self._inputs[0].shape[1], len(classes.names), settings, generator)
+        self.first_layer = self.model.stack.convolutions[0]
+
+    def losses(self) -> Iterator[Tensor]:
+        pairs = torch.tensor(oriented_at_random(self._train, self._rng), device=self._device)
+        scores, _ = self.model(*self._inputs, pairs.long())
+        yield cross_entropy(scores, self._labels, self._weights)
+
+    def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
+        scores, layers = self.model(*self._inputs, self._pairs)
+        output = to_array(scores)
+        return measure(self.problem, output, self._weights.cpu()), Snapshot(
+            epoch, output, named_layers(layers)
+        )

@@ -1,0 +1,28 @@
+"""What a network on one graph reads, and how its layers are recorded."""
+
+from torch import Tensor, device
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.columns import model_input
+from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.nn.sparse import Matrix, SparseMatrix, as_matrix
+from gcnviz.settings import Model, Settings
+from gcnviz.spectral.propagation import RULES
+from gcnviz.training.objective import to_array
+
+
+def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix, SparseMatrix]:
+    """Return X and the model's propagation matrix."""
+    if not graph.edge_count and settings.model is not Model.MLP:
+        raise UserError(
+            "This graph has no edges for a convolution to follow; connect some nodes on the "
+            "Graph page, or load another graph."
+        )
+    features = model_input(graph, settings)
+    return as_matrix(features, on), SparseMatrix.of(
+        RULES[settings.model].matrix(graph.adjacency), on
+    )
+
+
+def named_layers(layers: list[Tensor]) -> dict[str, Floats]:
+    return {f"Layer {k}": to_array(layer) for k, layer in enumerate(layers, start=1)}
