@@ -14,7 +14,7 @@ from gcnviz.sources.source import Source
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.player import Player
 from gcnviz.training.tasks import trainer_for
-from gcnviz.ui.workspace import Document
+from gcnviz.ui.documents import Document
 
 
 @st.cache_resource

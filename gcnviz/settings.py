@@ -90,6 +90,7 @@ class Option:
     low: float = 0
     high: float = 0
     help: str = ""
+    zero_means: str = ""
 
     def parse(self, name: str, given: Value) -> Value:
         """Return `given`, which may be text, as a valid value of this option."""
@@ -114,8 +115,8 @@ class Option:
         return f"{noun} from {self.low:,} to {self.high:,}"
 
 
-def _option(label: str, default: Value, low: float = 0, high: float = 0, help: str = "") -> Any:
-    return field(default=default, metadata={"option": Option(label, default, low, high, help)})
+def _option(label: str, default: Value, *details: Any, **named: Any) -> Any:
+    return field(default=default, metadata={"option": Option(label, default, *details, **named)})
 
 
 @dataclass(frozen=True)
@@ -127,9 +128,9 @@ class Settings:
     model: Model = _option("Model", Model.GCN, help="How a layer mixes a node with its neighbours.")
     order: int = _option("Order K", 2, 0, 32, "The hops that one Chebyshev layer reaches.")
     layers: int = _option("Layers", 2, 1, 16, "The number of graph convolutions.")
-    hidden: int = _option("Hidden units", 16, 1, 1024, "The width of each hidden layer.")
+    hidden: int = _option("Width", 16, 1, 1024, "The width of each hidden layer.")
     embedding: int = _option(
-        "Embedding width", 0, 0, 1024, "The width of the last hidden layer; 0 is like the others."
+        "Embedding width", 0, 0, 1024, "The width of the last hidden layer.", "like the others"
     )
     head: Head = _option("Head", Head.CONVOLUTION, help="What turns embeddings into a prediction.")
     activation: Activation = _option("Activation", Activation.RELU)
@@ -147,11 +148,17 @@ class Settings:
         0,
         0,
         1_000_000,
-        "Training labels in each class; 0 lets the data decide.",
+        "Training labels in each class.",
+        "automatic",
     )
     epochs: int = _option("Epochs", 200, 1, 100_000)
     patience: int = _option(
-        "Patience", 0, 0, 100_000, "Stop after this many epochs with no better validation; 0 never."
+        "Patience",
+        0,
+        0,
+        100_000,
+        "Stop after this many epochs with no better validation.",
+        "never stop",
     )
     seed: int = _option("Seed", 0, 0, 2**31 - 1, "Decides the split, the weights and the dropout.")
     pooling: Pooling = _option("Pooling", Pooling.SUM)

@@ -6,7 +6,16 @@ import numpy as np
 
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import duration, rounded, subscript
-from gcnviz.figures.scene import Axis, Band, Chart, Drawing, Scene, Series, signal_panel
+from gcnviz.figures.scene import (
+    Axis,
+    Band,
+    Chart,
+    Drawing,
+    Scene,
+    Series,
+    input_panel,
+    signal_panel,
+)
 from gcnviz.graphs.graph import Graph
 from gcnviz.spectral.chebyshev import ChebyshevFilter, Response
 from gcnviz.spectral.filtering import (
@@ -64,7 +73,7 @@ class ApproximationScenes:
         title, note = f"Chebyshev, K = {order}", duration(approximate.seconds)
         return Scene(
             (
-                signal_panel("Signal x", drawing, signal.values, signal.note),
+                input_panel(drawing, signal),
                 self._exact,
                 signal_panel(title, drawing, shown, note, self._limit, "out of reach"),
             ),

@@ -1,12 +1,15 @@
 """Loss and score over the epochs, for the stage's charts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gcnviz.figures import palette
+from gcnviz.figures.numbers import METRIC_NAMES
 from gcnviz.figures.scene import Axis, Chart, Series
 from gcnviz.training.run import Metrics, Run
+from gcnviz.training.scores import average_precisions
 
 _MOST_POINTS = 400
 _PART_COLOURS = {"train": palette.MUTED, "validation": "#7B52C7", "test": "#DC4B33"}
@@ -31,7 +34,7 @@ def chart(title: str, curves: Iterable[Curve], shown: int, *, is_share: bool = F
     name = title.split()[-1].lower()
     up = Axis(name, (0, 1), "share") if is_share else Axis(name)
     across = Axis("epoch", (0, end), "whole")
-    return Chart(title, across, up, series, shown, shows_values=len(series) <= 3)
+    return Chart(title, across, up, series, shown, shows_values=len(series) <= 2)
 
 
 def loss_on(part: str) -> Callable[[Metrics], float]:
@@ -42,19 +45,34 @@ def score_on(part: str) -> Callable[[Metrics], float]:
     return lambda metrics: metrics.score[part]
 
 
-def learning_curves(run: Run, shown: int) -> tuple[Chart, Chart]:
+def learning_curves(runs: Sequence[Run], shown: int) -> tuple[Chart, Chart]:
+    """The first run's loss and score, with the test score of a second, which is an MLP."""
+    run, *contrast = runs
     parts = [(part, _PART_COLOURS[part]) for part in run.problem.split.parts()]
     losses = [(part, colour, run, loss_on(part)) for part, colour in parts]
     scores = [(part, colour, run, score_on(part)) for part, colour in parts]
-    title = run.problem.metric.capitalize()
-    return chart("Loss", losses, shown), chart(title, scores, shown, is_share=True)
+    scores += [
+        (f"MLP {parts[-1][0]}", palette.THIRD, mlp, score_on(parts[-1][0])) for mlp in contrast
+    ]
+    name, is_share = METRIC_NAMES[run.problem.metric], run.problem.metric == "accuracy"
+    score = chart(name[0].upper() + name[1:], scores, shown, is_share=is_share)
+    return chart("Loss", losses, shown), score if is_share else replace(score, y=Axis(name, (0, 1)))
 
 
-def headline(run: Run) -> str:
-    """The score to report, and which epoch it belongs to."""
+def headline(runs: Sequence[Run]) -> str:
+    """The score to report, which epoch it belongs to, and what it has to beat."""
+    run, *contrast = runs
     if run.test_score is None:
         return ""
-    score = f"Test {run.problem.metric} {run.test_score:.1%}"
-    if len(run.problem.split.validation):
-        return f"{score} at epoch {run.chosen_epoch:,}, the best on validation"
-    return f"{score} at epoch {run.chosen_epoch:,}"
+    form = "{:.1%}".format if run.problem.metric == "accuracy" else "{:.3f}".format
+    said = f"Test {METRIC_NAMES[run.problem.metric]} {form(run.test_score)}"
+    precisions = {name: f" (AP {value:.3f})" for name, value in average_precisions(run).items()}
+    said += f"{precisions.get('model', '')} at epoch {run.chosen_epoch:,}"
+    said += ", validation's best" * bool(len(run.problem.split.validation))
+    rivals = [*(("MLP", each.test_score) for each in contrast), *run.problem.baselines.items()]
+    return " · ".join(
+        [
+            said,
+            *(f"{k.replace('_', ' ')} {form(v)}{precisions.get(k, '')}" for k, v in rivals),
+        ]
+    )

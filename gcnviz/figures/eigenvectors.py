@@ -1,6 +1,6 @@
 """Scenes of a graph's eigenvectors: painted on it, cutting it, and laying it out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from gcnviz.figures.scene import (
     ByClass,
     Chart,
     Drawing,
-    Marks,
+    Lines,
     Panel,
     Scene,
     Series,
@@ -59,7 +59,7 @@ class Eigenvectors:
         changes = counted(signals.sign_changes(self.part, vector), "sign change")
         # On a large graph a few nodes often hold most of an eigenvector, and would grey the rest.
         limit = np.quantile(np.abs(vector), 0.95) if len(vector) > 1000 else 0
-        note = f"xᵀLx = {roughness}, {changes}"
+        note = f"xᵀLx = {roughness} · {changes}"
         return self.signal_panel(title, vector, note, float(limit) if limit > 1e-6 else 0)
 
     def scene(self, column: int, density: Floats | None) -> Scene:
@@ -118,7 +118,20 @@ class Eigenvectors:
             (bars,),
         )
 
-    def gallery(self) -> list[int]:
+    def gallery(self) -> Scene:
+        """On a path each node is lifted to its value, so that the waves can be seen as cosines."""
+        panels, count = (
+            [self.panel(column) for column in self._gallery_columns()],
+            self.graph.node_count,
+        )
+        if count > 2 and np.array_equal(self.graph.pairs, np.c_[: count - 1, 1:count]):
+            for place, column in enumerate(self._gallery_columns()):
+                vector = self.spectrum.vectors[:, column]
+                lifted = np.c_[np.linspace(-1, 1, count), 0.4 * vector / np.abs(vector).max()]
+                panels[place] = replace(panels[place], points=lifted)
+        return Scene(tuple(panels), columns=min(len(panels), 4))
+
+    def _gallery_columns(self) -> list[int]:
         """Twelve columns from smooth to rough: the first few, and then evenly on to the last."""
         count = len(self.spectrum.values)
         if count <= 12:
@@ -136,7 +149,7 @@ class Eigenvectors:
         points = plane / (np.abs(plane).max() or 1) if morphed else None
 
         sides = signals.is_positive(plane[:, 0])
-        by_sign = ByClass("side", sides, ("u₂ ≤ 0", "u₂ > 0"), [palette.NEGATIVE, palette.POSITIVE])
+        by_sign = ByClass("side", sides, ("u₂ ≤ 0", "u₂ > 0"), list(palette.SIDES))
         groups = k_means(vectors[:, :clusters], clusters)
         names = tuple(f"cluster {k + 1}" for k in range(groups.max() + 1))
         by_cluster = ByClass.of("cluster", Classes(groups, names))
@@ -147,6 +160,6 @@ class Eigenvectors:
             note = f"{len(cut):,} of {counted(self.part.edge_count, 'edge')} cut"
             note += "; u₂ across, u₃ up" * morphed
             panels.append(
-                Panel(title, drawing, paint, note, points, bold_edges=Marks("cut edge", cut))
+                Panel(title, drawing, paint, note, points, lines=(Lines("cut edge", cut),))
             )
         return Scene(tuple(panels), columns=2)

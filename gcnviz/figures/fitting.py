@@ -31,7 +31,7 @@ class FitScenes:
         panels = tuple(
             signal_panel(title, self.drawing, values, note, limit)
             for title, values, note in (
-                ("Noisy", self.noisy, "a copy that it does not train on"),
+                ("Noisy", self.noisy, "the input"),
                 ("Filtered", snapshot.output, "by the learned θ"),
                 ("Clean", self.clean, self.clean_note),
             )

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 def framed(*traces: Any, x: str = "", y: str = "", title: str = "", **layout: Any) -> go.Figure:
     """Return a figure with tight margins, axis titles, and the legend along the top."""
     has_legend = sum(trace.showlegend is not False for trace in traces) > 1
-    axis = {"title_standoff": 6, "automargin": True, "exponentformat": "power"}
+    axis = {"title_standoff": 10, "automargin": True, "exponentformat": "power"}
     figure = go.Figure(traces, {"template": "none"})
     figure.update_layout(
         margin={"l": 8, "r": 8, "t": 8 + 26 * bool(title) + 22 * has_legend, "b": 8},

@@ -17,10 +17,10 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
     """A heat map with zero left blank, and the numbers written in where they fit."""
     labels, count = [escape(name) for name in names], len(names)
     limit = float(np.abs(entries).max(initial=0)) or 1
-    # The square root keeps a −1 visible beside a degree of 17.
+    # The cube root keeps a −1 visible beside a degree of 17.
     ticks = np.array([-limit, 0, limit] if entries.min(initial=0) < 0 else [0, limit])
     cells = go.Heatmap(
-        z=np.sign(entries) * np.sqrt(np.abs(entries) / limit),
+        z=np.sign(entries) * np.cbrt(np.abs(entries) / limit),
         zmin=-1,
         zmax=1,
         colorscale=palette.DIVERGING,
@@ -55,7 +55,7 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
 def adjacency(graph: Graph, title: str) -> go.Figure:
     if graph.node_count > MOST_NODES_FOR_MATRICES:
         return sparsity(graph, title)
-    return matrix(graph.adjacency.toarray(), graph.names, title)
+    return matrix(graph.adjacency.toarray(), [str(k) for k in range(graph.node_count)], title)
 
 
 def sparsity(graph: Graph, title: str = "A") -> go.Figure:

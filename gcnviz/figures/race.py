@@ -15,7 +15,7 @@ from gcnviz.settings import Pooling
 from gcnviz.training.run import Run
 
 _COLOURS = {
-    Pooling.MEAN: "#56B4E9",
+    Pooling.MEAN: "#7B52C7",
     Pooling.MAX: "#009E73",
     Pooling.SUM: "#0072B2",
     Pooling.SPECTRAL: "#E69F00",
@@ -40,13 +40,13 @@ class RaceScenes:
         shown = min(sparsest.snapshot_near(epoch).epoch, last)
 
         problem = runs[0].problem
-        note = f"class: {problem.classes.names[problem.classes.codes[self._member]]}"
+        note = f"to be classed as “{problem.classes.names[problem.classes.codes[self._member]]}”"
         panels = [
             Panel(
                 f"Graph {self._member}",
                 self._drawing,
                 self._input,
-                f"{note}; colour: {self._input.label}",
+                f"{note}, coloured by {self._input.label}",
             )
         ]
         for run in runs:
@@ -73,8 +73,10 @@ class RaceScenes:
     def _clusters(self, name: str, assignment: Floats) -> Panel:
         names = tuple(f"cluster {k + 1}" for k in range(assignment.shape[1]))
         clusters = Classes(assignment.argmax(axis=1), names)
-        note = f"{np.count_nonzero(clusters.sizes)} of {len(names)} in use; paler is less sure"
-        paint = ByClass.of(name, clusters, assignment.max(axis=1))
+        note = f"{np.count_nonzero(clusters.sizes)} of {len(names)} in use; greyer is less sure"
+        # From the far end of the palette, so as not to be taken for the input's classes.
+        colours = palette.class_colours(12 * len(names))[::-1][: len(names)]
+        paint = ByClass(name, clusters.codes, names, colours, assignment.max(axis=1))
         return Panel(f"Clusters of {name}", self._drawing, paint, note)
 
 

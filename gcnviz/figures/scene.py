@@ -1,6 +1,6 @@
 """What the canvas stage draws, as plain data. `stage.js` reads these fields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, Self
 
@@ -11,6 +11,7 @@ from gcnviz.figures import palette
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers, digest
 from gcnviz.graphs.layout import positions_of
+from gcnviz.spectral.signals import Signal
 
 MOST_EDGES = 60_000
 
@@ -74,7 +75,7 @@ class ByClass:
 
 @dataclass(frozen=True, eq=False)
 class ByValue:
-    """Colour by a signed number, on a scale from −`limit` to `limit`.
+    """Colour by a number, on a scale that runs `limit` to either side of `centre`.
 
     A node with NaN is left empty, and the legend calls it `hollow`.
     """
@@ -83,22 +84,40 @@ class ByValue:
     values: Floats
     limit: float
     hollow: str = ""
+    centre: float = 0.0
     colours: tuple[str, str] = (palette.NEGATIVE, palette.POSITIVE)
 
     @classmethod
-    def of(cls, label: str, values: Floats, limit: float = 0, hollow: str = "") -> Self:
-        largest = np.abs(np.nan_to_num(values)).max(initial=0)
+    def of(
+        cls, label: str, values: Floats, limit: float = 0, hollow: str = "", centre: float = 0
+    ) -> Self:
+        largest = np.abs(np.nan_to_num(values - centre)).max(initial=0)
         return cls(
-            label, values, float(limit or largest or 1), hollow if np.isnan(values).any() else ""
+            label,
+            values,
+            float(limit or largest or 1),
+            hollow if np.isnan(values).any() else "",
+            float(centre),
         )
 
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """Nodes to ring, or pairs of nodes to join boldly, and what the legend calls them."""
+    """Nodes to point out, and what the legend calls them. With `codes` they take those colours."""
 
     label: str
-    items: Integers
+    nodes: Integers
+    codes: Integers | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Pairs of nodes to join boldly. Without a colour they take that of the text."""
+
+    label: str
+    pairs: Integers
+    colour: str | None = None
+    is_dashed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +131,8 @@ class Panel:
     points: Floats | None = None
     axes: tuple[str, str] | None = None
     rings: Marks | None = None
-    bold_edges: Marks | None = None
+    crosses: Marks | None = None
+    lines: tuple[Lines, ...] = ()
     show_edges: bool = True
 
 
@@ -120,6 +140,12 @@ def signal_panel(
     title: str, drawing: Drawing, values: Floats, note: str = "", limit: float = 0, hollow: str = ""
 ) -> Panel:
     return Panel(title, drawing, ByValue.of(title, values, limit, hollow), note)
+
+
+def input_panel(drawing: Drawing, signal: Signal) -> Panel:
+    """A filter's input, with the node that hops are counted from ringed."""
+    panel = signal_panel("Signal x", drawing, signal.values, signal.note)
+    return replace(panel, rings=Marks("the chosen node", np.array([signal.centre])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,6 +196,14 @@ class Chart:
 
 
 @dataclass(frozen=True, eq=False)
+class Confusion:
+    """Counts with a row for each true class and a column for each predicted one."""
+
+    counts: Integers
+    colours: list[str]
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
     """Panels in a grid of `columns`, with charts and a table of text.
 
@@ -181,6 +215,8 @@ class Scene:
     hero: bool = False
     charts: tuple[Chart, ...] = ()
     charts_at: Literal["below", "below, tall", "beside"] = "below"
+    confusion: Confusion | None = None
     table: tuple[tuple[str, ...], ...] = ()
     readout: str = ""
+    footnote: str = ""
     epoch: int = 0

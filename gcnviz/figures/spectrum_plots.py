@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
 from gcnviz.graphs.graph import Floats, Mask
+from gcnviz.spectral.chebyshev import Response
 from gcnviz.spectral.spectrum import Spectrum
 
 
@@ -15,7 +16,7 @@ def coefficients(
     title: str,
     *,
     kept: Mask | None = None,
-    response: Floats | None = None,
+    response: Response | None = None,
     limit: float = 0,
 ) -> go.Figure:
     """Fourier coefficients as stems over their frequencies, with `response` on a second axis."""
@@ -48,13 +49,14 @@ def coefficients(
     reach = 1.1 * (limit or float(np.abs(values).max()) or 1)
     layout: dict[str, object] = {"yaxis_range": [-reach, reach]}
     if response is not None:
+        grid = np.linspace(0, spectrum.values[-1], 200)
         line = {"color": palette.SECOND, "width": 2.5}
         traces.append(
             go.Scatter(
-                x=spectrum.values, y=response, mode="lines", line=line, yaxis="y2", showlegend=False
+                x=grid, y=response(grid), mode="lines", line=line, yaxis="y2", showlegend=False
             )
         )
-        gain = 1.1 * (float(np.abs(response).max()) or 1)
+        gain = 1.1 * (float(np.abs(response(grid)).max()) or 1)
         layout["yaxis2"] = {
             "overlaying": "y",
             "side": "right",

@@ -4,7 +4,7 @@ import numpy as np
 
 from gcnviz.analysis.stencil import neighbours
 from gcnviz.errors import counted
-from gcnviz.figures.scene import ByClass, Drawing, Marks, Panel, Scene
+from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel, Scene
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Graph, Integers
 
@@ -35,8 +35,8 @@ def _scene(
     title: str, graph: Graph, node: int, paint: ByClass, fits: Integers, story: str
 ) -> Scene:
     around = neighbours(graph, node)
-    reach = Marks("under the stencil", np.column_stack([np.full(len(around), node), around]))
+    reach = Lines("under the stencil", np.column_stack([np.full(len(around), node), around]))
     panel = Panel(
-        title, Drawing.of(graph), paint, story, rings=Marks("it fits here", fits), bold_edges=reach
+        title, Drawing.of(graph), paint, story, rings=Marks("it fits here", fits), lines=(reach,)
     )
     return Scene((panel,), readout=f"It fits {len(fits):,} of {counted(graph.node_count, 'node')}.")

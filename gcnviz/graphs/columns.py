@@ -79,6 +79,14 @@ def class_columns(table: pd.DataFrame) -> list[str]:
     return list(distinct.index[distinct.between(2, min(MAX_CLASSES, len(table) - 1))])
 
 
+def copies_of(graph: Graph, target: str) -> list[str]:
+    """Return the feature columns that are the target under other names, such as its number."""
+    column = find_column(graph.nodes, target)
+    codes, names = pd.factorize(graph.nodes[column])
+    others = [name for name in graph.feature_columns if name != column and len(names) < len(codes)]
+    return [name for name in others if np.array_equal(pd.factorize(graph.nodes[name])[0], codes)]
+
+
 def given_features(graph: Graph, settings: Settings) -> csr_array:
     """Return the feature matrix beside the encoded feature columns, never including a target."""
     matrix = csr_array((graph.node_count, 0)) if graph.features is None else graph.features
@@ -88,6 +96,8 @@ def given_features(graph: Graph, settings: Settings) -> csr_array:
     is_regression = settings.task is Task.NODE_REGRESSION
     target = settings.target or (graph.numeric_target if is_regression else graph.target)
     predicted = named_columns(graph.nodes, target) if target and settings.task.is_on_nodes else []
+    if settings.task is Task.NODE_CLASSIFICATION and target:
+        predicted += copies_of(graph, target)
     columns = [
         _encode(graph.nodes[name]) for name in graph.feature_columns if name not in predicted
     ]

@@ -12,6 +12,7 @@ from gcnviz.graphs.graph import Graph
 
 MAX_NODES = 1_000_000
 MAX_EDGES = 10_000_000
+_HEAVIEST = 1e100
 
 
 def check_size(nodes: int, edges: int = 0) -> None:
@@ -50,6 +51,10 @@ def build_graph(
         said.append("The graph was directed and has been made undirected.")
 
     signed = np.ones(len(ends)) if weights is None else np.asarray(weights, dtype=np.float64)
+    if (np.abs(signed) > _HEAVIEST).any():
+        raise UserError(
+            f"A weight is over {_HEAVIEST:g}, too large to compute with; scale them down."
+        )
     is_loop, is_zero = ends[:, 0] == ends[:, 1], signed == 0
     self_loops = len(np.unique(ends[is_loop, 0]))
     if self_loops:

@@ -70,7 +70,9 @@ def paint(graph: Graph, name: str, label: str | None, column: str = "") -> Graph
         graph,
         nodes=graph.nodes.assign(**{column: pd.Categorical.from_codes(codes, names)}),
         target=graph.target or column,
-        painted=graph.painted - {name} if label is None else graph.painted | {name},
+        painted=graph.painted - {(column, name)}
+        if label is None
+        else graph.painted | {(column, name)},
     )
 
 

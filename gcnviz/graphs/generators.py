@@ -67,13 +67,17 @@ def barbell(clique: int, bridge: int) -> Graph:
 
 
 def communities(groups: int, size: int, inside: float, between: float, graph_seed: int) -> Graph:
-    """A stochastic block model in which a node expects `inside` + `between` neighbours."""
+    """A stochastic block model in which a node draws about `inside` + `between` neighbours."""
     count = groups * size
     check_size(count, int(count * (inside + between) / 2))
-    chances = np.full((groups, groups), min(1, between / (count - size)))
-    np.fill_diagonal(chances, min(1, inside / (size - 1)))
-    blocks = nx.stochastic_block_model([size] * groups, chances.tolist(), seed=graph_seed)
-    return _labelled(list(blocks.edges), "community", np.arange(count) // size)
+    rng = np.random.default_rng(graph_seed)
+    near, far = (
+        rng.integers(count, size=rng.poisson(count * links / 2)) for links in (inside, between)
+    )
+    mates = near // size * size + (near + rng.integers(1, size, len(near))) % size
+    strangers = (far // size * size + rng.integers(size, count, len(far))) % count
+    arcs = np.unique(np.sort(np.r_[np.c_[near, mates], np.c_[far, strangers]], axis=1), axis=0)
+    return _labelled(arcs, "community", np.arange(count) // size)
 
 
 def sensor(nodes: int, neighbors: int, graph_seed: int) -> Graph:

@@ -30,7 +30,7 @@ class Graph:
         numeric_target, edge_target: the same for node regression and for edge classification.
         weight_column: the column of `edges`, if any, that the weights were read from.
         splits: columns of `nodes` that say train, validation or test. The seed picks one.
-        painted: the names of nodes that the user has labelled, which always train.
+        painted: the column and node name of each label that the user gave. Such nodes train.
         positions: n × 2, with y pointing up; None until the graph is laid out.
         notes: what was changed or assumed on reading.
         self_loops: how many nodes had a loop that was dropped.
@@ -46,7 +46,7 @@ class Graph:
     edge_target: str = ""
     weight_column: str = ""
     splits: tuple[str, ...] = ()
-    painted: frozenset[str] = frozenset()
+    painted: frozenset[tuple[str, str]] = frozenset()
     positions: Floats | None = None
     notes: tuple[str, ...] = ()
     self_loops: int = 0
@@ -95,6 +95,11 @@ class Graph:
         ends = np.cumsum(np.bincount(membership))[:-1]
         return sorted(np.split(np.argsort(membership, kind="stable"), ends), key=len, reverse=True)
 
+    def painted_in(self, column: str) -> list[str]:
+        return sorted(
+            name for within, name in self.painted if within.casefold() == column.casefold()
+        )
+
     def subgraph(self, kept: Integers) -> Self:
         """Return the graph on the nodes `kept`, numbered in that order."""
         number = np.full(self.node_count, -1)
@@ -107,7 +112,7 @@ class Graph:
             nodes=nodes,
             edges=edges.reset_index(drop=True),
             features=None if self.features is None else self.features[kept],
-            painted=frozenset(name for name in self.painted if name in nodes.index),
+            painted=frozenset(label for label in self.painted if label[1] in nodes.index),
             positions=None if self.positions is None else self.positions[kept],
         )
 

@@ -4,10 +4,14 @@ from itertools import pairwise
 
 from torch import Generator, Tensor, nn
 
+from gcnviz.errors import UserError
 from gcnviz.nn.layers import ACTIVATIONS, Dropout, GraphConvolution, Linear
 from gcnviz.nn.sparse import Matrix
 from gcnviz.settings import Head, Settings
 from gcnviz.spectral.propagation import RULES
+
+# With gradients, Adam's two moments and three snapshots, this many take about 2 GB.
+_MOST_WEIGHTS = 64_000_000
 
 
 def hidden_widths(settings: Settings, count: int) -> list[int]:
@@ -31,6 +35,12 @@ class ConvolutionStack(nn.Module):
     ) -> None:
         super().__init__()
         degrees = RULES[settings.model].degrees(settings.order)
+        count = len(degrees) * sum(inputs * outputs for inputs, outputs in pairwise(widths))
+        if count > _MOST_WEIGHTS:
+            raise UserError(
+                f"This network would have {count:,} weights, past the limit of {_MOST_WEIGHTS:,}; "
+                "make it narrower or shallower."
+            )
         self.convolutions = nn.ModuleList(
             GraphConvolution(inputs, outputs, degrees, generator, bias=bias)
             for inputs, outputs in pairwise(widths)

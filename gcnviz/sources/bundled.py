@@ -74,12 +74,17 @@ def image(side: int) -> Graph:
     eyes = np.abs(np.abs(point.real) - 0.34 + 1j * (point.imag - 0.28)) < 0.16
     mouth = (np.abs(np.abs(point) - 0.52) < 0.09) & (point.imag < -0.18)
     part = np.where(eyes | mouth, 2, np.abs(point) < 0.88)
+    brightness = np.array([0.0, 1.0, -1.0])[part]
     nodes = node_table(
         side * side,
-        brightness=np.array([0.0, 1.0, -1.0])[part],
+        brightness=brightness,
+        # The clean picture would give each pixel's part away.
+        noisy_brightness=brightness + np.random.default_rng(0).normal(0, 0.6, len(part)),
         part=pd.Categorical.from_codes(part, ["background", "face", "eyes and mouth"]),
     )
-    return replace(pixel_grid(side), nodes=nodes, feature_columns=("brightness",), target="part")
+    return replace(
+        pixel_grid(side), nodes=nodes, feature_columns=("noisy_brightness",), target="part"
+    )
 
 
 def _handwritten_digits() -> tuple[Any, Any]:

@@ -12,17 +12,20 @@ PAPER = Settings()
 # With the identity for features, a label reaches as far as the layers do and no further.
 FEATURELESS = Settings(layers=3, activation=Activation.TANH, dropout=0)
 REGRESSION = Settings(task=Task.NODE_REGRESSION, hidden=32, normalize_features=False)
-# The graph auto-encoder of Kipf and Welling (2016). Dropout and weight decay cost it dearly.
+# The graph auto-encoder of Kipf and Welling (2016), with a smaller step, as it overfits quickly.
 LINKS = Settings(
     task=Task.LINK_PREDICTION,
     head=Head.DOT,
     hidden=32,
     embedding=16,
+    learning_rate=0.003,
     dropout=0,
     weight_decay=0,
     normalize_features=False,
 )
-EDGE_CLASSES = LINKS.updated({"task": Task.EDGE_CLASSIFICATION, "head": Head.CONCAT})
+EDGE_CLASSES = LINKS.updated(
+    {"task": Task.EDGE_CLASSIFICATION, "head": Head.CONCAT, "learning_rate": 0.01}
+)
 GRAPH_SETS = Settings(
     task=Task.GRAPH_CLASSIFICATION, head=Head.LINEAR, dropout=0, weight_decay=0, epochs=60
 )

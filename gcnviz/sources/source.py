@@ -51,6 +51,15 @@ class Source:
         """What can be set besides the settings."""
         return CATALOGUE[self.origin].parameters if isinstance(self.origin, str) else ROLES
 
+    @property
+    def parameters(self) -> dict[str, Value]:
+        """The value of every parameter of a generator, or of each column role that was given."""
+        options = self.options.items()
+        usual = {key: each.default for key, each in options if isinstance(self.origin, str)}
+        return usual | {
+            key: each.parse(key, self.choices[key]) for key, each in options if key in self.choices
+        }
+
     def load(self, data_dir: Path | None = None) -> Dataset:
         if isinstance(self.origin, str):
             data = CATALOGUE[self.origin].load(self.choices, data_dir)
@@ -73,9 +82,7 @@ class Source:
         return resolve(data, self.defaults(data), self.choices)
 
     def _roles(self) -> Roles:
-        given = {
-            k: each.parse(k, self.choices[k]) for k, each in ROLES.items() if k in self.choices
-        }
+        given = self.parameters
         start, end, weight = (str(given.get(name, "")) for name in ("from", "to", "weight"))
         return Roles(start, end, weight, bool(given["header"]) if "header" in given else None)
 

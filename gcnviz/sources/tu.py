@@ -60,6 +60,7 @@ class TuBenchmark:
             # The format lists every edge in both directions.
             arcs[arcs[:, 0] <= arcs[:, 1]],
             feature_columns=(self.node_column,),
+            target=self.node_column,
         )
         table = pd.DataFrame({"class": named("graph_labels", self.graph_labels)})
         return GraphSet(union, np.cumsum(np.bincount(owners)), table, "class")

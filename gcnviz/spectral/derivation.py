@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg import eigvalsh
@@ -59,7 +60,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
         return spectrum.values
 
     def of_looped_graph() -> Floats:
-        return np.sort(1 - eigvalsh(a_hat.toarray())) if spectrum.is_complete else np.zeros(0)
+        return _looped_frequencies(graph) if spectrum.is_complete else np.zeros(0)
 
     return {
         EXACT: Step(
@@ -107,6 +108,11 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
             Model.GCN,
         ),
     }
+
+
+@lru_cache(maxsize=4)
+def _looped_frequencies(graph: Graph) -> Floats:
+    return np.sort(1 - eigvalsh(renormalized(graph.adjacency).toarray()))
 
 
 def stack(operator: Operator, signal: Floats, depth: int) -> list[Floats]:

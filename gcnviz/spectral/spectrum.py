@@ -41,7 +41,7 @@ class Spectrum:
     @property
     def multiplicities(self) -> Integers:
         """How often each eigenvalue occurs among these pairs."""
-        is_new: Mask = np.diff(self.values, prepend=-np.inf) > 1e-10 * self.values.max(initial=0)
+        is_new: Mask = np.diff(self.values, prepend=-np.inf) > 1e-12 * self.values.max(initial=0)
         group = np.cumsum(is_new) - 1
         return np.asarray(np.bincount(group)[group])
 
@@ -108,6 +108,23 @@ def both_ends(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) 
         np.c_[low.vectors, high.vectors],
         np.r_[low.ranks, high.ranks],
     )
+
+
+def informative_ends(graph: Graph, count: int) -> Spectrum:
+    """Return both ends of the largest component's normalised spectrum, and the graph's top pair.
+
+    The ends of the whole spectrum would be a 0 from each component and a 2 from each bipartite one.
+    These are eigenpairs of the whole graph too, but their ranks count only among themselves.
+    """
+    nodes = graph.components[0]
+    part = both_ends(graph.subgraph(nodes), count)
+    pairs = [
+        (value, nodes, vector) for value, vector in zip(part.values, part.vectors.T, strict=True)
+    ]
+    top = highest(graph, 1)
+    if top.values[0] > part.values[-1] + 1e-9:
+        pairs.append((top.values[0], np.arange(graph.node_count), top.vectors[:, 0]))
+    return _assemble(pairs, graph, np.arange(len(pairs)))
 
 
 def lambda_max(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> float:

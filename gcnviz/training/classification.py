@@ -44,7 +44,7 @@ def classification_problem(
 ) -> Problem:
     """The baseline always answers the commonest class among the labels known before the test."""
     if not len(split.test):
-        note = f"Every labelled {noun} trains, so there is no test score."
+        note = f"No labelled {noun} is left to test on, so there is no test score."
         return Problem(metric, split, classes, notes=(note,))
     majority = np.bincount(classes.codes[np.r_[split.train, split.validation]]).argmax()
     truth = classes.codes[split.test]

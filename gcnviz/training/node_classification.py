@@ -1,12 +1,14 @@
 """Semi-supervised node classification: the loss sees a few nodes, the convolution sees them all."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import torch
 from torch import Generator, Tensor
 from torch.nn.functional import cross_entropy
 
 from gcnviz.errors import UserError
+from gcnviz.graphs.columns import copies_of
 from gcnviz.graphs.graph import Graph
 from gcnviz.nn.networks import NodeNetwork
 from gcnviz.settings import Settings
@@ -29,12 +31,15 @@ class NodeClassification:
             settings.target or graph.target,
             "paint two classes on the Graph page, give a node table, or predict links instead",
         )
-        split = split_nodes(graph, classes, settings.labels_per_class, settings.seed)
+        split = split_nodes(graph, classes, settings)
         if not len(split.train):
             raise UserError(
                 "The split column leaves no labelled node to train on; mark some as train."
             )
         self.problem = classification_problem(classes, split, "node")
+        for copy in copies_of(graph, settings.target or graph.target):
+            note = f"Column {copy!r} only restates the classes, so it is not used as a feature."
+            self.problem = replace(self.problem, notes=(*self.problem.notes, note))
 
         device = generator.device
         self._labelled = torch.tensor(split.train, device=device)

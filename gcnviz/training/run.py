@@ -14,6 +14,7 @@ from gcnviz.training.splits import Split
 
 SNAPSHOT_BUDGET = 96 * 2**20
 """Bytes of snapshots that one run keeps."""
+_MOST_SNAPSHOTS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ class Run:
         if self._has_new_labels or self._is_best(metrics):
             self.chosen_epoch, self._has_new_labels = snapshot.epoch, False
         # Evenly spaced epochs are kept, with the chosen and the last, and the spacing doubles.
-        room = max(self._budget // max(snapshot.size, 1), 3)
+        room = min(max(self._budget // max(snapshot.size, 1), 3), _MOST_SNAPSHOTS)
         while snapshot.epoch // self._stride + 3 > room and self._stride <= snapshot.epoch:
             self._stride *= 2
         self.snapshots = [

@@ -64,9 +64,7 @@ def score_seed(
     trainer = trainer_for(data, settings, budget=0)
     run, problem = trainer.run, trainer.run.problem
     if run.test_score is None:
-        raise UserError(
-            "Every label is needed for training, which leaves none to test on; label more of each class."
-        )
+        raise UserError("The split leaves nothing to test on; label more of each class.")
     while not trainer.is_finished:
         trainer.step()
         on_epoch()

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Graph, Integers
+from gcnviz.settings import Settings
 
 _PAPER_LABELS_PER_CLASS = 20
 _FEWEST_TO_VALIDATE = 100
@@ -25,26 +27,31 @@ class Split:
         return {name: rows for name, rows in vars(self).items() if len(rows)}
 
 
-def split_nodes(graph: Graph, classes: Classes, labels_per_class: int, seed: int) -> Split:
+def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
     """Return the graph's own split, or else draw a few training labels from each class.
 
     `labels_per_class` redraws the training nodes even where the graph has a split, but never from
     its validation or test nodes. Painted nodes always train.
     """
-    rng = np.random.default_rng(seed)
-    labelled = np.flatnonzero(classes.codes != UNLABELLED)
+    labels_per_class, seed = settings.labels_per_class, settings.seed
+    # The order comes from each node's name, so that an edit leaves the other nodes' roles alone.
+    order = np.argsort(
+        pd.util.hash_array(np.array(graph.names, dtype=object), hash_key=f"{seed:016}")
+    )
+    labelled = order[classes.codes[order] != UNLABELLED]
     if graph.splits:
         train, validation, test = vars(_own_split(graph, labelled, seed)).values()
         if labels_per_class:
-            free = np.setdiff1d(labelled, np.r_[validation, test])
-            train = _draw(free, classes, np.full(len(classes.names), labels_per_class), rng)
+            free = labelled[~np.isin(labelled, np.r_[validation, test])]
+            train = _draw(free, classes, np.full(len(classes.names), labels_per_class))
     else:
         asked = labels_per_class or np.minimum(_PAPER_LABELS_PER_CLASS, classes.sizes // 5)
-        train = _draw(labelled, classes, np.maximum(np.minimum(asked, classes.sizes - 1), 1), rng)
-        rest = rng.permutation(np.setdiff1d(labelled, train))
+        train = _draw(labelled, classes, np.maximum(np.minimum(asked, classes.sizes - 1), 1))
+        rest = labelled[~np.isin(labelled, train)]
         held = min(len(rest) // 3, _MOST_VALIDATION_NODES) * (len(rest) >= _FEWEST_TO_VALIDATE)
         validation, test = rest[:held], rest[held:]
-    painted = np.intersect1d(graph.nodes.index.get_indexer(list(graph.painted)), labelled)
+    names = graph.painted_in(settings.target or graph.target)
+    painted = np.intersect1d(graph.nodes.index.get_indexer(names), labelled)
     return Split(
         np.union1d(train, painted), np.setdiff1d(validation, painted), np.setdiff1d(test, painted)
     )
@@ -61,12 +68,12 @@ def split_numbers(graph: Graph, known: Integers, seed: int) -> Split:
 
 def split_by_class(classes: Classes, seed: int) -> Split:
     """Split each class of edges or graphs 60/20/20, or when there are few 60/0/40."""
-    rng = np.random.default_rng(seed)
-    labelled = np.flatnonzero(classes.codes != UNLABELLED)
-    validating = classes.sizes // 5 * (len(labelled) >= _FEWEST_TO_VALIDATE)
-    test = _draw(labelled, classes, 2 * classes.sizes // 5 - validating, rng)
-    validation = _draw(np.setdiff1d(labelled, test), classes, validating, rng)
-    return Split(np.setdiff1d(labelled, np.r_[validation, test]), validation, test)
+    labelled = np.random.default_rng(seed).permutation(np.flatnonzero(classes.codes != UNLABELLED))
+    validation = _draw(
+        labelled, classes, classes.sizes // 5 * (len(labelled) >= _FEWEST_TO_VALIDATE)
+    )
+    held = _draw(labelled, classes, 2 * classes.sizes // 5)
+    return Split(np.setdiff1d(labelled, held), validation, np.setdiff1d(held, validation))
 
 
 def _own_split(graph: Graph, rows: Integers, seed: int) -> Split:
@@ -74,7 +81,7 @@ def _own_split(graph: Graph, rows: Integers, seed: int) -> Split:
     return Split(*(rows[part == name] for name in ("train", "validation", "test")))
 
 
-def _draw(rows: Integers, classes: Classes, counts: Integers, rng: np.random.Generator) -> Integers:
-    shuffled = rng.permutation(rows)
+def _draw(shuffled: Integers, classes: Classes, counts: Integers) -> Integers:
+    """Take the first few rows of each class."""
     drawn = [shuffled[classes.codes[shuffled] == code][:n] for code, n in enumerate(counts)]
     return np.sort(np.concatenate(drawn))

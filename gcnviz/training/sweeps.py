@@ -72,9 +72,14 @@ class Sweep:
         return len(self._outcomes)
 
     def run(self, executor: Executor, should_go_on: Callable[[], bool] = lambda: True) -> None:
-        """Run the first seed of every variant first, so that the whole picture forms early."""
+        """Run the first seed of every variant first, so that the picture forms early.
+
+        After an interruption, it runs only what is missing.
+        """
         pending: dict[Future[Score], tuple[int, int]] = {}
         for repeat, (variant, settings) in product(range(self._seeds), enumerate(self.variants)):
+            if (variant, repeat) in self._outcomes:
+                continue
             seeded = replace(settings, seed=(settings.seed + repeat) % 2**31)
             pending[executor.submit(score_seed, self._data, seeded)] = (variant, repeat)
         while pending and should_go_on():

@@ -13,11 +13,12 @@ from gcnviz.errors import UserError
 from gcnviz.settings import Settings
 from gcnviz.sources.source import Source
 from gcnviz.ui import links
+from gcnviz.ui.documents import Document
 from gcnviz.ui.messages import attempt, show_problem
 from gcnviz.ui.navigation import PAGES, page_for
 from gcnviz.ui.picker import graph_picker
 from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Document, Workspace
+from gcnviz.ui.workspace import Workspace
 
 _HERE = Path(__file__).parent
 
@@ -46,7 +47,7 @@ def main(launch: Launch) -> None:
     page = st.navigation([page_for(name, workspace) for name in PAGES], position="top")
     with st.sidebar:
         graph_picker(workspace)
-    workspace.runs.pause_unless_on("train", workspace.data)
+    workspace.runs.follow(workspace.data)
 
     # The slot is always there, so that a message does not move, and so remount, what is below it.
     slot = st.empty()

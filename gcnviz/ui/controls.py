@@ -21,7 +21,13 @@ def option_widget(option: Option, value: Any, key: str) -> Value:
         chosen = st.selectbox(label, choices, choices.index(value), key=key, help=help)
     elif isinstance(option.default, int):
         low, high = int(option.low), int(option.high)
-        chosen = st.number_input(label, low, high, int(value), key=key, help=help)
+        start = int(value) or (None if option.zero_means else 0)
+        chosen = (
+            st.number_input(
+                label, low, high, start, key=key, help=help, placeholder=option.zero_means
+            )
+            or 0
+        )
     elif isinstance(option.default, float):
         limits, step = (float(option.low), float(option.high)), _step(option.default)
         chosen = st.number_input(label, *limits, float(value), step, "%g", key=key, help=help)

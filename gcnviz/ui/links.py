@@ -16,11 +16,14 @@ def follow(workspace: Workspace, query: Mapping[str, str]) -> None:
     if name := query.get("graph", "").lower():
         if name not in CATALOGUE:
             raise UserError(f"The link's graph {name!r} is not in the catalogue; pick one here.")
-        options = CATALOGUE[name].parameters.items()
-        choices = {key: each.parse(key, query[key]) for key, each in options if key in query}
+        choices = {key: query[key] for key in CATALOGUE[name].parameters if key in query}
         workspace.open(Source(name, choices=choices))
-        workspace.settings = workspace.document.defaults
-    workspace.configure({key: query[key] for key in SETTINGS if key in query})
+    # The device is for the machine's owner to choose.
+    settings = {key: query[key] for key in SETTINGS if key in query and key != "device"}
+    if name or "task" in settings:
+        workspace.settings = workspace.document.settings_for(settings)
+    else:
+        workspace.configure(settings)
 
 
 def publish(link: dict[str, str]) -> None:

@@ -3,51 +3,105 @@
 import streamlit as st
 
 from gcnviz.figures.embeddings import RunScenes
-from gcnviz.graphs.columns import class_columns
-from gcnviz.graphs.graph import Graph, GraphSet
+from gcnviz.graphs.columns import class_columns, numeric_columns
+from gcnviz.graphs.graph import Graph
 from gcnviz.graphs.layout import positions_of
-from gcnviz.settings import Model
+from gcnviz.settings import HEADS, SETTINGS, Model, Task
 from gcnviz.training.player import Player
 from gcnviz.ui.controls import settings_widgets
-from gcnviz.ui.state import kept
+from gcnviz.ui.state import kept, widget_value
 from gcnviz.ui.workspace import Workspace
 
-_FOLDED = ("activation", "embedding", "dropout", "weight_decay", "epochs", "patience", "seed")
+_FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
+_TASKS_ON_ONE_GRAPH: list[Task] = [task for task in Task if task is not Task.GRAPH_CLASSIFICATION]
 
 
 def model_panel(workspace: Workspace) -> None:
     def show(*names: str) -> None:
         workspace.settings = settings_widgets(workspace.settings, names, workspace.revision)
 
-    is_set = isinstance(workspace.data, GraphSet)
     with st.sidebar:
+        _task(workspace)
+        task = workspace.settings.task
         show("model")
         if workspace.settings.model is Model.CHEBYSHEV:
             show("order")
-        show("layers", "hidden", "pooling" if is_set else "labels_per_class")
+        show("layers", "hidden")
+        if task is Task.GRAPH_CLASSIFICATION:
+            show("pooling")
+        elif not task.is_on_nodes:
+            _head(workspace)
+        show("learning_rate")
+        st.toggle(
+            "Without the graph",
+            key="with mlp",
+            persist_state="session",
+            help="Also train an MLP, which ignores the edges.",
+        )
         with st.expander("More settings"):
             if isinstance(workspace.data, Graph):
-                _target(workspace)
-                show("head", "normalize_features")
-            show("learning_rate", *_FOLDED)
+                _target(workspace, workspace.data)
+            if task is Task.NODE_CLASSIFICATION:
+                show("labels_per_class")
+            if task.is_on_nodes:
+                _head(workspace)
+            show(*_FOLDED, "epochs", "patience", "seed")
 
 
-def _target(workspace: Workspace) -> None:
-    columns = class_columns(workspace.graph)
-    if len(columns) < 2 and workspace.target in columns:
+def _task(workspace: Workspace) -> None:
+    tasks = (
+        _TASKS_ON_ONE_GRAPH if isinstance(workspace.data, Graph) else [Task.GRAPH_CLASSIFICATION]
+    )
+    current = workspace.settings.task
+    index = tasks.index(current) if current in tasks else 0
+    task = st.selectbox(
+        "Task", tasks, index, lambda each: each.replace("-", " "), key=f"task {workspace.revision}"
+    )
+    if task != current:
+        workspace.configure({"task": task})
+        st.rerun()
+
+
+def _head(workspace: Workspace) -> None:
+    settings, option = workspace.settings, SETTINGS["head"]
+    heads, key = HEADS[settings.task], f"head {workspace.revision}"
+    head = st.selectbox(option.label, heads, heads.index(settings.head), key=key, help=option.help)
+    workspace.settings = settings.updated({"head": head})
+
+
+def _target(workspace: Workspace, graph: Graph) -> None:
+    settings, key = workspace.settings, f"target {workspace.revision} {[*graph.nodes]}"
+    if settings.task is Task.NODE_REGRESSION:
+        usual, named = graph.numeric_target, settings.target or graph.numeric_target
+        columns = numeric_columns(graph.nodes)
+        with_case = {column.casefold(): column for column in columns}
+        current = [with_case[name] for name in named.casefold().split(",") if name in with_case]
+        chosen = ",".join(st.multiselect("Targets", columns, current, key=key))
+    elif settings.task is Task.LINK_PREDICTION:
         return
-    index = columns.index(workspace.target) if workspace.target in columns else None
-    key = f"target {workspace.revision} {columns}"
-    column = st.selectbox("Target", columns, index, key=key, help="The column to predict.")
-    if column is not None:
-        target = "" if column == workspace.graph.target else column
-        workspace.settings = workspace.settings.updated({"target": target})
+    else:
+        is_on_nodes = settings.task.is_on_nodes
+        table = (
+            graph.nodes.drop(columns=list(graph.splits)) if is_on_nodes else graph.edges.iloc[:, 2:]
+        )
+        usual = graph.target if is_on_nodes else graph.edge_target
+        named = workspace.target if is_on_nodes else settings.target or usual
+        columns = list(
+            dict.fromkeys(c for c in (usual, named, *class_columns(table)) if c in table)
+        )
+        index = columns.index(named) if named in columns else None
+        chosen = (
+            st.selectbox("Target", columns, index, key=key, help="The column to predict.") or ""
+        )
+    workspace.settings = settings.updated({"target": "" if chosen == usual else chosen})
 
 
 def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
     """Return the run that Train and Layers share, and what draws it."""
     data, settings = workspace.data, workspace.settings
+    contrast = settings.updated({"model": Model.MLP, "eigenvectors": 0})
+    has_contrast = widget_value("with mlp") and settings.model is not Model.MLP
     with st.spinner("Building the model…"):
-        player = workspace.runs.training("train", data, settings)
-        version = (player, positions_of(workspace.graph).tobytes())
+        player = workspace.runs.training("train", data, settings, *[contrast] * bool(has_contrast))
+        version = (player, data.content_key, positions_of(workspace.graph).tobytes())
         return player, kept("run scenes", lambda: RunScenes(data, settings), version)

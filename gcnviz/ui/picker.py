@@ -14,7 +14,6 @@ from gcnviz.ui.messages import attempt
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
-_OWN = "own"
 _HEADER_ANSWERS = {"guess": None, "yes": True, "no": False}
 
 
@@ -36,27 +35,25 @@ def graph_picker(workspace: Workspace) -> None:
 
 
 def _choose(workspace: Workspace) -> None:
-    document = workspace.document
-    current = document.catalogue_name or _OWN
-    own = document if current == _OWN else workspace.own
-    labels = {_OWN: f"my {own.title}"} if own else {}
-    labels |= {name: name + " (download)" * entry.is_download for name, entry in CATALOGUE.items()}
-    if current != _OWN:
-        labels[current] = current
-    name = st.selectbox(
+    document, graph, data = workspace.document, workspace.graph, workspace.data
+    own = workspace.own if document.catalogue_name else workspace.own | {document.title: document}
+    # A file may have a catalogue entry's name, so the two kinds of option are told apart.
+    options = [*((title, True) for title in own), *((name, False) for name in CATALOGUE)]
+    current = (document.title, document.catalogue_name is None)
+    name, is_own = chosen = st.selectbox(
         "Graph",
-        list(labels),
-        list(labels).index(current),
-        labels.__getitem__,
+        options,
+        options.index(current),
+        lambda option: option[0] + " (file)" * (option[1] and option[0] in CATALOGUE),
         key=f"graph {workspace.revision} {current}",
+        help="The public benchmarks, from cora on, are downloaded when first opened.",
     )
-    graph, data = workspace.graph, workspace.data
     size = f"{counted(graph.node_count, 'node')}, {counted(graph.edge_count, 'edge')}."
     size = f"{counted(len(data), 'graph')}." if isinstance(data, GraphSet) else size
-    st.caption(f"{CATALOGUE[current].about if current != _OWN else ''} {size}")
-    if name == _OWN and own and name != current:
-        workspace.switch_to(own)
-    elif name != current:
+    st.caption(f"{'' if current[1] else CATALOGUE[document.title].about} {size}")
+    if chosen != current and is_own:
+        workspace.switch_to(own[name])
+    elif chosen != current:
         with st.spinner(f"Opening {name}…"):
             workspace.open(Source(name))
 
@@ -65,9 +62,7 @@ def _parameters(workspace: Workspace) -> None:
     name, source = workspace.document.catalogue_name, workspace.document.source
     if not (name and source and source.options):
         return
-    current = {
-        k: each.parse(k, source.choices.get(k, each.default)) for k, each in source.options.items()
-    }
+    current = source.parameters
     with st.popover("Parameters", width="stretch", key="parameters"):
         chosen = {
             key: option_widget(source.options[key], value, f"{name} {key} {workspace.revision}")
@@ -80,9 +75,13 @@ def _parameters(workspace: Workspace) -> None:
 
 def _upload(workspace: Workspace) -> None:
     edges = st.file_uploader("Edge list (CSV or text), GraphML or GML", key="edge file")
+    # A node table belongs to one graph file, so its box is emptied when that file is replaced.
+    seen: list[str] = kept("edge files", list)
+    if edges and edges.file_id not in seen:
+        seen.append(edges.file_id)
     nodes = st.file_uploader(
         "Node table (optional)",
-        key="node file",
+        key=f"node file {max(len(seen), 1)}",
         help="A column of node names, and any of: class, features, x and y, split.",
     )
     roles: dict[str, Value] = {}

@@ -1,57 +1,112 @@
-"""A visitor's live runs. Each lasts until its data or its settings change."""
+"""A visitor's live runs. Each lasts until its graph or its network changes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gcnviz.graphs.graph import Dataset
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.settings import Settings
 from gcnviz.training.player import Player
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from gcnviz.training.tasks import trainer_for
 from gcnviz.training.trainer import Trainer
 
+Build = Callable[[], Sequence[Trainer]]
+
 
 @dataclass(frozen=True)
 class _Slot:
-    data_key: str
-    recipe: object
+    data: Dataset
+    settings: tuple[Settings, ...]
+    extra: object
     player: Player
 
 
 class LiveRuns:
-    """One player for each purpose, such as "train" or "race". `news` says why one began afresh."""
+    """One player for each purpose, such as "train" or "race". `news` says what became of one."""
 
     def __init__(self, is_watching: Callable[[], bool]) -> None:
-        self._is_watching = is_watching
+        self.is_watching = is_watching
         self._slots: dict[str, _Slot] = {}
         self.news = ""
 
     def training(self, purpose: str, data: Dataset, *settings: Settings) -> Player:
         """Return the player of one model for each of `settings`, which share one budget."""
-        budget = SNAPSHOT_BUDGET // len(settings)
-        return self.player(
-            purpose, data, settings, lambda: [trainer_for(data, each, budget) for each in settings]
-        )
+        if not self._carry_on(purpose, data, settings):
+            return self.player(purpose, data, _builder(data, settings), settings=settings)
+        return self._slots[purpose].player
 
     def player(
-        self, purpose: str, data: Dataset, recipe: object, build: Callable[[], Sequence[Trainer]]
+        self,
+        purpose: str,
+        data: Dataset,
+        build: Build,
+        extra: object = None,
+        settings: tuple[Settings, ...] = (),
     ) -> Player:
-        """Return the player for a purpose, built again if the data or the `recipe` differ."""
+        """Return the player for a purpose, built afresh if anything that it came from differs."""
         old = self._slots.get(purpose)
-        if old and (old.data_key, old.recipe) == (data.content_key, recipe):
+        is_same_data = old is not None and old.data.content_key == data.content_key
+        if old and is_same_data and (old.settings, old.extra) == (settings, extra):
+            self._slots[purpose] = replace(old, data=data)
             return old.player
         if old:
             old.player.pause()
-        player = Player(build, self._is_watching)
-        self._slots[purpose] = _Slot(data.content_key, recipe, player)
+        player = Player(build, self.is_watching)
+        self._slots[purpose] = _Slot(data, settings, extra, player)
         if old:
             player.speed = old.player.speed
-            cause = "graph" if old.data_key != data.content_key else "settings"
+        if old and (old.player.epoch or purpose == "train"):
+            cause = "settings" if is_same_data else "graph"
             self.news = f"Started a fresh run, because the {cause} changed."
         return player
 
-    def pause_unless_on(self, purpose: str, data: Dataset) -> None:
-        """Stop spending time on a graph that has been closed or edited."""
-        slot = self._slots.get(purpose)
-        if slot and slot.player.is_playing and slot.data_key != data.content_key:
-            slot.player.pause()
+    def follow(self, data: Dataset) -> None:
+        """Give a playing run any labels just painted, and pause it after any other change."""
+        for purpose in ("train", "fit"):
+            slot = self._slots.get(purpose)
+            if slot and slot.player.is_playing and slot.data.content_key != data.content_key:
+                try:
+                    goes_on = self._carry_on(purpose, data, slot.settings)
+                except UserError:
+                    goes_on = False
+                if not goes_on:
+                    slot.player.pause()
+
+    def _carry_on(self, purpose: str, data: Dataset, settings: tuple[Settings, ...]) -> bool:
+        """Amend the run in place if only its labels or its learning rate have changed."""
+        old = self._slots.get(purpose)
+        if not (old and old.settings) or _but_rate(old.settings) != _but_rate(settings):
+            return False
+        is_repainted = old.data.content_key != data.content_key
+        if not (
+            _is_same_but_for_labels(old.data, data) if is_repainted else old.settings != settings
+        ):
+            return False
+        if not old.player.amend(_builder(data, settings)):
+            return False
+        self._slots[purpose] = replace(old, data=data, settings=settings)
+        if old.player.epoch:
+            self.news = (
+                f"The run goes on with the new {'labels' if is_repainted else 'learning rate'}."
+            )
+        return True
+
+
+def _builder(data: Dataset, settings: Sequence[Settings]) -> Build:
+    return lambda: [trainer_for(data, each, SNAPSHOT_BUDGET // len(settings)) for each in settings]
+
+
+def _but_rate(settings: Sequence[Settings]) -> list[Settings]:
+    return [replace(each, learning_rate=0) for each in settings]
+
+
+def _is_same_but_for_labels(old: Dataset, new: Dataset) -> bool:
+    """Painting keeps the very table of edges, as does adding a node, and no other change does."""
+    if not (isinstance(old, Graph) and isinstance(new, Graph)):
+        return False
+    return (
+        old.edges is new.edges
+        and old.names == new.names
+        and old.feature_columns == new.feature_columns
+    )

@@ -35,7 +35,7 @@ def choose_signal(
     classes = classes_of(graph.nodes, workspace.target)
     columns = [name for name in graph.feature_columns if graph.nodes[name].dtype.kind in "fi"]
     offered = {
-        PICTURE: workspace.document.title == "image" and bool(columns),
+        PICTURE: workspace.document.family == "image",
         default: True,
         **dict.fromkeys([IMPULSE, PAINTED, NOISE, SMOOTH], True),
         FEATURE: bool(columns) or graph.features is not None,
@@ -57,7 +57,7 @@ def choose_signal(
             name = choice("Class", classes.names, f"{key} class")
             values, note = 1.0 * (classes.codes == classes.names.index(name)), f"1 in {name}"
         elif columns:
-            note = columns[0] if kind == PICTURE else choice("Column", columns, f"{key} column")
+            note = "brightness" if kind == PICTURE else choice("Column", columns, f"{key} column")
             values = graph.nodes[note].fillna(0).to_numpy(dtype=float)
         else:
             values, note = _matrix_column(graph.features)
@@ -71,7 +71,7 @@ def _matrix_column(features: csr_array) -> tuple[Floats, str]:
 
 
 def _painted(workspace: Workspace) -> tuple[Floats, Pointer]:
-    strokes: dict[str, float] = kept("painted signal", dict, workspace.document.title)
+    strokes: dict[str, float] = kept("painted signal", dict, workspace.document.family)
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         brush = st.segmented_control("Brush", list(_BRUSHES), default="+1", required=True)
         st.button("Clear", on_click=strokes.clear)

@@ -11,15 +11,18 @@ from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.density import eigenvalue_histogram
 from gcnviz.spectral.laplacian import laplacian
-from gcnviz.spectral.spectrum import Spectrum, both_ends
+from gcnviz.spectral.spectrum import Spectrum, both_ends, informative_ends
 
 PAIRS_AT_EACH_END = 32
 _ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
 _BY_STRUCTURE: dict[Any, Any] = {Graph: lambda graph: graph.structure_key}
 
 
-def solve(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> Spectrum:
-    """Return the spectrum, with a switch in the sidebar where more of it is a matter of waiting."""
+def solve(graph: Graph, kind: Laplacian | None = None) -> Spectrum:
+    """Return the spectrum, with a switch in the sidebar where more of it is a matter of waiting.
+
+    Without a `kind` it is for filtering: normalised, and if partial then of the largest component.
+    """
     count = graph.node_count
     if not count:
         raise UserError("The graph has no nodes yet; draw some on the Graph page, or pick a graph.")
@@ -37,15 +40,15 @@ def solve(graph: Graph, kind: Laplacian = Laplacian.NORMALIZED) -> Spectrum:
 def solve_alike(graph: Graph, other: Spectrum) -> Spectrum:
     """Return as much of the normalised spectrum as `other` has of its own."""
     count = graph.node_count if other.is_complete else PAIRS_AT_EACH_END
-    return _solve(graph, Laplacian.NORMALIZED, count)
+    return _solve(graph, None, count)
 
 
-def partial_note(spectrum: Spectrum) -> str:
+def partial_note(spectrum: Spectrum, whose: str = "the largest component") -> str:
     if spectrum.is_complete:
         return ""
     return (
         f"This is part of the spectrum: the lowest and highest {PAIRS_AT_EACH_END} "
-        f"of {len(spectrum.vectors):,} pairs."
+        f"pairs of {whose}."
     )
 
 
@@ -55,9 +58,13 @@ def _asked(label: str, graph: Graph, help: str | None) -> bool:
 
 
 @st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
-def _solve(graph: Graph, kind: Laplacian, count: int) -> Spectrum:
+def _solve(graph: Graph, kind: Laplacian | None, count: int) -> Spectrum:
     start = time.perf_counter()
-    return replace(both_ends(graph, count, kind), seconds=time.perf_counter() - start)
+    if kind is None and count < graph.node_count and len(graph.components) > 1:
+        spectrum = informative_ends(graph, count)
+    else:
+        spectrum = both_ends(graph, count, kind or Laplacian.NORMALIZED)
+    return replace(spectrum, seconds=time.perf_counter() - start)
 
 
 @st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Estimating the density…")

@@ -85,3 +85,20 @@ def test_streamlit_run_serves_the_same_app(browser):
         visitor.press("Step")
         expect(visitor.page.locator("[data-epoch]")).to_have_attribute("data-epoch", "1")
         visitor.context.close()
+
+
+def test_undo_goes_back_past_a_change_of_parameter(visitor):
+    visitor.open("graph?graph=ring").page.get_by_role("button", name="Parameters").click()
+    visitor.type_in("Nodes", 9).page.keyboard.press("Escape")
+    visitor.press("Undo")
+    expect(visitor.settle().text("30 nodes, 30 edges")).to_be_visible()
+    expect(visitor.button("Redo")).to_be_enabled()
+
+
+def test_a_node_table_does_not_outlive_its_edge_list(visitor, tmp_path):
+    edges, nodes = (
+        write(tmp_path / "e.csv", "a,b\n"),
+        write(tmp_path / "n.csv", "id,class\na,x\nb,y\n"),
+    )
+    visitor.open("graph").upload(edges, nodes).upload(write(tmp_path / "other.csv", "p,q\nq,r\n"))
+    expect(visitor.text("3 nodes, 2 edges")).to_be_visible()

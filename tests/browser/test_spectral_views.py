@@ -2,30 +2,28 @@ import re
 
 from playwright.sync_api import expect
 
-from gcnviz.figures.palette import NEGATIVE, POSITIVE, SECOND
+from gcnviz.figures.palette import POSITIVE, SECOND, SIDES
 
 
 def test_clicking_an_eigenvalue_selects_its_eigenvector(visitor):
     visitor.open("spectrum")
-    expect(visitor.text("xᵀLx = 0.132, 10 sign changes")).to_be_visible()
+    expect(visitor.text("xᵀLx = 0.132 · 10 sign changes")).to_be_visible()
     repeats = visitor.spots(visitor.picture("Eigenvalues"), SECOND)
     assert len(repeats) == 10
     visitor.page.mouse.click(*repeats[0])
     expect(visitor.text("λ₁₃ = 1 occurs 10 times")).to_be_visible()
     expect(visitor.slide("Eigenvector k", -1).picture("u₁₂")).to_be_visible()
-    expect(visitor.choose("Laplacian", "D − A").text("xᵀLx = 2,")).to_be_visible()
+    expect(visitor.choose("Laplacian", "D − A").text("xᵀLx = 2 ·")).to_be_visible()
 
 
 def test_the_graph_morphs_into_its_eigenvector_layout(visitor):
     visitor.open("spectrum").view("Clusters")
     expect(visitor.text("10 of 78 edges cut")).to_be_visible()
-    before = visitor.spots(visitor.picture("Fiedler cut"), POSITIVE)
+    before = visitor.spots(visitor.picture("Fiedler cut"), SIDES[1])
     visitor.text("Eigenvector layout").click()
     expect(visitor.text("u₂ across, u₃ up")).to_be_visible()
     visitor.page.wait_for_timeout(1200)
-    positive, negative = (
-        visitor.spots(visitor.picture("Fiedler cut"), c) for c in (POSITIVE, NEGATIVE)
-    )
+    positive, negative = (visitor.spots(visitor.picture("Fiedler cut"), c) for c in SIDES[::-1])
     assert before[0] < negative[0] < positive[-1]
 
 

@@ -14,6 +14,7 @@ VIEWS = {
     "Train": [],
     "Layers": [],
     "Pooling": ["Race", "By hand"],
+    "Compare": [],
 }
 expect.set_options(timeout=60_000)
 

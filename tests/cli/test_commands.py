@@ -94,10 +94,54 @@ def test_train_reports_each_seed_and_the_settings_it_used(answer):
     assert answer(*words, "--set", "seed=2")["runs"] == result["runs"][2:]
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("cora", 0.81), ("citeseer", 0.70)])
-def test_the_gcn_reaches_the_papers_accuracy(answer, data_dir, monkeypatch, name, accuracy):
+@pytest.mark.parametrize(
+    ("words", "least"),
+    [
+        ("cora", 0.81),
+        ("citeseer", 0.70),
+        ("cora --task link-prediction", 0.90),
+        ("citeseer --task link-prediction", 0.87),
+        ("chameleon", 0.60),
+        ("bitcoin-alpha --head concat", 0.60),
+        ("bitcoin-alpha --head multi-head", 0.60),
+    ],
+)
+def test_the_benchmarks_reach_their_scores_over_ten_seeds(
+    answer, data_dir, monkeypatch, words, least
+):
     monkeypatch.setenv("GCNVIZ_DATA_DIR", str(data_dir))
-    assert answer("train", name, "--seeds", 10)["mean"] >= accuracy
+    assert answer("train", *words.split(), "--seeds", 10)["mean"] >= least
+
+
+@pytest.mark.parametrize(
+    ("words", "task"),
+    [
+        ("--target hops", "node-regression"),
+        ("--target within", "edge-classification"),
+        ("--head dot", "link-prediction"),
+        ("--target club", "node-classification"),
+    ],
+)
+def test_the_target_or_the_head_implies_the_task(answer, words, task):
+    assert answer("train", "karate", "--epochs", 1, *words.split())["settings"]["task"] == task
+
+
+def test_links_report_average_precision_beside_both_baselines(answer):
+    result = answer("train", "karate", "--task", "link-prediction", "--epochs", 5)
+    assert (result["metric"], [*result["baselines"]]) == ("auc", ["common_neighbors", "cosine"])
+    assert [*result["average_precision"]] == ["model", "common_neighbors", "cosine"]
+
+
+def test_compare_lists_a_train_result_for_each_combination_and_keeps_going_past_a_failure(answer):
+    shared = ("karate", "--epochs", 10, "--seeds", 2, "--set", "activation=relu")
+    results = answer(
+        "compare", *shared, "--model", "gcn,mlp", "--set", "learning_rate=0.01,1e30", "--workers", 1
+    )
+    by_choice = {
+        (each["settings"]["model"], each["settings"]["learning_rate"]): each for each in results
+    }
+    assert by_choice["mlp", 0.01]["runs"] == answer("train", *shared, "--model", "mlp")["runs"]
+    assert (len(by_choice), len(by_choice["gcn", 1e30]["failures"])) == (4, 2)
 
 
 def test_mutag_trains_as_a_set_of_graphs(answer, data_dir):
@@ -117,7 +161,10 @@ def test_mutag_trains_as_a_set_of_graphs(answer, data_dir):
         ("info karate --set layers", "KEY=VALUE"),
         ("info ring --set nodes=-1", "nodes must be a whole number"),
         ("spectrum karate -k 0", "-k"),
-        ("train karate --model gat", "'gat' is not one of"),
+        ("train karate --model gat", "model must be one of gcn"),
+        ("train karate --task node-regression --target club", "'club' is not numbers"),
+        ("train karate --task edge-classification --head dot", "choose from concat, multi-head"),
+        ("compare karate --layers 1,x", "layers must be"),
         ("train karate --layers 0", "layers must be"),
         ("train karate --target age", "no column 'age'"),
         ("train karate --task graph-classification", "cannot be run on a single graph"),

@@ -6,6 +6,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of, model_input
 from gcnviz.graphs.layout import laid_out
+from gcnviz.settings import Settings
 from gcnviz.sources.bundled import digits
 from tests.examples import KARATE, named_edges
 
@@ -43,15 +44,15 @@ def test_a_loop_or_a_second_edge_changes_nothing():
 def test_a_new_class_goes_last_so_that_no_colour_changes():
     graph = edits.paint(CLUB, "3", "a new one")
     assert classes_of(graph.nodes, "community").names[::4] == ("community 1", "a new one")
-    assert graph.painted == {"3"}
+    assert graph.painted == {("community", "3")}
     assert graph.structure_key == CLUB.structure_key
     assert graph.content_key != CLUB.content_key
 
 
 def test_a_node_added_to_a_graph_with_features_has_zero_features_and_no_class():
     graph = edits.add_node(laid_out(digits(3)), "new", 0, 0)
-    assert model_input(graph).shape == (1798, 64)
-    assert model_input(graph)[[-1]].nnz == 0
+    assert model_input(graph, Settings()).shape == (1798, 64)
+    assert model_input(graph, Settings())[[-1]].nnz == 0
     classes = classes_of(graph.nodes, "digit")
     assert (classes.names, classes.codes[-1]) == (tuple("0123456789"), -1)
 

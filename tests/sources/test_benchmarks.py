@@ -129,3 +129,31 @@ def test_minnesota_has_its_roads_and_coordinates(data_dir):
     assert (roads.node_count, roads.edge_count, len(roads.components)) == (2642, 3303, 2)
     assert np.count_nonzero(roads.weights == 2) == 4
     assert 43 < roads.positions[:, 1].min() < roads.positions[:, 1].max() < 49.5
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("texas", (183, 279, 16)),
+        ("wisconsin", (251, 450, 16)),
+        ("chameleon", (2277, 31371, 50)),
+        ("bitcoin-alpha", (3783, 14124, 0)),
+        ("bitcoin-otc", (5881, 21492, 0)),
+    ],
+)
+def test_web_graphs_have_their_published_counts(data_dir, name, counts):
+    graph = CATALOGUE[name].load({}, data_dir)
+    assert (graph.node_count, graph.edge_count, graph.self_loops) == counts
+
+
+def test_a_blank_sign_leaves_a_bitcoin_edge_without_a_class(data_dir):
+    signs = CATALOGUE["bitcoin-alpha"].load({}, data_dir).edges["sign"].fillna("blank")
+    assert signs.value_counts().to_dict() == {"positive": 12769, "negative": 1312, "blank": 43}
+
+
+def test_an_incomplete_pubmed_names_the_missing_part(site, data_dir, monkeypatch):
+    if (data_dir / "planetoid/ind.pubmed.allx").exists():
+        pytest.skip("this copy of PubMed is complete")
+    monkeypatch.setattr(planetoid, "SITE", site[1])
+    with pytest.raises(UserError, match=r"ind\.pubmed\.allx could not be downloaded"):
+        CATALOGUE["pubmed"].load({}, data_dir)

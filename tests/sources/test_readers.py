@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of, given_features
+from gcnviz.settings import Settings
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
 from tests.examples import named_edges
@@ -60,6 +61,10 @@ def classes(graph):
         CLEAN.replace("source,target", "who,whom"),
         CLEAN.replace(",", ",,"),
         CLEAN.replace("Bob,Cy", "Bob\N{NO-BREAK SPACE},Cy"),
+        "# source,target,time,weight\nAnn,Bob,7,1.5\nBob,Cy,8,2\nCy,Ann,9,0.25\n",
+        "Ann Bob {'weight': 1.5}\nBob Cy {'a': 'b', 'weight': 2}\nCy Ann {'weight': 0.25}\n",
+        '"from" "to" "weight"\n"1" "Ann" "Bob" 1.5\n"2" "Bob" "Cy" 2\n"3" "Cy" "Ann" 0.25\n',
+        "Ann Bob 1.5 # the first of them\nBob Cy 2\nCy Ann 0.25\n",
         CLEAN.partition("\n")[2],
         CLEAN + "source,target,weight\n",
         CLEAN.encode("utf-16"),
@@ -148,6 +153,8 @@ def test_columns_can_be_named():
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "e.csv", "not a text file"),
         (CLEAN * 9 + "a\0,b\n", "e.csv", "not a text file"),
         ("source,target,weight\n,b,1\n,c,2\n", "e.csv", "line 2, lacks a node name"),
+        ("a,b,1e308\na,b,1e308\n", "e.csv", "too large to compute with"),
+        pytest.param("a," + "b" * 200_000, "e.csv", "is not a table", id="huge cell"),
         ("source,target\n", "e.csv", "a header and no edges"),
         ("one\ntwo\n", "e.csv", "has one column"),
         ("a,b\nb,c\n\nc\nd,e\n", "e.csv", "line 4, lacks a node name"),
@@ -195,14 +202,14 @@ def test_a_node_table_gives_classes_features_and_lone_nodes(table):
 
 def test_the_column_being_predicted_is_never_a_feature():
     graph = read(CLEAN, nodes=NODES)
-    assert given_features(graph).shape[1] == 3
-    assert given_features(graph, "TEAM").shape[1] == 1
+    assert given_features(graph, Settings()).shape[1] == 3
+    assert given_features(graph, Settings(target="TEAM")).shape[1] == 1
 
 
 def test_a_node_table_may_hold_the_split_and_the_positions():
     table = "name,label,set,x,y\nAnn,a,Train,0,0\nBob,b,val,1,0\nCy,a,test,0,2\n"
     graph = read(CLEAN, nodes=table)
-    assert graph.nodes[graph.split].tolist() == ["train", "validation", "test"]
+    assert graph.nodes[graph.splits[0]].tolist() == ["train", "validation", "test"]
     assert graph.positions.tolist() == [[0, 0], [1, 0], [0, 2]]
     assert graph.feature_columns == ()
 
@@ -214,7 +221,7 @@ def test_a_node_table_needs_no_header():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("id,class\nX,a\nY,b\n", "names none of the graph's nodes"),
+        ("id,class\nX,a\nY,b\n", "names few or none of the graph's nodes"),
         (NODES + "Ann,blue,1,x\n", "line 6, describes 'Ann' a second time"),
     ],
 )
@@ -262,3 +269,47 @@ def test_public_files_give_their_known_counts(shared, name):
     graph = Source(File.at(folder / name), nodes).load()
     found = [graph.node_count, graph.edge_count, graph.self_loops, graph.is_weighted]
     assert found == [expected[key] for key in ("nodes", "edges", "self_loops", "weighted")]
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("protein1,protein2\na,b\nb,c\n", ["a", "b", "c"]),
+        (",0,1\n0,a,b\n1,b,c\n", ["a", "b", "c"]),
+        ("node1,node2\nnode2,node3\n", ["node1", "node2", "node3"]),
+    ],
+)
+def test_numbered_titles_are_a_header_unless_they_are_nodes(content, names):
+    assert read(content).names == names
+
+
+def test_a_gml_weight_may_have_an_exponent_and_no_point():
+    assert read(GML.replace("1.5", "2e+06"), "g.gml").weights.max() == 2e6
+
+
+def test_a_node_table_is_joined_on_its_names_and_not_its_row_numbers():
+    graph = read("0 1\n1 2\n2 3\n", nodes=",id,class\n0,1,a\n1,2,b\n2,3,a\n3,4,b\n")
+    assert classes(graph) == [None, "a", "b", "a", "b"]
+
+
+def test_a_copy_of_the_classes_is_not_a_feature():
+    graph = read(CLEAN, nodes="id,label,label_id,age\nAnn,x,7,1\nBob,y,3,2\nCy,x,7,3\n")
+    assert given_features(graph, Settings()).shape[1] == 1
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,class,split\nAnn,0,train\nBob,1,test\nCy,-1,none\n",
+        "id,class,train_mask,test_mask\nAnn,0,True,False\nBob,1,False,True\nCy,-1,False,False\n",
+    ],
+)
+def test_a_node_can_be_in_no_split_and_no_class(table):
+    graph = read(CLEAN, nodes=table)
+    assert graph.nodes[graph.splits[0]].fillna("").tolist() == ["train", "test", ""]
+    assert (classes(graph), graph.feature_columns) == (["0", "1", None], ())
+
+
+def test_edge_columns_are_kept_and_a_pair_that_disagrees_has_no_value():
+    graph = read("from,to,type\na,b,friend\nb,a,foe\nb,c,foe\nc,b,foe\nc,d,friend\n")
+    assert graph.edges[graph.edge_target].fillna("none").tolist() == ["none", "foe", "friend"]

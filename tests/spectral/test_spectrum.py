@@ -12,7 +12,7 @@ from gcnviz.spectral import lanczos, signals
 from gcnviz.spectral.clusters import spectral_clusters
 from gcnviz.spectral.density import eigenvalue_histogram
 from gcnviz.spectral.laplacian import laplacian
-from gcnviz.spectral.spectrum import both_ends, highest, lambda_max, lowest
+from gcnviz.spectral.spectrum import both_ends, highest, informative_ends, lambda_max, lowest
 from tests.examples import KARATE, from_networkx, graph_of, graphs, path
 
 D_MINUS_A = Laplacian.COMBINATORIAL
@@ -144,3 +144,12 @@ def test_the_estimated_density_is_close_to_the_true_histogram():
 def test_spectral_clusters_find_a_ring_of_cliques():
     clusters = spectral_clusters(from_networkx(nx.ring_of_cliques(5, 6)), 5)
     assert clusters.tolist() == np.repeat(range(5), 6).tolist()
+
+
+def test_the_pairs_for_filtering_are_not_crowded_out_by_small_components():
+    graph = graph_of([*KARATE.pairs.tolist(), *((k, k + 1) for k in range(34, 60, 2))])
+    spectrum = informative_ends(graph, 2)
+    assert_allclose(spectrum.values[[0, 1, 3, 4]], [0, 0.1323, 1.7146, 2], atol=5e-5)
+    assert_allclose(
+        laplacian(graph) @ spectrum.vectors, spectrum.vectors * spectrum.values, atol=1e-10
+    )

@@ -7,9 +7,10 @@ from numpy.testing import assert_array_equal
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
-from gcnviz.graphs.edits import paint
+from gcnviz.graphs.edits import delete_node, paint
 from gcnviz.settings import Settings
-from gcnviz.sources.catalogue import CATALOGUE, FEATURELESS
+from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.recipes import FEATURELESS
 from gcnviz.spectral import signals
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.laplacian import laplacian
@@ -59,7 +60,7 @@ def test_a_seed_gives_the_same_run_alone_and_beside_another():
 
 def test_test_labels_decide_neither_the_weights_nor_the_chosen_epoch():
     parts = np.tile(["train", "validation", "test", "test"], 60)
-    graph = replace(COMMUNITIES, nodes=COMMUNITIES.nodes.assign(split=parts), split="split")
+    graph = replace(COMMUNITIES, nodes=COMMUNITIES.nodes.assign(split=parts), splits=("split",))
     scrambled = graph.nodes.assign(
         community=graph.nodes["community"].mask(parts == "test", "community 1")
     )
@@ -84,12 +85,14 @@ def test_patience_stops_a_run_that_has_stalled():
 
 def test_a_split_is_disjoint_with_the_asked_labels_and_every_painted_node():
     classes = classes_of(COMMUNITIES.nodes, "community")
-    split = split_nodes(COMMUNITIES, classes, 3, seed=0)
+    split = split_nodes(COMMUNITIES, classes, Settings(labels_per_class=3))
     assert np.bincount(classes.codes[split.train]).tolist() == [3] * 4
     assert sorted(np.r_[split.train, split.validation, split.test]) == list(range(240))
 
     held_out = int(split.test[0])
-    painted = split_nodes(paint(COMMUNITIES, str(held_out), "community 1"), classes, 3, seed=0)
+    painted = split_nodes(
+        paint(COMMUNITIES, str(held_out), "community 1"), classes, Settings(labels_per_class=3)
+    )
     assert set(painted.train) == {*split.train, held_out}
     assert held_out not in painted.test
 
@@ -141,3 +144,30 @@ def test_fitting_a_filter_reaches_the_least_squares_solution():
     _, (residual,), *_ = np.linalg.lstsq(np.transpose(terms), np.repeat(clean, 8))
     assert run.metrics[-1].loss["train"] == pytest.approx(residual / len(terms[0]), rel=0.02)
     assert run.test_score < 0.3 * run.metrics[0].score["test"]
+
+
+def test_an_edit_or_a_label_in_another_column_leaves_the_training_nodes_alone():
+    def training_names(graph):
+        classes, settings = (
+            classes_of(graph.nodes, "club"),
+            Settings(target="club", labels_per_class=2),
+        )
+        return {graph.names[node] for node in split_nodes(graph, classes, settings).train}
+
+    names = training_names(KARATE)
+    other = next(name for name in KARATE.names if name not in names)
+    assert training_names(delete_node(KARATE, other)) == names
+    assert training_names(paint(KARATE, other, "community 2")) == names
+
+
+def test_a_trainer_that_takes_over_goes_on_as_the_first_would_have():
+    first, second = trainer_for(KARATE, SHORT), trainer_for(KARATE, SHORT)
+    for _ in range(10):
+        first.step()
+    second.take_over(first)
+    assert second.finish().metrics == trainer_for(KARATE, SHORT).finish().metrics
+
+
+def test_a_network_too_large_for_memory_is_refused():
+    with pytest.raises(UserError, match="past the limit"):
+        trainer_for(KARATE, Settings(model="chebyshev", order=32, layers=16, hidden=1024))

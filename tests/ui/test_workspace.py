@@ -5,7 +5,8 @@ from gcnviz.graphs import edits
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
 from gcnviz.ui import links
-from gcnviz.ui.workspace import Document, Workspace
+from gcnviz.ui.documents import Document
+from gcnviz.ui.workspace import Workspace
 
 
 def fresh():
@@ -29,7 +30,11 @@ def test_an_edited_graph_is_kept_while_another_is_open_and_is_not_shared():
     workspace = fresh()
     workspace.edit(edits.delete_node(workspace.graph, "0"))
     workspace.open(Source("ring"))
-    assert workspace.own.data.node_count == 33
+    workspace.edit(edits.delete_node(workspace.graph, "0"))
+    workspace.open(Source("karate"))
+    workspace.edit(edits.connect(workspace.graph, "0", "33"))
+    sizes = {title: each.data.node_count for title, each in workspace.own.items()}
+    assert sizes == {"my karate": 33, "my ring": 29, "my karate 2": 34}
     assert fresh().graph.node_count == 34
 
 
@@ -78,3 +83,51 @@ def test_a_link_cannot_name_a_file(tmp_path):
     (tmp_path / "edges.csv").write_text("a,b\n")
     with pytest.raises(UserError, match="not in the catalogue"):
         links.follow(fresh(), {"graph": str(tmp_path / "edges.csv")})
+
+
+def test_a_run_goes_on_with_a_new_learning_rate_or_label_but_not_a_new_class():
+    workspace = fresh()
+
+    def player():
+        return workspace.runs.training("train", workspace.data, workspace.settings)
+
+    first = player()
+    first.step()
+    workspace.configure({"learning_rate": 0})
+    player().step()
+    assert (first.runs[0].snapshots[1].output == first.runs[0].snapshots[2].output).all()
+
+    unlabelled = int(first.runs[0].problem.split.test[0])
+    workspace.edit(edits.paint(workspace.graph, str(unlabelled), "community 1"))
+    assert (player(), first.epoch) == (first, 2)
+    assert unlabelled in first.runs[0].problem.split.train
+    workspace.edit(edits.paint(workspace.graph, "0", "a fifth"))
+    assert player().epoch == 0
+
+
+def test_each_graph_keeps_its_settings_and_a_node_table_brings_its_own():
+    workspace, edges = fresh(), File("e.csv", b"a,b\nb,c\n")
+    workspace.configure({"hidden": 64})
+    workspace.open(Source(edges))
+    assert workspace.settings.dropout == 0
+    workspace.open(Source(edges, File("n.csv", b"id,class,age\na,x,1\nb,y,2\nc,x,3\n")))
+    assert workspace.settings.dropout == 0.5
+    workspace.open(Source("karate"))
+    assert workspace.settings.hidden == 64
+
+
+def test_moving_a_node_of_a_sets_member_keeps_the_set_open():
+    workspace = fresh()
+    workspace.open(Source("regions", choices={"graphs": 10}))
+    workspace.edit(edits.move_node(workspace.graph, "0", 5, 5))
+    assert (len(workspace.data), workspace.graph.positions[0].tolist()) == (10, [5, 5])
+
+
+def test_a_link_restores_another_task_and_a_target_in_any_letter_case():
+    workspace, visitor = fresh(), fresh()
+    workspace.configure({"task": "link-prediction"})
+    workspace.configure({"head": "concat"})
+    links.follow(visitor, workspace.link())
+    assert visitor.settings == workspace.settings
+    links.follow(visitor, {"graph": "karate", "target": "Club"})
+    assert visitor.target == "club"

@@ -27,7 +27,7 @@ _CLASS_COLUMNS = (
     *("class", "label", "target", "community", "category", "group", "club", "cluster"),
     *("modularityclass", "gt", "type", "y", "value"),
 )
-_DRAWING_COLUMNS = ("color", "colour", "shape", "shapetype", "fill", "graphics", "r", "g", "b")
+_DRAWING_COLUMNS = ("color", "colour", "shape", "shapetype", "fill", "graphics")
 _SPLIT_PARTS = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "dev"], "validation"),
@@ -51,13 +51,16 @@ def with_node_table(graph: Graph, file: File) -> Graph:
         cells = cells.set_axis(["name", "class"], axis=1)
 
     matches = cells.apply(lambda column: column.drop_duplicates().isin(known).sum())
-    if cells.empty or not matches.max():
+    # A titled column of names wins over a row number or an age that happens to match as well.
+    fair = list(matches.index[(matches > 0) & (2 * matches >= matches.max())]) if len(cells) else []
+    name = column_named(fair, _NAME_COLUMNS)
+    if name is None and fair and 2 * matches.max() >= min(len(cells), len(known)):
+        name = matches.idxmax()
+    if name is None:
         raise file.error(
-            f"names none of the graph's nodes, such as {graph.names[0]!r}; "
-            "give it a column of the names that the edges use"
+            f"names few or none of the graph's nodes, such as {graph.names[0]!r}; "
+            "remove it, or give it a column of the names that the edges use"
         )
-    best = list(matches.index[matches == matches.max()])
-    name = column_named(best, _NAME_COLUMNS) or best[0]
     cells = cells[(cells != cells.columns).any(axis=1)].drop_duplicates()
     if (blank := cells[name] == "").any():
         raise file.error("has no node name; name the node or delete the row", blank.idxmax())
@@ -65,7 +68,7 @@ def with_node_table(graph: Graph, file: File) -> Graph:
         line = repeated.idxmax()
         raise file.error(f"describes {cells[name][line]!r} a second time; keep one row", line)
 
-    notes = list(table.notes)
+    notes = [*table.notes, f"Matched {file.name} to the nodes by {name!r}."]
     described = cells.set_index(name).rename_axis(None)
     lone = described.index.difference(graph.nodes.index, sort=False)
     check_size(graph.node_count + len(lone))
@@ -106,6 +109,13 @@ def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
                 notes.append(f"Read {axes[0]!r} and {axes[1]!r} as positions.")
             break
 
+    masks = {
+        c: _SPLIT_PARTS[part] for c in free if (part := key(c).removesuffix("mask")) in _SPLIT_PARTS
+    }
+    if len(masks) > 1 and "train" in masks.values() and "split" not in columns:
+        is_set = [cells[column].str.lower().isin(["1", "1.0", "true", "yes"]) for column in masks]
+        columns["split"] = np.select(is_set, list(masks.values()), "")
+        free = [*(column for column in free if column not in masks), "split"]
     split = take(next((c for c in free if _is_split(columns[c])), None), "the split")
     if split:
         columns[split] = columns[split].str.lower().map(_SPLIT_PARTS)
@@ -114,6 +124,17 @@ def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
     textual = [column for column in possible if columns[column].dtype != float]
     guess = column_named(possible, _CLASS_COLUMNS) or (textual[0] if len(textual) == 1 else None)
     target = take(guess, "the class")
+    if (
+        target
+        and columns[target].dtype == float
+        and {-1, 0} <= set(columns[target])
+        and columns[target].min() == -1
+    ):
+        columns[target] = columns[target].mask(columns[target] == -1)
+        notes.append(f"Read −1 in {target!r} as no class.")
+    if all(channel in map(key, free) for channel in "rgb"):
+        free = [column for column in free if key(column) not in ("r", "g", "b")]
+        notes.append("Left out the colour in 'r', 'g' and 'b'.")
 
     features = [column for column in free if _is_feature(columns[column], column)]
     if features:
@@ -165,7 +186,8 @@ def _is_split(column: pd.Series) -> bool:
     if column.dtype == float:
         return False
     parts = column.dropna().str.lower()
-    return bool(len(parts) and parts.isin(_SPLIT_PARTS).all())
+    known = set(parts.map(_SPLIT_PARTS).dropna())
+    return bool(len(parts) and (parts.isin(_SPLIT_PARTS).all() or {"train"} < known))
 
 
 def _could_be_classes(column: pd.Series, name: str) -> bool:

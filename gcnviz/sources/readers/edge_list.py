@@ -33,6 +33,10 @@ _END_NAMES = [
     ]
 ]
 _NUMBERED_ENDS = re.compile(r"(node|vertex|id|gene|protein|person|user|character|name|item)[12ab]")
+# networkx ends each row with the edge's data: 0 1 {'weight': 4}
+_NETWORKX_DATA = re.compile(
+    r"([ ,\t])\{(?:.*'weight': (?:np\.\w+\()?([^,})]+))?.*\}(?=\r?$)", re.MULTILINE
+)
 WEIGHT_NAMES = ("weight", "weights", "edgeweight", "value", "strength", "score", "count", "w")
 NO_WEIGHT = "none"
 
@@ -50,7 +54,18 @@ class Roles:
 def read_edge_list(file: File, roles: Roles) -> Graph:
     def names_columns(row: list[str]) -> bool:
         asked = {key(name) for name in (roles.start, roles.end) if name and not name.isdigit()}
-        return _named_ends(row) is not None or bool(asked & set(map(key, row)))
+        numbered = [key(title)[-1] for title in row if _NUMBERED_ENDS.fullmatch(key(title))]
+        # node1,node2 is a header, unless it is the first edge among nodes with such names.
+        is_numbered = (
+            numbered in (["1", "2"], ["a", "b"])
+            and file.text.count(row[0]) + file.text.count(row[1]) == 2
+        )
+        is_pandas = row[:3] == ["", "0", "1"]
+        return bool(_named_ends(row) or is_numbered or is_pandas or asked & set(map(key, row)))
+
+    if _NETWORKX_DATA.search(file.text):
+        plain = _NETWORKX_DATA.sub(lambda data: f"{data[1]}{data[2] or 1}", file.text)
+        file = File(file.name, plain.encode())
 
     table = read_table(file, names_columns, roles.header)
     cells, notes = table.cells, list(table.notes)
@@ -91,6 +106,8 @@ def read_edge_list(file: File, roles: Roles) -> Graph:
         notes.append(
             f"Some names, such as {twins.iloc[0]!r}, occur in two letter cases and are two nodes."
         )
+    if len(floats := names[names.str.fullmatch(r"\d+\.0") & names.str[:-2].isin(names)]):
+        notes.append(f"Names are text, so {floats[0]!r} and {floats[0][:-2]!r} are two nodes.")
     notes += comma_notes(cells[weight]) if weight else []
     weights = read_weights(file, cells[weight]) if weight else None
     return build_graph(

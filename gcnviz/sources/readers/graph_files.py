@@ -13,7 +13,7 @@ from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.readers.attributes import edge_attributes, with_attributes
 from gcnviz.sources.readers.edge_list import NO_WEIGHT, Roles, read_weights
-from gcnviz.sources.readers.tables import column_named, key
+from gcnviz.sources.readers.tables import column_named, is_numeric, key
 from gcnviz.sources.readers.text import File
 
 GML_START = re.compile(r"^\s*graph\s*\[", re.MULTILINE)
@@ -29,6 +29,10 @@ def read_graphml(file: File, roles: Roles) -> Graph:
 def read_gml(file: File, roles: Roles) -> Graph:
     # networkx refuses a repeated edge, and a node without a label, unless told otherwise.
     text = GML_START.sub(r"\g<0> multigraph 1 ", file.text, count=1)
+    # It would also read 2e+06, which has no point, as 2.
+    text = re.sub(
+        r'("[^"]*")|(?<=\s)([-+]?\d+)(?=[eE][-+]?\d)', lambda m: m[1] or f"{m[2]}.0", text
+    )
     return _read(file, roles, "GML", lambda: nx.parse_gml(text, label="id"))
 
 
@@ -73,6 +77,8 @@ def _from_networkx(file: File, parsed: Any, roles: Roles) -> Graph:
     weight = column_named(
         list(columns), [key(roles.weight)] if roles.weight else ["weight", "value"]
     )
+    if weight and key(weight) == "value" and not (roles.weight or is_numeric(columns[weight])):
+        weight = None
     if roles.weight and not weight and key(roles.weight) != NO_WEIGHT:
         raise file.error(f"has no edge attribute {roles.weight!r}; set weight to one that it has")
     unused = [repr(column) for column in columns if column not in (weight, "id")]

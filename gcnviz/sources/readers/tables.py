@@ -18,6 +18,7 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
 
 # "#python" and "#N/A" are cells, but "# Nodes: 34" and "%% sym" are comments.
 _COMMENT = re.compile(r"^[ \t]*[#%](?![\w,;]).*$", re.MULTILINE)
+_TRAILING_COMMENT = re.compile(r"[ \t]+#[ \t].*")
 _SAMPLE_ROWS = 40
 # Numbers in which a comma cannot be separating thousands, or a point cannot be the decimal mark.
 _DECIMAL_COMMA = (
@@ -53,15 +54,22 @@ def read_table(
     The header is the first row for which `names_columns` holds. Without one it is the first full
     row, if `header` says so or that row has words above a column of numbers.
     """
-    text = _COMMENT.sub("", re.sub(r"\r\n?", "\n", file.text).replace("\N{NO-BREAK SPACE}", " "))
+    text = re.sub(r"\r\n?", "\n", file.text).replace("\N{NO-BREAK SPACE}", " ")
+    text = _COMMENT.sub("", _uncomment_header(text, names_columns))
     head = text[: 2**20].split("\n")[: 50 * _SAMPLE_ROWS]
     lines = {n: line for n, line in enumerate(head) if line.strip(' \t,;|"')}
     sample = dict(list(lines.items())[:_SAMPLE_ROWS])
     if not sample:
         raise file.error("has only comments and empty rows; choose a file with data in it")
-    dialect = clevercsv.Sniffer().sniff("\n".join(sample.values()), delimiters=list(",;\t| "))
-    separator = (dialect and dialect.delimiter) or ","
-    rows = {number: _split(line, separator) for number, line in sample.items()}
+    try:
+        dialect = clevercsv.Sniffer().sniff("\n".join(sample.values()), delimiters=list(",;\t| "))
+        separator = (dialect and dialect.delimiter) or ","
+        if separator == " ":
+            text = _TRAILING_COMMENT.sub("", text)
+            sample = {number: _TRAILING_COMMENT.sub("", line) for number, line in sample.items()}
+        rows = {number: _split(line, separator) for number, line in sample.items()}
+    except (csv.Error, clevercsv.Error) as error:
+        raise file.error(f"is not a table ({error}); save it as CSV") from None
 
     named = next((n for n in list(rows)[:10] if names_columns(rows[n])), None)
     first = _first_full_row(rows, separator) if named is None else named
@@ -70,6 +78,9 @@ def read_table(
 
     has_header = header if header is not None else named is not None or _words_above_numbers(cells)
     titles = list(cells.iloc[0]) if has_header else [""] * cells.shape[1]
+    # R leaves out the title of its column of row numbers.
+    if has_header and len(rows[first]) == width - 1 and _counts_rows(cells.iloc[1:, 0]):
+        titles = ["", *titles[:-1]]
     cells = cells.iloc[int(has_header) :]
     # An empty column is only spacing, unless it has a title.
     is_used = ((cells != "").any() | np.array(titles, dtype=bool)).to_numpy()
@@ -118,6 +129,20 @@ def is_numeric(cells: pd.Series) -> bool:
     """Whether most of what is written in a column is numbers."""
     written = cells[~is_missing(cells)].head(1000)
     return bool(len(written) and as_numbers(written).notna().mean() > 0.5)
+
+
+def _uncomment_header(text: str, names_columns: Callable[[list[str]], bool]) -> str:
+    """NumPy and SNAP write the header as the last comment above the data."""
+    above = re.match(r"(?:[ \t]*(?:[#%].*)?\n)*?([#%][ \t]+)(.*)\n\s*([^#%\s].*)", text[: 2**16])
+    if above is None:
+        return text
+    titles, cells = (re.split(r"[\s,;|]+", above[k].strip()) for k in (2, 3))
+    is_header = len(titles) == len(cells) and names_columns(titles) and not names_columns(cells)
+    return text[: above.start(1)] + text[above.end(1) :] if is_header else text
+
+
+def _counts_rows(cells: pd.Series) -> bool:
+    return bool(len(cells) > 1 and cells.tolist() == [str(k + 1) for k in range(len(cells))])
 
 
 def _split(line: str, separator: str) -> list[str]:

@@ -47,7 +47,7 @@ def editor(workspace: Workspace) -> None:
         "drawing": Drawing.of(graph),
         "classes": ByClass.of("class", classes),
         "palette": palette.class_colours(len(classes.names) + 24),
-        "painted": sorted(graph.painted),
+        "painted": graph.painted_in(workspace.target),
         "selected": workspace.selected,
         "confirmed": confirmed.number,
         "layout": [workspace.layout_revision, workspace.member],

@@ -16,4 +16,4 @@ def render(workspace: Workspace) -> None:
         "turned to match the frame before. A long run keeps evenly spaced epochs, and the slider "
         "goes to the nearest.",
     )
-    live_stage(workspace, player, lambda runs, epoch: scenes.layers(runs[0], epoch), "layers")
+    live_stage(workspace, player, scenes.layers, "layers")

@@ -14,8 +14,9 @@ from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.stage import live_stage
 from gcnviz.ui.controls import choice, lead, plot, settings_widgets, view_switch
+from gcnviz.ui.documents import Document
 from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Document, Workspace
+from gcnviz.ui.workspace import Workspace
 
 _DEFAULT_FIELD = [Pooling.MEAN, Pooling.MAX, Pooling.SUM, Pooling.DIFFPOOL]
 _FOLDED = ("layers", "hidden", "clusters", "eigenvectors", "link_weight", "entropy_weight")
@@ -66,11 +67,12 @@ def _graph_set(workspace: Workspace) -> tuple[Document, int]:
     if isinstance(workspace.data, GraphSet):
         return workspace.document, workspace.member
     name = choice(
-        "Graph set", [name for name, entry in CATALOGUE.items() if entry.is_set], "graph set"
+        "Race on", [name for name, entry in CATALOGUE.items() if entry.is_set], "graph set"
     )
     with st.spinner(f"Opening {name}…"):
         document = Document.of(Source(name), workspace.data_dir)
     assert isinstance(document.data, GraphSet)
+    st.caption(CATALOGUE[name].about)
     last, key = len(document.data) - 1, f"race member {name}"
     return document, st.number_input(
         "Graph of the set", 0, last, 1, key=key, persist_state="session"

@@ -19,7 +19,7 @@ from gcnviz.ui.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
-_LAPLACIANS = {Laplacian.NORMALIZED: "normalised, I − S", Laplacian.COMBINATORIAL: "D − A"}
+_LAPLACIANS = {Laplacian.NORMALIZED: "normalised", Laplacian.COMBINATORIAL: "D − A"}
 
 
 def render(workspace: Workspace) -> None:
@@ -52,8 +52,7 @@ def _gallery(workspace: Workspace) -> None:
         "From smooth to rough: the graph's own waves. ◆ marks a repeated eigenvalue.",
     )
     _say_scope(eigen)
-    panels = tuple(eigen.panel(column) for column in eigen.gallery())
-    stage(workspace, Scene(panels, columns=min(len(panels), 4)), "gallery")
+    stage(workspace, eigen.gallery(), "gallery")
 
 
 def _clusters(workspace: Workspace) -> None:
@@ -103,7 +102,18 @@ def _fourier(workspace: Workspace) -> None:
 def _eigenvectors(workspace: Workspace) -> Eigenvectors:
     graph = workspace.graph
     with st.sidebar:
-        kind = Laplacian(choice("Laplacian", _LAPLACIANS, "laplacian", format_func=_LAPLACIANS.get))
+        # On a path it is the eigenvectors of D − A that are cosines to the very ends.
+        kinds = list(_LAPLACIANS)[:: -1 if workspace.document.family == "path" else 1]
+        help = "D − A, or normalised by the degrees: I − S, with S = D^-1/2 A D^-1/2."
+        kind = Laplacian(
+            choice(
+                "Laplacian",
+                kinds,
+                f"laplacian from {kinds[0]}",
+                format_func=_LAPLACIANS.get,
+                help=help,
+            )
+        )
         nodes: Integers = np.arange(graph.node_count)
         part = graph
         if len(graph.components) > 1 and st.toggle(
@@ -121,7 +131,7 @@ def _eigenvectors(workspace: Workspace) -> Eigenvectors:
 
 def _say_scope(eigen: Eigenvectors) -> int:
     """Say what is left out, and return the number of lines that took."""
-    said = partial_note(eigen.spectrum)
+    said = partial_note(eigen.spectrum, f"its {eigen.part.node_count:,}")
     if eigen.part is not eigen.graph:
         size = counted(eigen.part.node_count, "node")
         said += f" Only the largest of {len(eigen.graph.components):,} components is used ({size})."

@@ -1,37 +1,65 @@
 """Train: what happens while the network learns?"""
 
+from functools import partial
+
 import streamlit as st
 
+from gcnviz.figures.pipeline import pipeline
+from gcnviz.graphs import edits
+from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import GraphSet
-from gcnviz.settings import Activation, Settings
-from gcnviz.spectral.propagation import RULES
-from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.controls import lead
+from gcnviz.settings import Task
+from gcnviz.ui.components.stage import Pointer, live_stage
 from gcnviz.ui.messages import plain
 from gcnviz.ui.model_panel import current_run, model_panel
+from gcnviz.ui.state import kept, widget_value
 from gcnviz.ui.workspace import Workspace
 
-_ACTIVATIONS = {Activation.RELU: r"\mathrm{ReLU}", Activation.TANH: r"\tanh", Activation.NONE: ""}
+_SYMBOLS = (
+    "X holds each node's features, or is the identity if there are none. A layer mixes each row of "
+    "H with its neighbours' and multiplies by learned weights Θ. S = D^-1/2 A D^-1/2 is the "
+    "adjacency scaled by the degrees, and Â is the same after adding self-loops. Where the last "
+    "convolution feeds the loss or an edge head, it has no activation."
+)
 
 
 def render(workspace: Workspace) -> None:
     model_panel(workspace)
+    task, data = workspace.settings.task, workspace.data
+    mark_mistakes = task is Task.NODE_CLASSIFICATION and _node_controls(workspace)
     player, scenes = current_run(workspace)
-    problem = player.runs[0].problem
 
-    labelled = len(problem.split.train)
-    if isinstance(workspace.data, GraphSet):
-        story = f"Each point is a whole graph, pooled into one vector; {labelled:,} of them train."
-    else:
-        story = (
-            f"The loss sees {labelled:,} labelled nodes; the edges carry the lesson to the rest."
-        )
+    run = player.runs[0]
+    nodes = (data.union if isinstance(data, GraphSet) else data).node_count
     with st.container():
-        lead(_layer_formula(workspace.settings), story)
-        for note in problem.notes:
+        st.markdown(pipeline(run.settings, run.snapshots[0], nodes), help=_SYMBOLS)
+        for note in run.problem.notes:
             st.caption(plain(note))
-    live_stage(workspace, player, lambda runs, epoch: scenes.training(runs[0], epoch), "train")
+
+    picked: list[int] = kept("picked nodes", list, player)
+
+    def pick(names: list[str]) -> None:
+        """A third click starts again, and clicking the only picked node lets it go."""
+        node = workspace.graph.names.index(names[0])
+        picked[:] = [] if picked == [node] else [*picked, node] if len(picked) == 1 else [node]
+
+    draw = partial(scenes.training, picked=tuple(picked), mark_mistakes=mark_mistakes)
+    live_stage(
+        workspace, player, draw, "train", Pointer(pick) if task is Task.LINK_PREDICTION else None
+    )
 
 
-def _layer_formula(settings: Settings) -> str:
-    return rf"H' = {_ACTIVATIONS[settings.activation]}({RULES[settings.model].formula})"
+def _node_controls(workspace: Workspace) -> bool:
+    """Offer to label the selected node, and return whether to mark the mistakes."""
+    name, node = workspace.selected, workspace.selected_node
+    is_on = st.sidebar.toggle("Mark the mistakes", True, key="mistakes", persist_state="session")
+    if name is not None and node is not None:
+        graph, key = workspace.graph, f"label of {name} in {workspace.graph.content_key}"
+
+        def paint() -> None:
+            workspace.edit(edits.paint(graph, name, widget_value(key), workspace.target))
+
+        names = classes_of(graph.nodes, workspace.target).names
+        label = f"Teach node {plain(name)} as"
+        st.sidebar.selectbox(label, names, None, key=key, on_change=paint, placeholder="a class")
+    return is_on

@@ -44,8 +44,8 @@ export function nodeColours(paint, theme) {
     } else if (Number.isNaN(values[node])) {
       [end, strength] = [theme.paper, 1];
     } else {
-      end = ends[values[node] < 0 ? 0 : 1];
-      strength = valueStrength(values[node] / paint.limit);
+      end = ends[values[node] < paint.centre ? 0 : 1];
+      strength = valueStrength((values[node] - paint.centre) / paint.limit);
     }
     for (let k = 0; k < 3; k++) {
       colours[3 * node + k] = theme.neutral[k] + (end[k] - theme.neutral[k]) * strength;

@@ -14,15 +14,16 @@ function refill(node, content, build) {
 
 export function showLegend(node, panels, theme) {
   const entries = new Map();
-  for (const { paint } of panels.filter(({ paint }) => paint.codes)) {
+  for (const { paint } of panels.filter(({ paint }) => paint.codes && paint.label)) {
     paint.names.slice(0, MOST_CLASSES).forEach((name, k) => entries.set(name, [paint.colours[k]]));
     if (paint.names.length > MOST_CLASSES) entries.set(`and ${paint.names.length - MOST_CLASSES} more`, ["none"]);
     if (paint.codes.includes(-1)) entries.set(`no ${paint.label}`, [css(theme.neutral)]);
   }
-  for (const { paint, rings, bold_edges } of panels) {
+  for (const { paint, rings, crosses, lines } of panels) {
     if (paint.hollow) entries.set(paint.hollow, ["none", "swatch hollow"]);
     if (rings) entries.set(rings.label, ["none", "swatch ring"]);
-    if (bold_edges) entries.set(bold_edges.label, [css(theme.text), "line"]);
+    if (crosses) entries.set(crosses.label, ["none", "cross"]);
+    for (const { label, colour } of lines) if (label) entries.set(label, [colour ?? css(theme.text), "line"]);
   }
   node.hidden = !entries.size;
   refill(node, [...entries], () =>
@@ -39,7 +40,7 @@ export function showTable(node, rows) {
 
 export function showTooltip(tooltip, drawing, node, panels, theme) {
   const lines = new Map();
-  for (const { paint } of panels.filter((panel) => panel.drawing === drawing.key)) {
+  for (const { paint } of panels.filter((panel) => panel.drawing === drawing.key && panel.paint.label)) {
     const sure = paint.confidence ? ` (${Math.round(100 * paint.confidence[node])}%)` : "";
     const name = paint.codes && (paint.names[paint.codes[node]] ?? "none") + sure;
     lines.set(paint.label, name ?? (Number.isNaN(paint.values[node]) ? "none" : formatNumber(paint.values[node])));

@@ -80,6 +80,21 @@ export function drawRings(context, places, nodes, radius, colours, { colour, wid
   }
 }
 
+/** A cross goes on a small node, and on the shoulder of one that holds its name. */
+export function drawCrosses(context, places, nodes, radius, theme) {
+  const [offset, arm] = radius >= 7.5 ? [0.85 * radius, 3.5] : [0, Math.max(0.6 * radius, 2)];
+  context.beginPath();
+  for (const node of nodes) {
+    const [x, y] = [places[2 * node] + offset, places[2 * node + 1] - offset];
+    for (const tilt of [-arm, arm]) {
+      context.moveTo(x - arm, y - tilt);
+      context.lineTo(x + arm, y + tilt);
+    }
+  }
+  [context.strokeStyle, context.lineWidth] = [css(theme.text), offset ? 2.2 : 1];
+  context.stroke();
+}
+
 export function drawHalo(context, places, node, radius, theme) {
   context.beginPath();
   context.arc(places[2 * node], places[2 * node + 1], radius + 5, 0, FULL_TURN);

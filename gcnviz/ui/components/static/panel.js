@@ -1,10 +1,10 @@
 // One picture of nodes (Panel in scene.py), gliding from each frame to the next.
 import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
 import { Camera } from "./camera.js";
-import { colourBar, css, nodeColours } from "./colours.js";
+import { colourBar, css, nodeColours, rgb } from "./colours.js";
 import { element, formatNumber, freshContext, setText } from "./dom.js";
 import { attachGestures } from "./gestures.js";
-import { drawEdges, drawHalo, drawNames, drawNodes, drawRings } from "./marks.js";
+import { drawCrosses, drawEdges, drawHalo, drawNames, drawNodes, drawRings } from "./marks.js";
 
 const NO_MARGIN = { left: 0, right: 0, top: 0, bottom: 0 };
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -17,9 +17,9 @@ function between(from, to, share) {
 }
 
 /** Where nodes overlap, those with the largest values go on top. */
-function paintingOrder({ codes, values }) {
+function paintingOrder({ codes, values, centre }) {
   const order = Uint32Array.from((codes ?? values).keys());
-  const size = (node) => Math.abs(values[node]) || 0;
+  const size = (node) => Math.abs(values[node] - centre) || 0;
   return values ? order.sort((one, other) => size(one) - size(other)) : order;
 }
 
@@ -32,7 +32,12 @@ export class PanelView {
     this.back = element("canvas");
     this.front = element("canvas", { role: "img" });
     this.bar = element("div", { className: "bar" }, ...["span", "i", "span"].map((tag) => element(tag)));
-    this.area = element("div", { className: "area" }, this.back, this.front);
+    this.fit = element("button", { className: "fit", hidden: true }, "Fit");
+    this.fit.onclick = () => {
+      this.camera.reset();
+      stage.redraw();
+    };
+    this.area = element("div", { className: "area" }, this.back, this.front, this.fit);
     const caption = element("figcaption", {}, this.title, this.note);
     this.root = element("figure", { className: "panel" }, caption, this.area, this.bar);
     attachGestures(this);
@@ -60,10 +65,10 @@ export class PanelView {
     this.bar.hidden = !panel.paint.values;
     if (panel.paint.values) {
       const [low, gradient, high] = this.bar.children;
-      const { values, limit } = panel.paint;
-      const passes = (sign) => values.some((value) => sign * value > 1.01 * limit);
-      setText(low, (passes(-1) ? "≤ " : "") + formatNumber(-limit, 2));
-      setText(high, (passes(1) ? "≥ " : "") + formatNumber(limit, 2));
+      const { values, limit, centre } = panel.paint;
+      const passes = (sign) => values.some((value) => sign * (value - centre) > 1.01 * limit);
+      setText(low, (passes(-1) ? "≤ " : "") + formatNumber(centre - limit, 2));
+      setText(high, (passes(1) ? "≥ " : "") + formatNumber(centre + limit, 2));
       gradient.style.background = colourBar(panel.paint, this.stage.theme);
     }
   }
@@ -102,8 +107,10 @@ export class PanelView {
     const frame = camera.frame(points, box, margins, { stretches: Boolean(panel.axes) });
 
     const crowding = Math.sqrt((box.width * box.height) / count);
+    // Away from their own places, nodes have no spacing to go by.
+    const isScatter = panel.axes || (panel.points && box.width < 300);
     const smallest = clamp(0.24 * crowding, 0.8, 3) * camera.zoom ** 0.3;
-    this.radius = panel.axes
+    this.radius = isScatter
       ? clamp(0.13 * crowding, 1.5, 6) * camera.zoom ** 0.3
       : clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.up, Math.min(smallest, largest), largest);
     this.names = null;
@@ -113,6 +120,7 @@ export class PanelView {
       at % 2 ? frame.y - frame.up * value : frame.x + frame.across * value,
     );
     this.box = box;
+    this.fit.hidden = camera.zoom === 1 && !camera.panX && !camera.panY;
     return frame;
   }
 
@@ -132,12 +140,9 @@ export class PanelView {
       );
     }
     if (panel.show_edges) {
-      const ink = clamp(0.9 / Math.log10(drawing.edges.length + 10) ** 1.5, 0.06, 0.3);
+      const ink = clamp(3 / drawing.edges.length ** 0.4, 0.02, 0.32);
       const colour = css(theme.text, panel.axes ? 0.6 * ink : ink);
       drawEdges(context, this.places, drawing.edges, { colour, width: 1, widths: drawing.widths });
-    }
-    if (panel.bold_edges) {
-      drawEdges(context, this.places, panel.bold_edges.items, { colour: css(theme.text, 0.85), width: 2 });
     }
     this.backdrop = points;
   }
@@ -147,10 +152,26 @@ export class PanelView {
     const { theme } = this.stage;
     const context = freshContext(this.front, this.size.width, this.size.height);
     drawNodes(context, places, colours, radius, theme, this.order);
-    if (panel.rings) {
-      const ring = { colour: css(theme.text), width: clamp(radius / 3.5, 1.1, 3) };
-      drawRings(context, places, panel.rings.items, radius + 1, colours, ring);
+    // Lines pass behind the nodes, unless those are so many that they would hide them.
+    context.globalCompositeOperation = this.order.length > 300 ? "source-over" : "destination-over";
+    const count = panel.lines.reduce((sum, { pairs }) => sum + pairs.length / 2, 0);
+    for (const { pairs, colour, is_dashed } of panel.lines) {
+      context.setLineDash(is_dashed ? [5, 4] : []);
+      drawEdges(context, places, pairs, { colour: colour ?? css(theme.text, 0.85), width: count > 200 ? 1.2 : 2.4 });
     }
+    context.setLineDash([]);
+    context.globalCompositeOperation = "source-over";
+    if (panel.rings) {
+      const { nodes, codes } = panel.rings;
+      if (codes) {
+        colours = colours.slice();
+        const labels = panel.paint.colours.map(rgb);
+        nodes.forEach((node, k) => colours.set(labels[codes[k]], 3 * node));
+      }
+      const size = Math.max(radius + 1, nodes.length <= 2 ? 6 : 0);
+      drawRings(context, places, nodes, size, colours, { colour: css(theme.text), width: clamp(size / 3.8, 1.1, 3) });
+    }
+    if (panel.crosses) drawCrosses(context, places, panel.crosses.nodes, radius, theme);
     if (this.names) {
       drawNames(context, places, drawing.names, colours, radius, theme, { inside: this.names === "inside" });
     }

@@ -21,7 +21,10 @@ export class Sheet {
       edges: { smooth: false, selectionWidth: 2 },
       interaction: { selectConnectedEdges: false, hover: false },
     });
-    this.network.on("beforeDrawing", (context) => this.renderStretch(context));
+    this.network.on("beforeDrawing", (context) => {
+      this.written = [];
+      this.renderStretch(context);
+    });
     this.network.on("afterDrawing", () => {
       if (!this.layout) return;
       lastView = { layout: this.layout, scale: this.network.getScale(), position: this.network.getViewPosition() };
@@ -156,7 +159,16 @@ export class Sheet {
         context.stroke();
         context.setLineDash([]);
       },
-      drawExternalLabel: () => isShort || write(id.slice(0, 24), Math.min(0.8 * radius, 12), css(theme.text), y + 1.6 * radius),
+      // A long name goes beneath its node, unless another is already there. Zooming in makes room.
+      drawExternalLabel: () => {
+        const size = 12 / this.network.getScale();
+        const [text, below] = [id.slice(0, 24), y + radius + 0.7 * size];
+        const half = 0.27 * size * text.length;
+        const collides = ([u, v, wide]) => Math.abs(u - x) < wide + half && Math.abs(v - below) < 1.1 * size;
+        if (isShort || this.written.some(collides)) return;
+        this.written.push([x, below, half]);
+        write(text, size, css(theme.text), below);
+      },
       nodeDimensions: { width: 2 * radius, height: 2 * radius },
     };
   }

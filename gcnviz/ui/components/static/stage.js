@@ -2,6 +2,7 @@
 // a feed. For a run, its root's data-epoch is the epoch that has been drawn.
 import { ChartView } from "./chart.js";
 import { readTheme } from "./colours.js";
+import { ConfusionView } from "./confusion.js";
 import { Dial } from "./dial.js";
 import { element, resize, setHeight, setText } from "./dom.js";
 import { Feed } from "./feed.js";
@@ -18,10 +19,12 @@ export class View {
     this.grid = element("div", { className: "panels" });
     this.legend = element("div", { className: "legend" });
     this.readout = element("b", { className: "readout" });
+    this.footnote = element("span", { className: "footnote" });
+    this.confusion = new ConfusionView(this);
     this.table = element("table", { hidden: true });
-    this.chartBox = element("div", { className: "charts", hidden: true }, this.table);
+    this.chartBox = element("div", { className: "charts", hidden: true }, this.confusion.root, this.table);
     this.tooltip = element("div", { className: "tooltip", role: "tooltip", hidden: true });
-    const words = element("div", { className: "words" }, this.legend, this.readout);
+    const words = element("div", { className: "words" }, this.legend, this.readout, this.footnote);
     const pictures = element("div", { className: "pictures" }, this.grid, words);
     this.body = element("div", { className: "body" }, pictures, this.chartBox);
     const parts = [this.problem, this.body, this.tooltip];
@@ -104,6 +107,8 @@ export class View {
     resize(this.charts, scene.charts.length, this.chartBox, () => new ChartView(this));
     scene.charts.forEach((chart, k) => this.charts[k].update(chart));
 
+    this.confusion.update(scene.confusion);
+    setText(this.footnote, scene.footnote);
     showLegend(this.legend, scene.panels, this.theme);
     showTable(this.table, scene.table);
     setText(this.readout, scene.readout);
@@ -112,14 +117,14 @@ export class View {
   }
 
   redraw() {
-    for (const view of [...this.panels, ...this.charts]) view.moved();
+    for (const view of [...this.panels, ...this.charts, this.confusion]) view.moved();
   }
 
   requestDraw() {
     this.pendingDraw ??= requestAnimationFrame(() => {
       this.pendingDraw = null;
       const now = performance.now();
-      const isMoving = [...this.panels, ...this.charts].map((view) => view.draw(now)).includes(true);
+      const isMoving = [...this.panels, ...this.charts, this.confusion].map((view) => view.draw(now)).includes(true);
       if (this.transport && this.scene && this.panels.every((view) => view.shown)) {
         if (this.root.dataset.epoch !== String(this.scene.epoch)) this.root.dataset.epoch = this.scene.epoch;
         this.transport.showEpoch(this.scene.epoch);

@@ -63,9 +63,9 @@ export class Toolbar {
       return element("button", { ariaPressed, onclick: () => this.choose("Paint", name) }, ...content);
     };
     this.classes.replaceChildren(
-      ...this.names.map((name, k) => chip(name, swatch(this.palette[k]), name)),
-      chip(null, "no class"),
       element("button", { onclick: () => this.choose("Paint", this.addClass()) }, "+ new class"),
+      chip(null, "no class"),
+      ...this.names.map((name, k) => chip(name, swatch(this.palette[k]), name)),
     );
   }
 }

@@ -18,6 +18,13 @@ export class Transport {
       this.showPlaying(!this.isPlaying);
     };
     this.step = button("Step", "step");
+    const train = this.step.onclick;
+    // While an earlier epoch is shown, Step walks through the history.
+    this.step.onclick = () => {
+      if (getFeed().position === null) return train();
+      this.slider.stepUp();
+      this.slider.oninput();
+    };
 
     this.count = element("b", {}, "0");
     this.slider = element("input", { type: "range", min: 0, max: 0, value: 0, ariaLabel: "Epoch" });

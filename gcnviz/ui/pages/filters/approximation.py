@@ -29,6 +29,7 @@ def render(workspace: Workspace) -> None:
         rf"g(\lambda) = {kernel.formula} \;\approx\; "
         rf"\textstyle\sum_{{k=0}}^K \theta_k T_k(2\lambda / {rounded(assumed)} - 1)",
         "A polynomial of order K needs no eigenvectors, and reaches K hops.",
+        help="Filters use the normalised Laplacian, I − D^-1/2 A D^-1/2, whose λ lie in [0, 2].",
     )
     series = ChebyshevFilter.approximating(kernel.response, MOST_ORDER, assumed)
     scenes = ApproximationScenes(

@@ -8,7 +8,7 @@ import streamlit as st
 from gcnviz.errors import UserError, counted
 from gcnviz.figures import filter_plots
 from gcnviz.figures.numbers import rounded
-from gcnviz.figures.scene import Drawing, Scene, signal_panel
+from gcnviz.figures.scene import Drawing, Scene, input_panel, signal_panel
 from gcnviz.settings import Model
 from gcnviz.spectral.derivation import (
     RENORMALIZED,
@@ -25,9 +25,11 @@ from gcnviz.ui.kernel_panel import choose_kernel, choose_order
 from gcnviz.ui.navigation import page_for
 from gcnviz.ui.signal_panel import choose_signal
 from gcnviz.ui.spectra import partial_note, solve
+from gcnviz.ui.state import widget_value
 from gcnviz.ui.workspace import Workspace
 
 _MOST_LAYERS = 20
+_TRAINING = "Trains a network of these layers, with the depth and width set on the Train page."
 
 
 def render(workspace: Workspace) -> None:
@@ -36,6 +38,8 @@ def render(workspace: Workspace) -> None:
     with st.sidebar:
         depth = slider("Depth", 1, _MOST_LAYERS, 1, "depth", help="How often the step is applied.")
     order, kernel = choose_order(), choose_kernel(filter_interval(spectrum.values[-1]))
+    if widget_value("step") in (SINGLE_PARAMETER, RENORMALIZED):
+        st.sidebar.caption("This step has no freedom left to follow K or the kernel.")
     signal, pointer = choose_signal(workspace)
     if not spectrum.is_complete:
         st.sidebar.caption(
@@ -58,7 +62,9 @@ def render(workspace: Workspace) -> None:
         )
         step = steps[name]
         if (
-            st.button("Train this model", type="primary", disabled=step.model is None)
+            st.button(
+                "Train this model", type="primary", disabled=step.model is None, help=_TRAINING
+            )
             and step.model
         ):
             _train(workspace, step.model, order)
@@ -68,7 +74,7 @@ def render(workspace: Workspace) -> None:
     norm = rounded(float(np.linalg.norm(output)))
     note = f"{counted(step.parameters, 'parameter')} a layer; norm {norm}"
     panels = (
-        signal_panel("Signal x", drawing, signal.values, signal.note),
+        input_panel(drawing, signal),
         signal_panel(f"After {counted(depth, 'layer')}", drawing, output, note),
     )
     stage(workspace, Scene(panels, columns=2), "derivation", 305, pointer)
@@ -86,11 +92,11 @@ def render(workspace: Workspace) -> None:
         sizes = {
             k: norms_by_layer(each, signal.values, _MOST_LAYERS)[0] for k, each in rivals.items()
         }
-        plot(filter_plots.growth(sizes, "The signal, by depth", "‖h‖", depth), "forward", 240)
+        plot(filter_plots.growth(sizes, "The signal, by depth", "norm", depth), "forward", 240)
     with backward:
         sizes = {k: norms_by_layer(each, signal.values, depth)[1] for k, each in rivals.items()}
         plot(
-            filter_plots.growth(sizes, f"The gradient, at depth {depth}", "‖∂ ½‖output‖² / ∂h‖"),
+            filter_plots.growth(sizes, f"The gradient, at depth {depth}", "gradient norm"),
             "backward",
             240,
         )

@@ -39,6 +39,6 @@ def render(workspace: Workspace) -> None:
     def build() -> list[Trainer]:
         return [Trainer(lambda _: FilterFit(laplacian(graph), top, order, noisy, clean), _SETTINGS)]
 
-    player = workspace.runs.player("fit", graph, digest(order, noisy), build)
+    player = workspace.runs.player("fit", graph, build, digest(order, noisy))
     scenes = FitScenes(Drawing.of(graph), clean, signal.note, noisy[:, 0], frequencies, top)
     live_stage(workspace, player, scenes, "fit", pointer)

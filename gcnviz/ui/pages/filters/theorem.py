@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from gcnviz.figures.scene import Drawing, Scene, signal_panel
+from gcnviz.figures.scene import Drawing, Scene, input_panel, signal_panel
 from gcnviz.figures.spectrum_plots import coefficients
 from gcnviz.spectral.filtering import REFERENCE_ORDER, exact_filter, filter_interval
 from gcnviz.spectral.laplacian import laplacian
@@ -14,7 +14,7 @@ from gcnviz.ui.signal_panel import choose_signal
 from gcnviz.ui.spectra import partial_note, solve
 from gcnviz.ui.workspace import Workspace
 
-_HEIGHT = 400
+_HEIGHT = 430
 _STAGES = (
     ("x", "A number on each node."),
     (r"\to\; U^\top x", "How much of each eigenvector it holds."),
@@ -42,13 +42,13 @@ def render(workspace: Workspace) -> None:
     for column, (formula, _) in zip(columns, _STAGES, strict=True):
         column.latex(rf"\Large {formula}")
     with columns[0]:
-        panel = signal_panel("Signal", drawing, signal.values, signal.note)
+        panel = input_panel(drawing, signal)
         stage(workspace, Scene((panel,)), "before", _HEIGHT, pointer)
     with columns[1]:
         plot(coefficients(spectrum, transform, "Transformed", limit=limit), "transformed", _HEIGHT)
     with columns[2]:
         figure = coefficients(
-            spectrum, gains * transform, "Multiplied", response=gains, limit=limit
+            spectrum, gains * transform, "Multiplied", response=kernel.response, limit=limit
         )
         plot(figure, "multiplied", _HEIGHT)
     with columns[3]:

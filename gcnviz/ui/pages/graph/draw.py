@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from gcnviz.figures import matrices
-from gcnviz.figures.scene import ByClass, Drawing, Marks, Panel, Scene
+from gcnviz.figures.scene import ByClass, ByValue, Drawing, Marks, Panel, Scene
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph
@@ -68,11 +68,18 @@ def _large_graph(workspace: Workspace) -> None:
             st.rerun()
         st.button("Undo", on_click=workspace.undo, disabled=not workspace.can_undo)
         st.button("Blank", on_click=workspace.start_blank)
-    painted = Marks("painted", graph.nodes.index.get_indexer(list(graph.painted)))
+    painted = Marks("painted", graph.nodes.index.get_indexer(graph.painted_in(workspace.target)))
     note = f"drawing by hand is for up to {MOST_NODES:,} nodes and {MOST_EDGES:,} edges"
-    paint = ByClass.of("class", classes)
+    paint: ByClass | ByValue = ByClass.of("class", classes)
+    if not classes.names and graph.numeric_target:
+        values = graph.nodes[graph.numeric_target].to_numpy()
+        paint = ByValue.of(graph.numeric_target, values, centre=np.nanmean(values))
     panel = Panel(
-        "Classes", Drawing.of(graph), paint, note, rings=painted if graph.painted else None
+        paint.label.capitalize(),
+        Drawing.of(graph),
+        paint,
+        note,
+        rings=painted if len(painted.nodes) else None,
     )
     stage(workspace, Scene((panel,)), "graph")
 

@@ -1,6 +1,7 @@
 """Shuffling the node order or the layout changes the pictures, and not the answers."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -9,6 +10,7 @@ from gcnviz.analysis.shuffling import shuffle
 from gcnviz.figures import matrices
 from gcnviz.figures.scene import Drawing, Scene, signal_panel
 from gcnviz.figures.spectrum_plots import two_spectra
+from gcnviz.graphs.graph import Graph
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.controls import lead, plot
 from gcnviz.ui.spectra import partial_note, solve, solve_alike
@@ -36,8 +38,13 @@ def render(workspace: Workspace) -> None:
     shuffled_values = solve_alike(result.graph, spectrum).values
     change = f"no node's output moved by more than {result.largest_change:.0e}"
     panels = (
-        signal_panel("Original", Drawing.of(graph), result.output_before, "a GCN's output"),
-        signal_panel("Shuffled", Drawing.of(result.graph), result.output_after, change),
+        signal_panel(
+            "Original",
+            _numbered(graph),
+            result.output_before,
+            "a GCN's output; a node's number is its row in A",
+        ),
+        signal_panel("Shuffled", _numbered(result.graph), result.output_after, change),
     )
     stage(workspace, Scene(panels, columns=2), "shuffle", 330)
     before, after, spectra = st.columns(3)
@@ -48,3 +55,10 @@ def render(workspace: Workspace) -> None:
     with spectra:
         title = f"Spectra: equal within {np.abs(values - shuffled_values).max():.0e}"
         plot(two_spectra(values, shuffled_values, title), "spectra", 265)
+
+
+def _numbered(graph: Graph) -> Drawing:
+    drawing = Drawing.of(graph)
+    return replace(
+        drawing, key=f"{drawing.key} by row", names=[str(k) for k in range(graph.node_count)]
+    )

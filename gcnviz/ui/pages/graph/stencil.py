@@ -11,8 +11,9 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.stage import Pointer, stage
 from gcnviz.ui.controls import lead
+from gcnviz.ui.documents import Document
 from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Document, Workspace
+from gcnviz.ui.workspace import Workspace
 
 _SIDE, _MOST_NODES = 7, 300
 _fits = lru_cache(maxsize=8)(stencil_fits)
@@ -32,7 +33,7 @@ def render(workspace: Workspace) -> None:
     with right:
         graph, title = workspace.graph, "Your graph"
         if not 1 < graph.node_count <= _MOST_NODES or len(_fits(graph)):
-            graph, title = _karate(), "The karate club"
+            graph, title = _karate(), "Karate, as yours is too large or too regular"
         names, name = graph.names, workspace.selected
         node = names.index(name) if name in names else int(graph.degrees.argmax())
         stage(workspace, stencil.on_graph(graph, node, _fits(graph), title), "irregular")

@@ -1,0 +1,85 @@
+"""Data that is open in the app."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.layout import laid_out
+from gcnviz.settings import SETTINGS, Settings, Value
+from gcnviz.sources.recipes import defaults_for, resolve
+from gcnviz.sources.source import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """Data that is laid out and ready to draw.
+
+    Attributes:
+        title: its name in the list of graphs.
+        family: the name of what it was first made from, which edits do not change.
+        source: where it came from, or None once it has been edited.
+    """
+
+    title: str
+    family: str
+    data: Dataset
+    defaults: Settings
+    source: Source | None = None
+
+    @classmethod
+    def of(cls, source: Source, data_dir: Path | None) -> Self:
+        if isinstance(source.origin, str) and source.nodes is None:
+            data = _catalogue_data(source.origin, tuple(source.parameters.items()), data_dir)
+        else:
+            data = _ready(source.load(data_dir))
+        title = f"{source.name} + {source.nodes.name}" if source.nodes else source.name
+        return cls(title, title, data, source.defaults(data), source)
+
+    @property
+    def catalogue_name(self) -> str | None:
+        source = self.source
+        return (
+            source.origin
+            if source and isinstance(source.origin, str) and not source.nodes
+            else None
+        )
+
+    def settings_for(self, choices: Mapping[str, Value]) -> Settings:
+        return resolve(self.data, self.defaults, choices)
+
+    def choices_for(self, settings: Settings) -> dict[str, str]:
+        """The fewest choices that give this data and these settings again, as text."""
+        chosen: dict[str, Value] = {}
+        if source := self.source:
+            chosen = {
+                k: v
+                for k, v in source.parameters.items()
+                if k == "header" or v != source.options[k].default
+            }
+        start = defaults_for(settings.task, self.data, self.defaults)
+        if settings.task is not self.defaults.task or settings.target:
+            chosen["task"] = settings.task
+        chosen |= {
+            k: getattr(settings, k) for k in SETTINGS if getattr(settings, k) != getattr(start, k)
+        }
+        return {key: str(value) for key, value in chosen.items()}
+
+
+@lru_cache(maxsize=8)
+def _catalogue_data(
+    name: str, parameters: tuple[tuple[str, Value], ...], data_dir: Path | None
+) -> Dataset:
+    """Data is immutable, so all visitors share one copy."""
+    return _ready(Source(name, choices=dict(parameters)).load(data_dir))
+
+
+def _ready(data: Dataset) -> Dataset:
+    return data if isinstance(data, GraphSet) else laid_out(data)
+
+
+@lru_cache(maxsize=16)
+def member_of(graphs: GraphSet, index: int) -> Graph:
+    return laid_out(graphs.member(index))
