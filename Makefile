@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run install browser test lint bench screenshots
+.PHONY: run install browser test lint bench table3 screenshots
 
 run: install
 	$(BIN)/gcnviz $(ARGS)
@@ -28,6 +28,12 @@ lint: install
 
 bench: browser
 	$(BIN)/python -m benchmarks $(ARGS)
+
+table3: install
+	for graph in cora citeseer; do \
+		$(BIN)/gcnviz compare $$graph --seeds 10 --order 3,2 $(ARGS) \
+			--model chebyshev,first-order,single-parameter,gcn,neighbors-only,mlp || exit; \
+	done
 
 screenshots: browser
 	$(BIN)/python -m benchmarks.screenshots $(ARGS)

@@ -83,7 +83,7 @@ def build_graph(
     if columns is not None and columns.shape[1]:
         by_pair = columns[kept].groupby(pair)
         merged = by_pair.first().where(by_pair.nunique() == 1) if repeats else by_pair.first()
-        edges = edges.join(merged, rsuffix=" (as read)")
+        edges = edges.join(merged.rename(columns={name: f"{name} (as read)" for name in edges}))
     if (signed < 0).any():
         positive, negative = (np.bincount(pair, s, len(keys)) > 0 for s in (signed > 0, signed < 0))
         sign = pd.Series(np.where(positive, "positive", "negative"))

@@ -51,6 +51,10 @@ _KARATE = Settings(
     labels_per_class=1,
     epochs=300,
 )
+# Chosen on validation for the GCN and the MLP together, so that comparing them is fair.
+_CHAMELEON = REGRESSION.updated(
+    {"head": Head.LINEAR, "hidden": 64, "dropout": 0.1, "weight_decay": 0.01, "epochs": 400}
+)
 
 _SEED = Option("Graph seed", 0, 0, 2**31 - 1)
 
@@ -177,7 +181,7 @@ CATALOGUE = {
     "chameleon": Entry(
         "Wikipedia articles and their traffic (Rozemberczki et al. 2021).",
         web_graphs.chameleon,
-        REGRESSION,
+        _CHAMELEON,
         is_download=True,
     ),
     **{
