@@ -39,7 +39,7 @@ def test_two_painted_labels_spread_over_a_drawn_graph(drawn):
 
     drawn.go("Train").wait_for_epoch(0)
     prediction = drawn.picture("Prediction")
-    assert drawn.spots(prediction, BLUE) == drawn.spots(prediction, ORANGE) == []
+    assert len(drawn.spots(prediction, BLUE)) == len(drawn.spots(prediction, ORANGE)) == 1
     drawn.press("Play")
     drawn.wait_for_epoch(100)
     blue, orange = drawn.spots(prediction, BLUE), drawn.spots(prediction, ORANGE)
