@@ -20,10 +20,19 @@ class Task(StrEnum):
     LINK_PREDICTION = "link-prediction"
     EDGE_CLASSIFICATION = "edge-classification"
     GRAPH_CLASSIFICATION = "graph-classification"
+    GRAPH_REGRESSION = "graph-regression"
 
     @property
     def is_on_nodes(self) -> bool:
         return self in (Task.NODE_CLASSIFICATION, Task.NODE_REGRESSION)
+
+    @property
+    def is_on_graphs(self) -> bool:
+        return self in (Task.GRAPH_CLASSIFICATION, Task.GRAPH_REGRESSION)
+
+    @property
+    def is_regression(self) -> bool:
+        return self in (Task.NODE_REGRESSION, Task.GRAPH_REGRESSION)
 
 
 class Model(StrEnum):
@@ -51,6 +60,7 @@ HEADS = {
     Task.LINK_PREDICTION: (Head.DOT, Head.CONCAT, Head.MULTI_HEAD),
     Task.EDGE_CLASSIFICATION: (Head.CONCAT, Head.MULTI_HEAD),
     Task.GRAPH_CLASSIFICATION: (Head.LINEAR,),
+    Task.GRAPH_REGRESSION: (Head.LINEAR,),
 }
 
 
@@ -161,8 +171,20 @@ class Settings:
         "never stop",
     )
     seed: int = _option("Seed", 0, 0, 2**31 - 1, "Decides the split, the weights and the dropout.")
+    folds: int = _option(
+        "Folds",
+        0,
+        0,
+        100,
+        "Stratified cross-validation. The seed picks the test fold.",
+        "one split",
+    )
     pooling: Pooling = _option("Pooling", Pooling.SUM)
-    clusters: int = _option("Clusters", 8, 1, 64, "The nodes left after hierarchical pooling.")
+    dense: bool = _option(
+        "Dense layer after pooling", False, help="A ReLU layer between the pooling and the head."
+    )
+    clusters: int = _option("Clusters", 8, 1, 64, "The nodes left after the first level.")
+    levels: int = _option("Levels", 1, 1, 3, "Each level of DiffPool halves the clusters.")
     eigenvectors: int = _option(
         "Eigenvector inputs", 3, 0, 16, "Laplacian eigenvectors given to every node of a graph set."
     )
@@ -176,6 +198,10 @@ class Settings:
         if self.head not in HEADS[self.task]:
             heads = ", ".join(HEADS[self.task])
             raise UserError(f"The {self.head} head does not do {self.task}; choose from {heads}.")
+        if self.folds == 1:
+            raise UserError("Cross-validation needs at least 2 folds; give more, or 0 for none.")
+        if self.folds and self.task is Task.LINK_PREDICTION:
+            raise UserError("Link prediction has no folds; repeat it over seeds instead.")
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
         """Return a copy with `changes`, whose values may be text."""

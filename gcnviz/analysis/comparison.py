@@ -1,6 +1,6 @@
 """The results of a sweep as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -8,26 +8,29 @@ from gcnviz.settings import SETTINGS, Model, Settings
 from gcnviz.sources.papers import published_accuracy
 from gcnviz.training.scores import Summary
 
-
-def varied(variants: Sequence[Settings]) -> list[str]:
-    """Return the settings in which the variants differ, or else just the model."""
-    differing = [name for name in SETTINGS if len({getattr(each, name) for each in variants}) > 1]
-    return differing or ["model"]
+Labels = Sequence[Mapping[str, str]]
+"""For each variant, what sets it apart, by the name of the setting."""
 
 
-def shown(settings: Settings, name: str) -> str:
+def labels_of(summaries: Sequence[Summary]) -> Labels:
+    """Label variants with the parameters and settings in which they differ, or else the model."""
+    differing = [n for n in SETTINGS if len({getattr(each.settings, n) for each in summaries}) > 1]
+    names = differing or ["model"] * (not summaries[0].parameters)
+    return [each.parameters | {n: _shown(each.settings, n) for n in names} for each in summaries]
+
+
+def _shown(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
     if name == "order" and settings.model is not Model.CHEBYSHEV:
         return ""
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def results_table(graph: str, summaries: Sequence[Summary]) -> pd.DataFrame:
+def results_table(graph: str, summaries: Sequence[Summary], labels: Labels = ()) -> pd.DataFrame:
     """One row for each variant. A column with nothing in it is left out."""
-    names = varied([summary.settings for summary in summaries])
     rows = [
         {
-            **{name: shown(each.settings, name) for name in names},
+            **label,
             "runs": len(each.runs),
             "mean": each.mean,
             "std": each.std,
@@ -36,6 +39,6 @@ def results_table(graph: str, summaries: Sequence[Summary]) -> pd.DataFrame:
             **{f"{name}_baseline": score for name, score in each.baselines.items()},
             "failed": len(each.failures) or None,
         }
-        for each in summaries
+        for each, label in zip(summaries, labels or labels_of(summaries), strict=True)
     ]
     return pd.DataFrame(rows).dropna(axis=1, how="all")

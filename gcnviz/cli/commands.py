@@ -9,7 +9,6 @@ from gcnviz.cli.options import (
     DataDir,
     Json,
     Nodes,
-    Seeds,
     SourceName,
     setting,
     source_of,
@@ -98,7 +97,9 @@ def train(
     labels_per_class: Annotated[str | None, setting("labels_per_class")] = None,
     epochs: Annotated[str | None, setting("epochs")] = None,
     device: Annotated[str | None, setting("device")] = None,
-    seeds: Seeds = 1,
+    seeds: Annotated[
+        int, typer.Option(min=1, max=10_000, help="Runs, each with the next seed.")
+    ] = 1,
     nodes: Nodes = None,
     assignments: Assignments = None,
     data_dir: DataDir = None,
@@ -129,7 +130,10 @@ def compare(
     labels_per_class: Annotated[str | None, setting("labels_per_class")] = None,
     epochs: Annotated[str | None, setting("epochs")] = None,
     device: Annotated[str | None, setting("device")] = None,
-    seeds: Seeds = 3,
+    folds: Annotated[str | None, setting("folds")] = None,
+    seeds: Annotated[
+        int | None, typer.Option(min=1, max=10_000, help="Repeats: 3, or with --folds 1.")
+    ] = None,
     workers: Annotated[
         int | None,
         typer.Option(min=1, max=256, help="Local processes; by default one a core, up to 8."),
@@ -146,8 +150,7 @@ def compare(
     if workers and scheduler:
         raise UserError("--workers and --scheduler name two places to run; give one of them.")
     chosen = source_of(source, nodes, assignments, context.params)
-    data = chosen.load(data_dir)
 
     from gcnviz.cli.training import show_comparison
 
-    show_comparison(chosen, data, seeds, workers, scheduler, as_json)
+    show_comparison(chosen, data_dir, seeds, workers, scheduler, as_json)

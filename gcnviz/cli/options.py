@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from gcnviz.sources.source import Source
 
 SourceName = Annotated[
-    str, typer.Argument(metavar="SOURCE", help="A catalogue name, such as karate, or a file.")
+    str,
+    typer.Argument(metavar="SOURCE", help="A catalogue name, such as karate, a file or a folder."),
 ]
 Nodes = Annotated[Path | None, typer.Option("--nodes", metavar="FILE", help="A node table.")]
 Assignments = Annotated[
@@ -36,7 +37,6 @@ DataDir = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
-Seeds = Annotated[int, typer.Option(min=1, max=10_000, help="Runs, each with the next seed.")]
 
 
 def setting(name: str) -> object:

@@ -63,7 +63,8 @@ def print_notes(notes: Iterable[str]) -> None:
 def _classes(data: Dataset, settings: Settings) -> Classes:
     """The classes of whatever the task classifies, and otherwise of the nodes."""
     if isinstance(data, GraphSet):
-        return classes_of(data.table, settings.target or data.target)
+        named = "" if settings.task.is_regression else settings.target
+        return classes_of(data.table, named or data.target)
     if settings.task is Task.EDGE_CLASSIFICATION:
         return classes_of(data.edges, settings.target or data.edge_target)
     named = settings.target if settings.task is Task.NODE_CLASSIFICATION else ""

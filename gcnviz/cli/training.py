@@ -1,6 +1,8 @@
 """What `train` and `compare` print, and their progress bar."""
 
 import json
+from dataclasses import replace
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import Progress
@@ -13,16 +15,16 @@ from gcnviz.settings import SETTINGS, Settings
 from gcnviz.sources.recipes import resolve
 from gcnviz.sources.source import Source
 from gcnviz.training.scores import score_seed, summarize
+from gcnviz.training.splits import seeds_of
 from gcnviz.training.sweeps import Sweep, executor_for, variants
 
 
 def show_training(data: Dataset, settings: Settings, seeds: int, as_json: bool) -> None:
     with _progress() as progress:
-        bar = progress.add_task("Training", total=seeds * settings.epochs)
-        scores = []
-        for done in range(seeds):
+        runs, scores = seeds_of(settings, seeds), []
+        bar = progress.add_task("Training", total=len(runs) * settings.epochs)
+        for done, seeded in enumerate(runs):
             progress.update(bar, completed=done * settings.epochs)
-            seeded = settings.updated({"seed": (settings.seed + done) % 2**31})
             scores.append(score_seed(data, seeded, lambda: progress.advance(bar)))
     summary = summarize(settings, scores)
 
@@ -44,20 +46,25 @@ def show_training(data: Dataset, settings: Settings, seeds: int, as_json: bool) 
 
 def show_comparison(
     source: Source,
-    data: Dataset,
-    seeds: int,
+    data_dir: Path | None,
+    seeds: int | None,
     workers: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
     # A comma in the target separates the columns of one regression.
+    is_generated = isinstance(source.origin, str)
     axes = {
         name: [value] if name in ("target", "task") else str(value).split(",")
         for name, value in source.choices.items()
-        if name in SETTINGS
+        if name in SETTINGS or (is_generated and "," in str(value))
     }
-    own = source.defaults(data)
-    sweep = Sweep(data, variants(lambda chosen: resolve(data, own, chosen), axes), seeds)
+    found = variants(
+        axes,
+        lambda parameters: replace(source, choices={**source.choices, **parameters}).load(data_dir),
+        lambda data, chosen: resolve(data, source.defaults(data), chosen),
+    )
+    sweep = Sweep(found, seeds or (1 if found[0].settings.folds else 3))
     with _progress() as progress, executor_for(workers, scheduler) as executor:
         bar = progress.add_task("Comparing", total=sweep.total)
 
@@ -77,7 +84,8 @@ def show_comparison(
     else:
         table = results_table(source.name, summaries).rename(columns={"mean": f"test {metrics[0]}"})
         print(table.to_string(index=False, na_rep="", float_format="{:.4g}".format))
-    print_notes([*whole_graph(data).notes, *(f"A run failed. {failure}" for failure in failures)])
+    notes = whole_graph(found[0].data).notes
+    print_notes([*notes, *(f"A run failed. {failure}" for failure in failures)])
 
 
 def _progress() -> Progress:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ Curve = tuple[str, str, Run, Callable[[Metrics], float]]
 """A name, a colour, a run, and what to read from each of its epochs."""
 
 
-def chart(title: str, curves: Iterable[Curve], shown: int, *, is_share: bool = False) -> Chart:
+def chart(title: str, curves: Iterable[Curve], shown: int) -> Chart:
     """Chart a long run at evenly spaced epochs, always with the last and the one `shown`."""
     curves = list(curves)
     last = min(run.epoch for _, _, run, _ in curves)
@@ -31,10 +32,30 @@ def chart(title: str, curves: Iterable[Curve], shown: int, *, is_share: bool = F
     )
     planned = curves[0][2].settings.epochs
     end = planned * max(-(-last // planned), 1)
-    name = title.split()[-1].lower()
-    up = Axis(name, (0, 1), "share") if is_share else Axis(name)
-    across = Axis("epoch", (0, end), "whole")
+    across, up = Axis("epoch", (0, end), "whole"), Axis(title.split()[-1].lower())
     return Chart(title, across, up, series, shown, shows_values=len(series) <= 2)
+
+
+def score_chart(curves: Sequence[Curve], shown: int) -> Chart:
+    metric = curves[0][2].problem.metric
+    name = METRIC_NAMES[metric]
+    up = Axis(name, (0, 1), "share" if metric == "accuracy" else "linear")
+    return replace(chart(name[0].upper() + name[1:], curves, shown), y=up)
+
+
+def level_curves(run: Run, level: int, clusters: int, shown: int) -> tuple[Chart, Chart]:
+    """The extra losses of one level of DiffPool, and how many clusters it really uses."""
+
+    def curve(name: str, colour: str, entry: int) -> Curve:
+        return name, colour, run, lambda metrics: metrics.levels[level][entry]
+
+    losses = [curve("link", palette.ACCENT, 0), curve("entropy", palette.SECOND, 1)]
+    in_use = chart("Clusters", [curve("really in use", palette.THIRD, 2)], shown)
+    return chart("Loss", losses, shown), replace(in_use, y=Axis("clusters", (0, clusters), "whole"))
+
+
+def written(run: Run, score: float) -> str:
+    return f"{score:.1%}" if run.problem.metric == "accuracy" else f"{score:.3f}"
 
 
 def loss_on(part: str) -> Callable[[Metrics], float]:
@@ -54,9 +75,7 @@ def learning_curves(runs: Sequence[Run], shown: int) -> tuple[Chart, Chart]:
     scores += [
         (f"MLP {parts[-1][0]}", palette.THIRD, mlp, score_on(parts[-1][0])) for mlp in contrast
     ]
-    name, is_share = METRIC_NAMES[run.problem.metric], run.problem.metric == "accuracy"
-    score = chart(name[0].upper() + name[1:], scores, shown, is_share=is_share)
-    return chart("Loss", losses, shown), score if is_share else replace(score, y=Axis(name, (0, 1)))
+    return chart("Loss", losses, shown), score_chart(scores, shown)
 
 
 def headline(runs: Sequence[Run]) -> str:
@@ -64,12 +83,12 @@ def headline(runs: Sequence[Run]) -> str:
     run, *contrast = runs
     if run.test_score is None:
         return ""
-    form = "{:.1%}".format if run.problem.metric == "accuracy" else "{:.3f}".format
+    form = partial(written, run)
     said = f"Test {METRIC_NAMES[run.problem.metric]} {form(run.test_score)}"
     precisions = {name: f" (AP {value:.3f})" for name, value in average_precisions(run).items()}
     said += f"{precisions.get('model', '')} at epoch {run.chosen_epoch:,}"
     said += ", validation's best" * bool(len(run.problem.split.validation))
-    rivals = [*(("MLP", each.test_score) for each in contrast), *run.problem.baselines.items()]
+    rivals = [*(("MLP", each.test_score or 0) for each in contrast), *run.problem.baselines.items()]
     return " · ".join(
         [
             said,

@@ -104,7 +104,7 @@ def edges_classified(graph: Graph, problem: Problem, snapshot: Snapshot, paint: 
             replace(right, label="", pairs=problem.pairs[shown[has & is_wrong]], is_dashed=True),
         ]
     panel = Panel("Predicted edge class", Drawing.of(graph), _grey(graph), note, lines=tuple(lines))
-    return Outcome(panel, paint, confusion=confusion_on_test(problem, predicted))
+    return Outcome(panel, paint, heatmaps=confusion_on_test(problem, predicted))
 
 
 def _grey(graph: Graph) -> ByClass:

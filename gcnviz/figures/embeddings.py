@@ -17,9 +17,7 @@ from gcnviz.settings import Settings, Task
 from gcnviz.training.link_split import split_links
 from gcnviz.training.run import Run, Snapshot
 
-_MOST_EDGES_IN_EMBEDDING = 400
-_MOST_RINGS_IN_EMBEDDING = 30
-_FEWEST_TO_PIN = 1000
+_MOST_RINGS = 30
 
 
 class RunScenes:
@@ -34,7 +32,7 @@ class RunScenes:
         self._data, self._settings = data, settings
         self._project = SteadyProjector()
         if isinstance(data, GraphSet):
-            self._drawing = Drawing.of_points([f"graph {k}" for k in range(len(data))])
+            self._drawing = Drawing.of_set(data)
         else:
             self._drawing = Drawing.of(data)
 
@@ -56,7 +54,7 @@ class RunScenes:
             columns=1 if len(layers) < 3 else 2 if len(layers) < 7 else 3,
             hero=True,
             charts=(*learning_curves(runs, snapshot.epoch), *outcome.charts),
-            confusion=outcome.confusion,
+            heatmaps=outcome.heatmaps,
             table=outcome.table,
             readout=headline(runs),
             footnote=outcome.footnote,
@@ -81,8 +79,9 @@ class RunScenes:
         self, run: Run, snapshot: Snapshot, picked: Sequence[int] = (), mark_mistakes: bool = False
     ) -> Outcome:
         data, task, problem = self._data, run.settings.task, run.problem
-        if task is Task.NODE_REGRESSION:
-            return outcomes.regressed(self._drawing, problem, snapshot)
+        if task.is_regression:
+            noun = "graph" if task.is_on_graphs else "node"
+            return outcomes.regressed(self._drawing, problem, snapshot, noun)
         if task is Task.NODE_CLASSIFICATION or isinstance(data, GraphSet):
             return outcomes.classified(
                 self._drawing, problem, snapshot, mark_mistakes=mark_mistakes
@@ -118,25 +117,8 @@ class RunScenes:
         return (project_sparse(features), features.shape[1]) if features.shape[1] else None
 
     def _scatter(self, title: str, projection: Projection, width: int, outcome: Outcome) -> Panel:
-        note, axes = f"{width:,}-D", ("unit 1", "unit 2" if width > 1 else "")
-        if projection.explained is not None:
-            note, axes = f"{note}, {projection.explained:.0%} of variance", ("PCA x", "PCA y")
-        points = projection.points
-        if len(points) > _FEWEST_TO_PIN:
-            # One hub far out would otherwise squeeze all the rest into a corner.
-            centre, reach = points.mean(axis=0), 4 * points.std(axis=0)
-            points, note = (
-                points.clip(centre - reach, centre + reach),
-                f"{note}; outliers at the edge",
-            )
-        rings = outcome.panel.rings
-        return Panel(
-            title,
-            self._drawing,
-            outcome.paint,
-            note,
-            points,
-            axes,
-            rings if rings and len(rings.nodes) <= _MOST_RINGS_IN_EMBEDDING else None,
-            show_edges=len(self._drawing.edges) <= _MOST_EDGES_IN_EMBEDDING,
+        panel, rings = (
+            outcomes.scatter(title, self._drawing, outcome.paint, projection, width),
+            outcome.panel.rings,
         )
+        return replace(panel, rings=rings) if rings and len(rings.nodes) <= _MOST_RINGS else panel

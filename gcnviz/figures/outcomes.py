@@ -3,16 +3,18 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from scipy.special import softmax
 
+from gcnviz.analysis.projection import Projection
 from gcnviz.figures import palette
 from gcnviz.figures.scene import (
     Axis,
     ByClass,
     ByValue,
     Chart,
-    Confusion,
     Drawing,
+    Heatmap,
     Marks,
     Panel,
     Series,
@@ -23,6 +25,7 @@ from gcnviz.training.classification import confusion
 from gcnviz.training.run import Problem, Snapshot
 
 _MOST_DOTS, _MOST_CONFUSED_CLASSES = 500, 20
+_MOST_EDGES_IN_EMBEDDING, _FEWEST_TO_PIN = 400, 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +35,38 @@ class Outcome:
     panel: Panel
     paint: ByClass | ByValue
     charts: tuple[Chart, ...] = ()
-    confusion: Confusion | None = None
+    heatmaps: tuple[Heatmap, ...] = ()
     table: tuple[tuple[str, ...], ...] = ()
     footnote: str = ""
+
+
+def scatter(
+    title: str, drawing: Drawing, paint: ByClass | ByValue, projection: Projection, width: int
+) -> Panel:
+    """An embedding that is `width` wide, in the plane of its projection."""
+    note, axes = f"{width:,}-D", ("unit 1", "unit 2" if width > 1 else "")
+    if projection.explained is not None:
+        note, axes = f"{note}, {projection.explained:.0%} of variance", ("PCA x", "PCA y")
+    points = projection.points
+    if len(points) > _FEWEST_TO_PIN:
+        # One hub far out would otherwise squeeze all the rest into a corner.
+        centre, reach = points.mean(axis=0), 4 * points.std(axis=0)
+        points, note = points.clip(centre - reach, centre + reach), f"{note}; outliers at the edge"
+    has_few_edges = len(drawing.edges) <= _MOST_EDGES_IN_EMBEDDING
+    return Panel(title, drawing, paint, note, points, axes, show_edges=has_few_edges)
+
+
+def truth(problem: Problem) -> ByClass | ByValue:
+    """Colour by the true class, or by the first target."""
+    if problem.targets is None:
+        return ByClass.of("true class", problem.classes)
+    return _true_values(problem.targets)
+
+
+def _true_values(targets: pd.DataFrame) -> ByValue:
+    values = targets.iloc[:, 0]
+    label, limit = f"true {values.name}", 2 * values.std(ddof=0)
+    return ByValue.of(label, values.to_numpy(), limit, "no value", values.mean())
 
 
 def classified(
@@ -57,29 +89,36 @@ def classified(
     # Where most classes are unknown, the true ones would make a grey picture.
     is_known = np.mean(classes.codes == UNLABELLED) <= 0.5
     paint = ByClass.of("true class", classes) if is_known else prediction
-    return Outcome(panel, paint, confusion=confusion_on_test(problem, predicted))
+    return Outcome(panel, paint, heatmaps=confusion_on_test(problem, predicted))
 
 
-def confusion_on_test(problem: Problem, predicted: Integers) -> Confusion | None:
+def confusion_on_test(problem: Problem, predicted: Integers) -> tuple[Heatmap, ...]:
     test, names = problem.split.test, problem.classes.names
     if not len(test) or len(names) > _MOST_CONFUSED_CLASSES:
-        return None
+        return ()
     counts = confusion(problem.classes.codes[test], predicted[test], len(names))
-    return Confusion(counts, palette.class_colours(len(names)))
+    shares, colours = (
+        counts / counts.sum(axis=1, keepdims=True).clip(1),
+        palette.class_colours(len(names)),
+    )
+    axes = ("predicted", "true")
+    return (
+        Heatmap("Confusion matrix", counts, shares, len(names), axes, colours, colours, "test"),
+    )
 
 
-def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot) -> Outcome:
+def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot, noun: str) -> Outcome:
     """The first target is painted on the graph. Several are charted in standard deviations."""
     assert problem.targets is not None
-    names, truth = list(problem.targets), problem.targets.to_numpy()
-    centre, spread = np.nanmean(truth, axis=0), np.nanstd(truth, axis=0)
-    paint = ByValue.of(f"true {names[0]}", truth[:, 0], 2 * spread[0], "no value", centre[0])
+    names, true = list(problem.targets), problem.targets.to_numpy()
+    centre, spread = np.nanmean(true, axis=0), np.nanstd(true, axis=0)
+    paint = _true_values(problem.targets)
     prediction = replace(
         paint, label=f"predicted {names[0]}", values=snapshot.output[:, 0], hollow=""
     )
 
     shown = problem.split.test[:_MOST_DOTS]
-    x, y, unit = truth[shown], snapshot.output[shown], ""
+    x, y, unit = true[shown], snapshot.output[shown], ""
     if len(names) > 1:
         x, y, unit = *((each - centre) / np.where(spread > 0, spread, 1) for each in (x, y)), ", σ"
     ends, colours = np.array([x.min(), x.max()]), palette.class_colours(len(names))
@@ -89,7 +128,7 @@ def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot) -> Outcome
         for k, name in enumerate(names)
     ]
     title = (
-        "Test nodes" if len(shown) == len(problem.split.test) else f"{len(shown)} of the test nodes"
+        f"Test {noun}s" if len(shown) == len(problem.split.test) else f"{len(shown)} test {noun}s"
     )
     diagonal = Series("", palette.MUTED, ends, ends, "dashed")
     chart = Chart(

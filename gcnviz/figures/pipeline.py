@@ -18,6 +18,7 @@ _ENDS = {
     Task.LINK_PREDICTION: "cross-entropy, AUC",
     Task.EDGE_CLASSIFICATION: "weighted cross-entropy, macro-F1",
     Task.GRAPH_CLASSIFICATION: "cross-entropy, accuracy",
+    Task.GRAPH_REGRESSION: "squared error, R²",
 }
 
 
@@ -31,7 +32,7 @@ def pipeline(settings: Settings, snapshot: Snapshot, nodes: int) -> str:
     layer = f"{_ACTIVATIONS[settings.activation]}({RULES[settings.model].formula})"
     layer += " + H" * settings.residual
     stages = [tensor("X", nodes, inputs), rf"{settings.layers} \times {layer}"]
-    if settings.task is Task.GRAPH_CLASSIFICATION:
+    if settings.task.is_on_graphs:
         stages.append(rf"\text{{{settings.pooling}}}")
     if head := _HEADS[settings.head]:
         stages += [tensor("H", *list(snapshot.layers.values())[-1].shape), head]

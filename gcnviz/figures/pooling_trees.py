@@ -8,11 +8,12 @@ import plotly.graph_objects as go
 from gcnviz.analysis.worked_example import Pool
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
+from gcnviz.figures.numbers import rounded
 
 
 def trees(roots: Sequence[Pool]) -> go.Figure:
     """One tree for each set, side by side, with the result at the top."""
-    lines: list[tuple[float | None, float | None]] = []
+    arrows: list[tuple[float | None, float | None]] = []
     traces, slots = [], count()
 
     def place(
@@ -20,36 +21,35 @@ def trees(roots: Sequence[Pool]) -> go.Figure:
     ) -> tuple[float, float]:
         below = [place(part, height - 1, nodes) for part in pool.parts]
         spot = (sum(x for x, _ in below) / len(below), height) if below else (next(slots), 0)
-        for child in below:
-            lines.extend([spot, child, (None, None)])
+        for x, y in below:
+            arrows.extend([(x, y), ((x + spot[0]) / 2, (y + height) / 2), spot, (None, None)])
         nodes.append((spot[0], spot[1], pool))
         return spot
 
     for number, (root, colour) in enumerate(zip(roots, palette.class_colours(2), strict=True), 1):
         nodes: list[tuple[float, float, Pool]] = []
         place(root, 2, nodes)
-        next(slots)
+        end = next(slots)
         x, y, pools = zip(*nodes, strict=True)
         traces += [
             go.Scatter(
                 x=x,
                 y=y,
                 mode="markers+text",
-                text=[f"{pool.value + 0.0:.4g}".replace("-", "−") for pool in pools],
+                text=[rounded(pool.value, 4) for pool in pools],
                 textfont={"color": "white" if number == 1 else "black", "size": 15},
                 marker={
                     "size": [48 if pool is root else 38 for pool in pools],
                     "color": colour,
                     "opacity": 1,
                 },
-                name=f"set {number}",
             ),
-            go.Scatter(
-                x=x, y=[-0.62] * len(x), mode="text", text=[p.name for p in pools], showlegend=False
-            ),
+            go.Scatter(x=[x[-1]], y=[-0.62], mode="text", text=[f"set {number}"]),
         ]
-    x, y = zip(*lines, strict=True)
-    edges = go.Scatter(x=x, y=y, mode="lines", line_color=palette.MUTED, showlegend=False)
+    x, y = zip(*arrows, strict=True)
+    sizes = [0, 13, 0, 0] * (len(x) // 4)
+    heads = {"symbol": "arrow", "angleref": "previous", "size": sizes, "opacity": 1, "line_width": 0}
+    edges = go.Scatter(x=x, y=y, mode="lines+markers", marker=heads, line_color=palette.MUTED)
     figure = framed(edges, *traces, hovermode=False, showlegend=False, margin_t=0)
-    figure.update_xaxes(visible=False, fixedrange=True, range=[-0.6, 8.6])
+    figure.update_xaxes(visible=False, fixedrange=True, range=[-0.6, end - 0.4])
     return figure.update_yaxes(visible=False, fixedrange=True, range=[-0.85, 2.5])

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from gcnviz.figures import palette
+from gcnviz.figures.numbers import rounded
 from gcnviz.graphs.columns import Classes
-from gcnviz.graphs.graph import Floats, Graph, Integers, digest
+from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers, digest
 from gcnviz.graphs.layout import positions_of
 from gcnviz.spectral.signals import Signal
 
@@ -52,8 +53,9 @@ class Drawing:
         return cls(key, graph.names, points, graph.pairs[shown], spacing, widths, pictures, caveat)
 
     @classmethod
-    def of_points(cls, names: list[str]) -> Self:
-        """Things with no edges and no place of their own, such as the graphs of a set."""
+    def of_set(cls, graphs: GraphSet) -> Self:
+        """One point for each graph, with no edges and no place of its own."""
+        names = [f"graph {k}" for k in range(len(graphs))]
         return cls(digest(names), names, np.zeros((len(names), 2)), np.zeros((0, 2), dtype=int))
 
 
@@ -121,8 +123,22 @@ class Lines:
 
 
 @dataclass(frozen=True, eq=False)
+class Bubbles:
+    """Clusters as discs behind their nodes, joined by lines. `corners` fix the picture's frame."""
+
+    centres: Floats
+    radii: Floats
+    pairs: Integers
+    widths: Floats
+    corners: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Panel:
-    """One picture of a drawing's nodes: at their own places, or at `points` between `axes`."""
+    """One picture of a drawing's nodes: at their own places, or at `points` between `axes`.
+
+    With `shows_groups` the classes are clusters, and hovering one lights its members.
+    """
 
     title: str
     drawing: Drawing
@@ -134,6 +150,8 @@ class Panel:
     crosses: Marks | None = None
     lines: tuple[Lines, ...] = ()
     show_edges: bool = True
+    bubbles: Bubbles | None = None
+    shows_groups: bool = False
 
 
 def signal_panel(
@@ -196,11 +214,31 @@ class Chart:
 
 
 @dataclass(frozen=True, eq=False)
-class Confusion:
-    """Counts with a row for each true class and a column for each predicted one."""
+class Heatmap:
+    """A matrix whose cells are shaded from −1 to 1, with its numbers written in where they fit.
 
-    counts: Integers
-    colours: list[str]
+    Rows and columns that are classes are named by their colours. With `lights`, the columns are
+    the clusters of that panel.
+    """
+
+    title: str
+    values: Floats | Integers
+    shades: Floats
+    columns: int
+    axes: tuple[str, str]
+    row_colours: list[str]
+    column_colours: list[str]
+    note: str = ""
+    is_signed: bool = False
+    lights: int | None = None
+
+    @classmethod
+    def of(cls, title: str, values: Floats | Integers, axes: tuple[str, str]) -> Self:
+        """Shade by the largest value, which the note gives."""
+        limit, is_signed = float(np.abs(values).max(initial=0)), bool((values < 0).any())
+        note = f"{'±' if is_signed else '0 to '}{rounded(limit, 2)}"
+        shades = values / (limit or 1)
+        return cls(title, values, shades, values.shape[1], axes, [], [], note, is_signed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -214,9 +252,10 @@ class Scene:
     columns: int = 1
     hero: bool = False
     charts: tuple[Chart, ...] = ()
-    charts_at: Literal["below", "below, tall", "beside"] = "below"
-    confusion: Confusion | None = None
+    charts_at: Literal["below", "below, tall", "beside", "beside, narrow"] = "below"
+    heatmaps: tuple[Heatmap, ...] = ()
     table: tuple[tuple[str, ...], ...] = ()
     readout: str = ""
     footnote: str = ""
+    warning: str = ""
     epoch: int = 0

@@ -56,7 +56,7 @@ def numbers_of(table: pd.DataFrame, names: str) -> pd.DataFrame:
     """Read columns of numbers, whose names are separated by commas."""
     if not names:
         choices = ", ".join(numeric_columns(table)[:20])
-        way_out = f"name one as the target: {choices}" if choices else "give a node table with one"
+        way_out = f"name one as the target: {choices}" if choices else "give data that has one"
         raise UserError(f"Regression needs a column of numbers; {way_out}.")
     columns = named_columns(table, names)
     if words := [column for column in columns if not pd.api.types.is_numeric_dtype(table[column])]:

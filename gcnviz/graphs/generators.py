@@ -100,11 +100,12 @@ def scale_free(nodes: int, links: int, graph_seed: int) -> Graph:
     return _labelled(list(grown.edges), "hub", nearest)
 
 
-def regions(graphs: int, side: int, shift: float, graph_seed: int) -> GraphSet:
+def regions(graphs: int, side: int, shift: float, spread: float, graph_seed: int) -> GraphSet:
     """Chains of four grids, where the class is whether whole grids lean above or below zero.
 
     Each node has one standard normal value, centred within its grid. In a "shifted" graph two
     grids gain `shift` and two lose it, so every graph sums to zero and no single node tells.
+    Each graph's own shift is within the share `spread` of that.
     """
     rng, area = np.random.default_rng(graph_seed), side * side
     check_size(graphs * 4 * area)
@@ -116,7 +117,8 @@ def regions(graphs: int, side: int, shift: float, graph_seed: int) -> GraphSet:
     shifted = np.arange(graphs) % 2
     signs = rng.permuted(np.tile([1, 1, -1, -1], (graphs, 1)), axis=1)
     values = rng.normal(size=(graphs, 4, area))
-    values += (shift * shifted[:, None] * signs - values.mean(axis=2))[..., None]
+    sizes = shift * shifted * rng.uniform(1 - spread, 1 + spread, graphs)
+    values += (sizes[:, None] * signs - values.mean(axis=2))[..., None]
 
     row, column = np.divmod(np.arange(area), side)
     corners = (side + 1) * np.array([[0, 0], [1, 0], [1, -1], [0, -1]])
@@ -129,8 +131,9 @@ def regions(graphs: int, side: int, shift: float, graph_seed: int) -> GraphSet:
         target="region",
         positions=np.tile(positions, (graphs, 1)),
     )
-    table = pd.DataFrame({"class": pd.Categorical.from_codes(shifted, ["flat", "shifted"])})
-    return GraphSet(union, 4 * area * np.arange(graphs + 1), table, "class")
+    classes = pd.Categorical.from_codes(shifted, ["flat", "shifted"])
+    table = pd.DataFrame({"class": classes, "shift": sizes})
+    return GraphSet(union, 4 * area * np.arange(graphs + 1), table, "class", "shift")
 
 
 def grid_arcs(rows: int, columns: int, *, diagonals: bool = False) -> Integers:

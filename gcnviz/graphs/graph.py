@@ -148,16 +148,25 @@ class GraphSet:
         union: all the graphs as one, each one's nodes and edges in a block of their own.
         offsets: graph i has the nodes from `offsets[i]` up to `offsets[i + 1]`.
         table: one row of attributes for each graph.
-        target: the column of `table` that is predicted unless the settings name another.
+        target, numeric_target: the columns of `table` with the classes and the numbers to
+            predict, unless the settings name another.
     """
 
     union: Graph
     offsets: Integers
     table: pd.DataFrame = field(repr=False)
     target: str
+    numeric_target: str = ""
 
     def __len__(self) -> int:
         return len(self.table)
+
+    def __eq__(self, other: object) -> bool:
+        """A copy that was sent to a worker process again finds what is cached for it there."""
+        return isinstance(other, GraphSet) and self.content_key == other.content_key
+
+    def __hash__(self) -> int:
+        return hash(self.content_key)
 
     def nodes_of(self, index: int) -> Integers:
         return np.arange(self.offsets[index], self.offsets[index + 1])
@@ -178,7 +187,9 @@ class GraphSet:
     @cached_property
     def content_key(self) -> str:
         labels = pd.util.hash_pandas_object(self.table).to_numpy()
-        return digest(self.union.content_key, self.offsets, labels, self.target)
+        return digest(
+            self.union.content_key, self.offsets, labels, self.target, self.numeric_target
+        )
 
 
 Dataset = Graph | GraphSet

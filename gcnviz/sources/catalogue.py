@@ -9,7 +9,7 @@ from gcnviz.graphs import generators
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.graphs.targets import with_natural_targets
-from gcnviz.settings import Activation, Head, Option, Settings, Task, Value
+from gcnviz.settings import Activation, Head, Option, Settings, Value
 from gcnviz.sources import bundled, tu, web_graphs
 from gcnviz.sources.minnesota import minnesota
 from gcnviz.sources.planetoid import planetoid
@@ -28,7 +28,7 @@ class Entry:
 
     @property
     def is_set(self) -> bool:
-        return self.settings.task is Task.GRAPH_CLASSIFICATION
+        return self.settings.task.is_on_graphs
 
     def load(self, given: Mapping[str, Value], data_dir: Path | None = None) -> Dataset:
         if self.is_download:
@@ -54,6 +54,10 @@ _KARATE = Settings(
 # Chosen on validation for the GCN and the MLP together, so that comparing them is fair.
 _CHAMELEON = REGRESSION.updated(
     {"head": Head.LINEAR, "hidden": 64, "dropout": 0.1, "weight_decay": 0.01, "epochs": 400}
+)
+# On graphs this sparse the link loss alone leaves every node spread over many clusters.
+_REGIONS = GRAPH_SETS.updated(
+    {"hidden": 16, "eigenvectors": 3, "link_weight": 0.2, "entropy_weight": 0.13}
 )
 
 _SEED = Option("Graph seed", 0, 0, 2**31 - 1)
@@ -138,18 +142,19 @@ CATALOGUE = {
     "regions": Entry(
         "Chains of four noisy grids: do whole grids lean above and below zero?",
         generators.regions,
-        GRAPH_SETS,
+        _REGIONS,
         {
             "graphs": Option("Graphs", 600, 10, 5000),
             "side": Option("Grid side", 6, 2, 20),
             "shift": Option("Shift", 0.2, 0, 5, "How far a grid leans, in standard deviations."),
+            "spread": Option("Spread", 0.0, 0, 1, "How much the shift varies, as a share of it."),
             "graph_seed": _SEED,
         },
     ),
     "digit-graphs": Entry(
         "Each handwritten digit as a graph of its inked pixels.",
         bundled.digit_graphs,
-        GRAPH_SETS.updated({"hidden": 32, "eigenvectors": 0}),
+        GRAPH_SETS,
     ),
     "cora": Entry(
         "2,708 papers, their words and their citations (Sen et al. 2008).",
@@ -202,7 +207,31 @@ CATALOGUE = {
     "mutag": Entry(
         "188 molecules, mutagenic or not (Debnath et al. 1991).",
         tu.MUTAG.load,
-        GRAPH_SETS.updated({"hidden": 32, "eigenvectors": 0, "clusters": 4, "epochs": 150}),
+        GRAPH_SETS.updated({"clusters": 4, "epochs": 150}),
+        is_download=True,
+    ),
+    "enzymes": Entry(
+        "600 enzymes of six classes (Borgwardt et al. 2005).",
+        tu.ENZYMES.load,
+        GRAPH_SETS.updated({"hidden": 64, "epochs": 150}),
+        is_download=True,
+    ),
+    "proteins": Entry(
+        "1,113 proteins, enzymes or not (Borgwardt et al. 2005).",
+        tu.PROTEINS.load,
+        GRAPH_SETS,
+        is_download=True,
+    ),
+    "imdb-binary": Entry(
+        "1,000 circles of actors in two genres (Yanardag and Vishwanathan 2015).",
+        tu.IMDB_BINARY.load,
+        GRAPH_SETS,
+        is_download=True,
+    ),
+    "dd": Entry(
+        "1,178 large proteins, enzymes or not (Dobson and Doig 2003).",
+        tu.DD.load,
+        GRAPH_SETS.updated({"epochs": 30}),
         is_download=True,
     ),
 }

@@ -27,7 +27,13 @@ EDGE_CLASSES = LINKS.updated(
     {"task": Task.EDGE_CLASSIFICATION, "head": Head.CONCAT, "learning_rate": 0.01}
 )
 GRAPH_SETS = Settings(
-    task=Task.GRAPH_CLASSIFICATION, head=Head.LINEAR, dropout=0, weight_decay=0, epochs=60
+    task=Task.GRAPH_CLASSIFICATION,
+    head=Head.LINEAR,
+    hidden=32,
+    dropout=0,
+    weight_decay=0,
+    epochs=60,
+    eigenvectors=0,
 )
 
 
@@ -35,11 +41,15 @@ def recipe(task: Task, data: Dataset) -> Settings:
     if task is Task.NODE_CLASSIFICATION:
         is_bare = isinstance(data, Graph) and data.features is None and not data.feature_columns
         return FEATURELESS if is_bare else PAPER
-    return next(each for each in (REGRESSION, LINKS, EDGE_CLASSES, GRAPH_SETS) if each.task is task)
+    if task.is_on_graphs:
+        return GRAPH_SETS.updated({"task": task})
+    return next(each for each in (REGRESSION, LINKS, EDGE_CLASSES) if each.task is task)
 
 
 def defaults_for(task: Task, data: Dataset, own: Settings) -> Settings:
-    """The data's `own` settings are for one task. Any other starts from its general recipe."""
+    """A set's `own` settings suit both its tasks. A graph's suit one, and others have a recipe."""
+    if task.is_on_graphs and own.task.is_on_graphs:
+        return own.updated({"task": task})
     return own if task is own.task else recipe(task, data)
 
 
@@ -51,9 +61,13 @@ def resolve(data: Dataset, own: Settings, choices: Mapping[str, Value]) -> Setti
 
 
 def _implied_task(data: Dataset, task: Task, given: Mapping[str, Value]) -> Task:
+    target = str(given.get("target", "")).casefold()
     if not isinstance(data, Graph):
-        return task
-    if target := str(given.get("target", "")).casefold():
+        is_class = target == data.target.casefold()
+        return (
+            task if not target else Task.GRAPH_CLASSIFICATION if is_class else Task.GRAPH_REGRESSION
+        )
+    if target:
         nodes = data.nodes.rename(columns=str.casefold)
         if target in nodes:
             is_number = target == data.numeric_target.casefold() or _is_measurement(nodes[target])

@@ -6,12 +6,13 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, GraphSet
 from gcnviz.settings import SETTINGS, Option, Settings, Task, Value
 from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.readers.archives import Folder
 from gcnviz.sources.readers.attributes import with_node_table
 from gcnviz.sources.readers.edge_list import NO_WEIGHT, Roles
-from gcnviz.sources.readers.formats import read_graph
+from gcnviz.sources.readers.formats import read_data
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.recipes import recipe, resolve
 
@@ -30,7 +31,7 @@ class Source:
     `choices` may hold settings, a generator's parameters and a file's column roles.
     """
 
-    origin: str | File
+    origin: str | File | Folder
     nodes: File | None = None
     choices: Mapping[str, Value] = field(default_factory=dict)
 
@@ -64,7 +65,7 @@ class Source:
         if isinstance(self.origin, str):
             data = CATALOGUE[self.origin].load(self.choices, data_dir)
         else:
-            data = read_graph(self.origin, self._roles())
+            data = read_data(self.origin, self._roles())
         if self.nodes is None:
             return data
         if isinstance(data, GraphSet):
@@ -75,7 +76,10 @@ class Source:
         """Return settings that suit the data, before the user's choices."""
         if isinstance(self.origin, str):
             return CATALOGUE[self.origin].settings
-        is_signed = isinstance(data, Graph) and data.edge_target and not data.target
+        if isinstance(data, GraphSet):
+            is_numeric = data.numeric_target and not data.target
+            return recipe(Task.GRAPH_REGRESSION if is_numeric else Task.GRAPH_CLASSIFICATION, data)
+        is_signed = data.edge_target and not data.target
         return recipe(Task.EDGE_CLASSIFICATION if is_signed else Task.NODE_CLASSIFICATION, data)
 
     def settings(self, data: Dataset) -> Settings:
@@ -87,13 +91,13 @@ class Source:
         return Roles(start, end, weight, bool(given["header"]) if "header" in given else None)
 
 
-def locate(name: str) -> str | File:
+def locate(name: str) -> str | File | Folder:
     """Return the catalogue name, or else the file at that path. Only for the machine's owner."""
     if name.lower() in CATALOGUE:
         return name.lower()
     path = Path(name).expanduser()
     if path.is_dir():
-        raise UserError(f"{name} is a folder; name the edge list, GraphML or GML file in it.")
+        return Folder.at(path)
     if not path.exists():
         near = get_close_matches(name.lower(), CATALOGUE, n=1)
         hint = f"did you mean {near[0]}?" if near else f"the catalogue has {', '.join(CATALOGUE)}."

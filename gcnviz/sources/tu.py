@@ -1,75 +1,71 @@
-"""Graph sets in the format of TUDataset (Morris et al. 2020)."""
+"""The published sets of TUDataset (Morris et al. 2020)."""
 
-import io
-import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from gcnviz.errors import UserError
-from gcnviz.graphs.conventions import build_graph, node_table
-from gcnviz.graphs.graph import GraphSet, Integers
+from gcnviz.graphs.graph import GraphSet
 from gcnviz.sources.downloads import Remote, cache_dir, fetch
+from gcnviz.sources.readers.archives import Folder, unpacked
+from gcnviz.sources.readers.text import File
+from gcnviz.sources.readers.tu_sets import is_tu_part, read_tu_set
 
 SITE = "https://www.chrsmrrs.com/graphkerneldatasets"
 
 
 @dataclass(frozen=True)
 class TuBenchmark:
-    """A published set. Its archive has no published checksum, so its counts are checked."""
+    """Its archive has no published checksum, so its graphs, nodes and edges are counted."""
 
     name: str
     counts: tuple[int, int, int]
-    node_column: str
-    node_labels: Mapping[int, str]
-    graph_labels: Mapping[int, str]
+    classes: Mapping[int, str] = field(default_factory=dict)
+    atoms: tuple[str, ...] = ()
 
     def load(self, data_dir: Path | None) -> GraphSet:
         remote = Remote(f"tu/{self.name}.zip", f"{SITE}/{self.name}.zip")
-        unpacked = None if data_dir is None else data_dir / "tu" / self.name
-        place = unpacked if unpacked and unpacked.is_dir() else fetch(remote, data_dir)
-        try:
-            graphs = self._read(place if place.is_dir() else zipfile.Path(place, f"{self.name}/"))
-            found = (len(graphs), graphs.union.node_count, graphs.union.edge_count)
-        except (OSError, KeyError, IndexError, ValueError, zipfile.BadZipFile):
-            found = None
-        if found != self.counts:
+        supplied = None if data_dir is None else data_dir / "tu" / self.name
+        place = supplied if supplied and supplied.is_dir() else fetch(remote, data_dir)
+        if (graphs := self._read(place)) is None:
             if place == cache_dir() / remote.path:
                 place.unlink()
             raise UserError(
                 f"This copy of {self.name} does not hold the published {self.counts[0]:,} graphs, "
                 f"{self.counts[1]:,} nodes and {self.counts[2]:,} edges; get it from {remote.url}."
             )
-        return graphs
+        return self._named(graphs)
 
-    def _read(self, folder: Path | zipfile.Path) -> GraphSet:
-        def numbers(part: str) -> Integers:
-            content = (folder / f"{self.name}_{part}.txt").read_bytes()
-            return np.asarray(pd.read_csv(io.BytesIO(content), header=None, dtype=int))
+    def _read(self, place: Path) -> GraphSet | None:
+        try:
+            folder = Folder.at(place) if place.is_dir() else unpacked(File.at(place))
+            if isinstance(folder, File) or not any(map(is_tu_part, folder.files)):
+                return None
+            graphs = read_tu_set(folder)
+        except UserError:
+            return None
+        found = (len(graphs), graphs.union.node_count, graphs.union.edge_count)
+        return graphs if found == self.counts and graphs.target else None
 
-        def named(part: str, names: Mapping[int, str]) -> pd.Categorical:
-            labels = pd.Categorical(numbers(part)[:, 0])
-            return labels.rename_categories(lambda label: names[label])
-
-        owners, arcs = numbers("graph_indicator")[:, 0], numbers("A") - 1
-        union = build_graph(
-            node_table(len(owners), **{self.node_column: named("node_labels", self.node_labels)}),
-            # The format lists every edge in both directions.
-            arcs[arcs[:, 0] <= arcs[:, 1]],
-            feature_columns=(self.node_column,),
-            target=self.node_column,
+    def _named(self, graphs: GraphSet) -> GraphSet:
+        union = graphs.union
+        if self.atoms and union.target:
+            atoms = union.nodes["label"].cat.rename_categories(dict(enumerate(self.atoms)))
+            nodes = atoms.to_frame("atom")
+            union = replace(union, nodes=nodes, feature_columns=("atom",), target="atom")
+        classes = graphs.table["class"].cat.rename_categories(
+            lambda label: self.classes.get(label, f"class {label}")
         )
-        table = pd.DataFrame({"class": named("graph_labels", self.graph_labels)})
-        return GraphSet(union, np.cumsum(np.bincount(owners)), table, "class")
+        return replace(graphs, union=union, table=classes.to_frame())
 
 
 MUTAG = TuBenchmark(
     "MUTAG",
-    counts=(188, 3371, 3721),
-    node_column="atom",
-    node_labels=dict(enumerate(["C", "N", "O", "F", "I", "Cl", "Br"])),
-    graph_labels={-1: "not mutagenic", 1: "mutagenic"},
+    (188, 3371, 3721),
+    {-1: "not mutagenic", 1: "mutagenic"},
+    ("C", "N", "O", "F", "I", "Cl", "Br"),
 )
+ENZYMES = TuBenchmark("ENZYMES", (600, 19_580, 37_282))
+PROTEINS = TuBenchmark("PROTEINS", (1113, 43_471, 81_044))
+IMDB_BINARY = TuBenchmark("IMDB-BINARY", (1000, 19_773, 96_531))
+DD = TuBenchmark("DD", (1178, 334_925, 843_046))

@@ -31,7 +31,7 @@ class EdgeClassification:
         classes = classes_to_learn(table, column, "give an edge list with a column of classes")
         if find_column(table, column) in ("weight", graph.weight_column):
             graph = replace(graph, edges=graph.edges.assign(weight=1.0))
-        split = split_by_class(classes, settings.seed)
+        split = split_by_class(classes, settings)
         self._rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device
         pairs = oriented_at_random(graph.pairs, self._rng)
         self.problem = replace(

@@ -1,7 +1,7 @@
 """The history of one run. Views read this and never a live model."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -40,10 +40,14 @@ class Problem:
 
 @dataclass(frozen=True)
 class Metrics:
-    """The loss and the task's score after one epoch, for each part of the split that exists."""
+    """The loss and the task's score after one epoch, for each part of the split that exists.
+
+    For each level of DiffPool, `levels` has the link loss, the entropy and the clusters in use.
+    """
 
     loss: Mapping[str, float]
     score: Mapping[str, float]
+    levels: Sequence[Sequence[float]] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +57,12 @@ class Snapshot:
     epoch: int
     output: Floats
     layers: Mapping[str, Floats]
-    assignment: Floats | None = None
     weights: Mapping[str, Floats] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
-        arrays = [self.output, self.assignment, *self.layers.values(), *self.weights.values()]
-        return sum(array.nbytes for array in arrays if array is not None)
+        arrays = [self.output, *self.layers.values(), *self.weights.values()]
+        return sum(array.nbytes for array in arrays)
 
 
 class Run:
@@ -89,6 +92,12 @@ class Run:
     def test_score(self) -> float | None:
         """The test score at the epoch that validation chose, or at the last without validation."""
         return self.metrics[self.chosen_epoch].score.get("test")
+
+    @property
+    def validation_score(self) -> float:
+        """What to choose among runs by: the best validation score, or else the last in training."""
+        scores = self.metrics[self.chosen_epoch].score
+        return scores.get("validation", scores["train"])
 
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)

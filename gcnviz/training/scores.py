@@ -1,12 +1,13 @@
 """Test scores of finished runs, and their summary over seeds."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from statistics import fmean, pstdev
 from typing import Any
 
 import torch
 from sklearn.metrics import average_precision_score
+from threadpoolctl import threadpool_limits
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
@@ -19,6 +20,7 @@ from gcnviz.training.tasks import trainer_for
 class Score:
     metric: str
     test: float
+    validation: float
     baselines: Mapping[str, float]
     average_precision: Mapping[str, float]
     ms_per_epoch: float
@@ -38,11 +40,14 @@ class Summary:
     ms_per_epoch: float | None
     average_precision: dict[str, float]
     failures: list[str]
+    validation: float = 0.0
+    parameters: dict[str, str] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
-        """What `train --json` prints. The last two keys appear only where they have something."""
-        optional = ("average_precision", "failures")
-        return {key: value for key, value in asdict(self).items() if value or key not in optional}
+        """What `train --json` prints. Some keys appear only where they have something."""
+        optional = ("average_precision", "failures", "parameters")
+        entries = ((key, value) for key, value in asdict(self).items() if key != "validation")
+        return {key: value for key, value in entries if value or key not in optional}
 
 
 def average_precisions(run: Run) -> dict[str, float]:
@@ -61,6 +66,7 @@ def score_seed(
     """Train to the end, keeping no more history than the score needs."""
     # Threads change the order of sums, and a seed should give one result wherever it runs.
     torch.set_num_threads(1)
+    threadpool_limits(1)
     trainer = trainer_for(data, settings, budget=0)
     run, problem = trainer.run, trainer.run.problem
     if run.test_score is None:
@@ -72,6 +78,7 @@ def score_seed(
     return Score(
         problem.metric,
         run.test_score,
+        run.validation_score,
         problem.baselines,
         average_precisions(run),
         milliseconds,
@@ -96,6 +103,7 @@ def summarize(settings: Settings, outcomes: Sequence[Score | str]) -> Summary:
         fmean(score.ms_per_epoch for score in scores),
         _means([score.average_precision for score in scores]),
         failures,
+        fmean(score.validation for score in scores),
     )
 
 

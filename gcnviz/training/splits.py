@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import UNLABELLED, Classes
-from gcnviz.graphs.graph import Graph, Integers
+from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.settings import Settings
 
 _PAPER_LABELS_PER_CLASS = 20
@@ -33,6 +34,8 @@ def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
     `labels_per_class` redraws the training nodes even where the graph has a split, but never from
     its validation or test nodes. Painted nodes always train.
     """
+    if settings.folds:
+        return split_by_class(classes, settings)
     labels_per_class, seed = settings.labels_per_class, settings.seed
     # The order comes from each node's name, so that an edit leaves the other nodes' roles alone.
     order = np.argsort(
@@ -57,23 +60,52 @@ def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
     )
 
 
-def split_numbers(graph: Graph, known: Integers, seed: int) -> Split:
-    """Return the graph's own split of the nodes with a value, or 60/20/20, or when few 60/0/40."""
-    if graph.splits:
-        return _own_split(graph, known, seed)
-    shuffled, fifth = np.random.default_rng(seed).permutation(known), len(known) // 5
+def split_numbers(targets: pd.DataFrame, settings: Settings, graph: Graph | None = None) -> Split:
+    """Split the rows with a value as the graph says, or 60/20/20, or when few 60/0/40."""
+    known = np.flatnonzero(np.isfinite(targets).all(axis=1))
+    if settings.folds:
+        return _fold(known, targets.to_numpy()[:, 0], settings)
+    if graph and graph.splits:
+        return _own_split(graph, known, settings.seed)
+    shuffled, fifth = np.random.default_rng(settings.seed).permutation(known), len(known) // 5
     validating = fifth * (len(known) >= _FEWEST_TO_VALIDATE)
     return Split(shuffled[2 * fifth :], shuffled[:validating], shuffled[validating : 2 * fifth])
 
 
-def split_by_class(classes: Classes, seed: int) -> Split:
-    """Split each class of edges or graphs 60/20/20, or when there are few 60/0/40."""
-    labelled = np.random.default_rng(seed).permutation(np.flatnonzero(classes.codes != UNLABELLED))
+def split_by_class(classes: Classes, settings: Settings) -> Split:
+    """Split each class 60/20/20, or when there are few rows 60/0/40."""
+    labelled = np.flatnonzero(classes.codes != UNLABELLED)
+    if settings.folds:
+        return _fold(labelled, classes.codes, settings)
+    labelled = np.random.default_rng(settings.seed).permutation(labelled)
     validation = _draw(
         labelled, classes, classes.sizes // 5 * (len(labelled) >= _FEWEST_TO_VALIDATE)
     )
     held = _draw(labelled, classes, 2 * classes.sizes // 5)
     return Split(np.setdiff1d(labelled, held), validation, np.setdiff1d(held, validation))
+
+
+def seeds_of(settings: Settings, repeats: int) -> list[Settings]:
+    """The runs behind one result: a run for each repeat, or for each fold of each repeat."""
+    each = settings.folds or 1
+    first = settings.seed % (2**31 // each - repeats) * each if settings.folds else settings.seed
+    return [settings.updated({"seed": (first + k) % 2**31}) for k in range(repeats * each)]
+
+
+def _fold(rows: Integers, strata: Integers | Floats, settings: Settings) -> Split:
+    """Deal the rows out in the order of their strata. A ninth of the training folds validates.
+
+    Seeds 0 to `folds` − 1 test each fold of one deal, the next as many those of another, and so on.
+    """
+    if len(rows) < settings.folds:
+        raise UserError(f"{len(rows):,} labels cannot fill {settings.folds} folds; use fewer.")
+    deal, fold = divmod(settings.seed, settings.folds)
+    shuffled = np.random.default_rng(deal).permutation(rows)
+    ordered = shuffled[np.argsort(strata[shuffled], kind="stable")]
+    test = ordered[fold :: settings.folds]
+    rest = ordered[~np.isin(ordered, test)]
+    validation = rest[fold % 9 :: 9] if len(rest) >= 18 else rest[:0]
+    return Split(np.setdiff1d(rest, validation), np.sort(validation), np.sort(test))
 
 
 def _own_split(graph: Graph, rows: Integers, seed: int) -> Split:

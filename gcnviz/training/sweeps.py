@@ -4,33 +4,51 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import product
+from math import prod
 
 from loky import ProcessPoolExecutor
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import Model, Settings, Value
+from gcnviz.settings import SETTINGS, Model, Settings, Value
 from gcnviz.training.scores import Score, Summary, score_seed, summarize
+from gcnviz.training.splits import seeds_of
 
 MOST_RUNS = 10_000
 _MOST_DEFAULT_WORKERS = 8
 
 
+@dataclass(frozen=True)
+class Variant:
+    """One row of a comparison. `parameters` are those of a generator that are being varied."""
+
+    data: Dataset = field(compare=False)
+    settings: Settings
+    parameters: tuple[tuple[str, str], ...] = ()
+
+
 def variants(
-    base: Callable[[Mapping[str, Value]], Settings], axes: Mapping[str, Sequence[Value]]
-) -> list[Settings]:
-    """Return every combination once. The order K is no difference outside a Chebyshev model."""
-    found: dict[Settings, None] = {}
+    axes: Mapping[str, Sequence[Value]],
+    data_for: Callable[[dict[str, Value]], Dataset],
+    settings_for: Callable[[Dataset, dict[str, Value]], Settings],
+) -> list[Variant]:
+    """Return every combination once. An axis is a setting, or else a generator's parameter."""
+    if prod(map(len, axes.values())) > MOST_RUNS:
+        raise UserError(f"That is over {MOST_RUNS:,} combinations; give fewer values.")
+    load = cache(lambda parameters: data_for(dict(parameters)))
+    found = []
     for values in product(*axes.values()):
-        settings = base(dict(zip(axes, values, strict=True)))
-        if settings.model is not Model.CHEBYSHEV:
+        chosen = dict(zip(axes, values, strict=True))
+        parameters = tuple((k, str(v).strip()) for k, v in chosen.items() if k not in SETTINGS)
+        data = load(parameters)
+        settings = settings_for(data, {k: v for k, v in chosen.items() if k in SETTINGS})
+        if settings.model is not Model.CHEBYSHEV:  # Then the order K makes no difference.
             settings = replace(settings, order=Settings.order)
-        found[settings] = None
-        if len(found) > MOST_RUNS:
-            raise UserError(f"That is over {MOST_RUNS:,} combinations; give fewer values.")
-    return list(found)
+        found.append(Variant(data, settings, parameters))
+    return list(dict.fromkeys(found))
 
 
 @contextmanager
@@ -58,13 +76,18 @@ def executor_for(workers: int | None = None, scheduler: str | None = None) -> It
 
 
 class Sweep:
-    """Each variant with `seeds` seeds. Its summaries can be read while it runs."""
+    """Each variant, repeated `seeds` times. Its summaries can be read while it runs."""
 
-    def __init__(self, data: Dataset, variants: Sequence[Settings], seeds: int) -> None:
-        self.variants, self.total = variants, len(variants) * seeds
+    def __init__(self, variants: Sequence[Variant], seeds: int) -> None:
+        self.variants = variants
+        self.total = seeds * sum(each.settings.folds or 1 for each in variants)
         if self.total > MOST_RUNS:
             raise UserError(f"That is over {MOST_RUNS:,} runs; give fewer values or seeds.")
-        self._data, self._seeds = data, seeds
+        self._runs = {
+            (repeat, number): settings
+            for number, variant in enumerate(variants)
+            for repeat, settings in enumerate(seeds_of(variant.settings, seeds))
+        }
         self._outcomes: dict[tuple[int, int], Score | str] = {}
 
     @property
@@ -76,24 +99,22 @@ class Sweep:
 
         After an interruption, it runs only what is missing.
         """
-        pending: dict[Future[Score], tuple[int, int]] = {}
-        for repeat, (variant, settings) in product(range(self._seeds), enumerate(self.variants)):
-            if (variant, repeat) in self._outcomes:
-                continue
-            seeded = replace(settings, seed=(settings.seed + repeat) % 2**31)
-            pending[executor.submit(score_seed, self._data, seeded)] = (variant, repeat)
+        pending = {
+            executor.submit(score_seed, self.variants[key[1]].data, self._runs[key]): key
+            for key in sorted(self._runs.keys() - self._outcomes.keys())
+        }
         while pending and should_go_on():
             for future in wait(pending, 0.2, FIRST_COMPLETED).done:
                 self._outcomes[pending.pop(future)] = _outcome(future)
 
     def summaries(self) -> list[Summary]:
-        outcomes = self._outcomes.copy()
+        outcomes = sorted(self._outcomes.copy().items())
         return [
-            summarize(
-                settings,
-                [outcomes[variant, k] for k in range(self._seeds) if (variant, k) in outcomes],
+            replace(
+                summarize(variant.settings, [each for (_, k), each in outcomes if k == number]),
+                parameters=dict(variant.parameters),
             )
-            for variant, settings in enumerate(self.variants)
+            for number, variant in enumerate(self.variants)
         ]
 
 

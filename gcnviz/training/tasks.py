@@ -6,7 +6,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import Settings, Task
 from gcnviz.training.edge_classification import EdgeClassification
-from gcnviz.training.graph_classification import GraphClassification
+from gcnviz.training.graph_prediction import GraphPrediction
 from gcnviz.training.link_prediction import LinkPrediction
 from gcnviz.training.node_classification import NodeClassification
 from gcnviz.training.node_regression import NodeRegression
@@ -26,8 +26,8 @@ def trainer_for(data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET
                 return LinkPrediction(data, settings, generator)
             case Task.EDGE_CLASSIFICATION, Graph():
                 return EdgeClassification(data, settings, generator)
-            case Task.GRAPH_CLASSIFICATION, GraphSet():
-                return GraphClassification(data, settings, generator)
+            case Task.GRAPH_CLASSIFICATION | Task.GRAPH_REGRESSION, GraphSet():
+                return GraphPrediction(data, settings, generator)
         has = "a set of graphs" if isinstance(data, GraphSet) else "a single graph"
         raise UserError(f"The task {settings.task} cannot be run on {has}; choose another task.")
 

@@ -13,7 +13,6 @@ from gcnviz.ui.state import kept, widget_value
 from gcnviz.ui.workspace import Workspace
 
 _FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
-_TASKS_ON_ONE_GRAPH: list[Task] = [task for task in Task if task is not Task.GRAPH_CLASSIFICATION]
 
 
 def model_panel(workspace: Workspace) -> None:
@@ -27,7 +26,7 @@ def model_panel(workspace: Workspace) -> None:
         if workspace.settings.model is Model.CHEBYSHEV:
             show("order")
         show("layers", "hidden")
-        if task is Task.GRAPH_CLASSIFICATION:
+        if task.is_on_graphs:
             show("pooling")
         elif not task.is_on_nodes:
             _head(workspace)
@@ -49,9 +48,7 @@ def model_panel(workspace: Workspace) -> None:
 
 
 def _task(workspace: Workspace) -> None:
-    tasks = (
-        _TASKS_ON_ONE_GRAPH if isinstance(workspace.data, Graph) else [Task.GRAPH_CLASSIFICATION]
-    )
+    tasks = [task for task in Task if task.is_on_graphs != isinstance(workspace.data, Graph)]
     current = workspace.settings.task
     index = tasks.index(current) if current in tasks else 0
     task = st.selectbox(
@@ -99,7 +96,7 @@ def _target(workspace: Workspace, graph: Graph) -> None:
 def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
     """Return the run that Train and Layers share, and what draws it."""
     data, settings = workspace.data, workspace.settings
-    contrast = settings.updated({"model": Model.MLP, "eigenvectors": 0})
+    contrast = settings.updated({"model": Model.MLP})
     has_contrast = widget_value("with mlp") and settings.model is not Model.MLP
     with st.spinner("Building the model…"):
         player = workspace.runs.training("train", data, settings, *[contrast] * bool(has_contrast))

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.settings import Settings
+from gcnviz.training.coarsening import Coarsening
 from gcnviz.training.player import Player
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from gcnviz.training.tasks import trainer_for
@@ -33,7 +35,7 @@ class LiveRuns:
     def training(self, purpose: str, data: Dataset, *settings: Settings) -> Player:
         """Return the player of one model for each of `settings`, which share one budget."""
         if not self._carry_on(purpose, data, settings):
-            return self.player(purpose, data, _builder(data, settings), settings=settings)
+            return self.player(purpose, data, _builder(purpose, data, settings), settings=settings)
         return self._slots[purpose].player
 
     def player(
@@ -63,7 +65,7 @@ class LiveRuns:
 
     def follow(self, data: Dataset) -> None:
         """Give a playing run any labels just painted, and pause it after any other change."""
-        for purpose in ("train", "fit"):
+        for purpose in ("train", "fit", "coarsening"):
             slot = self._slots.get(purpose)
             if slot and slot.player.is_playing and slot.data.content_key != data.content_key:
                 try:
@@ -74,31 +76,35 @@ class LiveRuns:
                     slot.player.pause()
 
     def _carry_on(self, purpose: str, data: Dataset, settings: tuple[Settings, ...]) -> bool:
-        """Amend the run in place if only its labels or its learning rate have changed."""
+        """Amend the run in place if only its labels, learning rate or loss weights have changed."""
         old = self._slots.get(purpose)
-        if not (old and old.settings) or _but_rate(old.settings) != _but_rate(settings):
+        if not (old and old.settings) or _fixed_part(old.settings) != _fixed_part(settings):
             return False
         is_repainted = old.data.content_key != data.content_key
         if not (
             _is_same_but_for_labels(old.data, data) if is_repainted else old.settings != settings
         ):
             return False
-        if not old.player.amend(_builder(data, settings)):
+        if not old.player.amend(_builder(purpose, data, settings)):
             return False
         self._slots[purpose] = replace(old, data=data, settings=settings)
         if old.player.epoch:
-            self.news = (
-                f"The run goes on with the new {'labels' if is_repainted else 'learning rate'}."
+            is_new_rate = old.settings[0].learning_rate != settings[0].learning_rate
+            change = (
+                "labels" if is_repainted else "learning rate" if is_new_rate else "loss weights"
             )
+            self.news = f"The run goes on with the new {change}."
         return True
 
 
-def _builder(data: Dataset, settings: Sequence[Settings]) -> Build:
+def _builder(purpose: str, data: Dataset, settings: Sequence[Settings]) -> Build:
+    if purpose == "coarsening" and isinstance(data, Graph):
+        return lambda: [Trainer(partial(Coarsening, data, each), each) for each in settings]
     return lambda: [trainer_for(data, each, SNAPSHOT_BUDGET // len(settings)) for each in settings]
 
 
-def _but_rate(settings: Sequence[Settings]) -> list[Settings]:
-    return [replace(each, learning_rate=0) for each in settings]
+def _fixed_part(settings: Sequence[Settings]) -> list[Settings]:
+    return [replace(each, learning_rate=0, link_weight=0, entropy_weight=0) for each in settings]
 
 
 def _is_same_but_for_labels(old: Dataset, new: Dataset) -> bool:

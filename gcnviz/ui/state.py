@@ -20,3 +20,8 @@ def kept(name: str, create: Callable[[], T], version: object = None) -> T:
 def widget_value(key: str) -> Any:
     """The value of a widget or component, for use in its callback."""
     return st.session_state.get(key)
+
+
+def set_widget(key: str, value: object) -> None:
+    """Change what a widget shows, from a callback."""
+    st.session_state[key] = value

@@ -2,10 +2,13 @@
 
 from pathlib import PurePath
 
-from gcnviz.graphs.graph import Graph
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Dataset, Graph
+from gcnviz.sources.readers.archives import Folder, unpacked
 from gcnviz.sources.readers.edge_list import Roles, read_edge_list
 from gcnviz.sources.readers.graph_files import GML_START, read_gml, read_graphml
 from gcnviz.sources.readers.text import File
+from gcnviz.sources.readers.tu_sets import is_tu_part, read_tu_set
 
 # Text that an edge-list reader would misread without complaint.
 _OTHER_FORMATS = {
@@ -18,6 +21,15 @@ _OTHER_FORMATS = {
     ".net": "Pajek",
     ".sif": "SIF",
 }
+
+
+def read_data(origin: File | Folder, roles: Roles) -> Dataset:
+    found = unpacked(origin) if isinstance(origin, File) else origin
+    if isinstance(found, File):
+        return read_graph(found, roles)
+    if any(map(is_tu_part, found.files)):
+        return read_tu_set(found)
+    raise UserError(f"{found.name} is not a TU set; give the one file in it that has the graph.")
 
 
 def read_graph(file: File, roles: Roles) -> Graph:

@@ -1,58 +1,96 @@
 """Compare: is the difference real? Settings against each other, over seeds."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 
 import streamlit as st
 
-from gcnviz.analysis.comparison import results_table
-from gcnviz.figures.comparison_plot import comparison as comparison_plot
-from gcnviz.settings import HEADS, SETTINGS, Settings
+from gcnviz.settings import HEADS, SETTINGS, Model, Settings, Task
+from gcnviz.sources.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
-from gcnviz.ui.comparisons import PRESETS, Comparison
-from gcnviz.ui.controls import choice, lead, plot, slider
+from gcnviz.ui.comparison_panel import comparison_panel
+from gcnviz.ui.comparisons import Plan
+from gcnviz.ui.controls import choice, lead, slider
 from gcnviz.ui.documents import Document
 from gcnviz.ui.messages import plain
-from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
+
+@dataclass(frozen=True)
+class _Preset:
+    """Grids of comma lists. With `graphs` it runs on one of those, and else on the open data."""
+
+    story: str
+    grids: list[dict[str, str]]
+    graphs: tuple[str, ...] = ()
+    task: Task | None = None
+
+
+_PRESETS = {
+    "Depth": _Preset(
+        "Deep stacks blur the nodes together; residual connections keep them apart for longer.",
+        [{"layers": "1,2,3,4,5,6,7,8,9,10", "residual": "no,yes"}],
+    ),
+    "Labels per class": _Preset(
+        "The fewer the labels, the more the edges are worth.",
+        [{"labels_per_class": "1,2,5,10,20", "model": "gcn,mlp"}],
+        task=Task.NODE_CLASSIFICATION,
+    ),
+    "Edge heads": _Preset(
+        "concat has one term for each end, so it cannot say that two nodes are alike.",
+        [{"head": "dot,concat,multi-head"}],
+        task=Task.LINK_PREDICTION,
+    ),
+    "Table 3": _Preset(
+        "The seven layers of Kipf and Welling (2017), beside their figures.",
+        [{"model": ",".join(Model), "order": "3,2"}],
+        TABLE_3_GRAPHS,
+    ),
+    "Texas": _Preset(
+        "Linked pages here are mostly of different kinds, so averaging neighbours hurts.",
+        [{"model": "gcn,first-order,mlp"}],
+        ("texas", "wisconsin"),
+    ),
+    "When hierarchy pays": _Preset(
+        "Global pooling keeps up while its layers reach across a whole region.",
+        [
+            {"side": "2,3,4,6", "pooling": "mean", "layers": "2,4,6"},
+            {"side": "2,3,4,6", "pooling": "diffpool"},
+        ],
+        ("regions",),
+    ),
+}
 _OWN, _NOTHING = "Your own", "nothing else"
-_VARIABLE = [name for name in SETTINGS if name not in ("task", "target", "device", "seed")]
+_VARIABLE = [name for name in SETTINGS if name not in ("task", "target", "device", "seed", "folds")]
 
 
 def render(workspace: Workspace) -> None:
     with st.sidebar:
-        name = choice("Comparison", [*PRESETS, _OWN], "comparison")
-        document, base, axes, story = _set_up(workspace, name)
+        name = choice("Comparison", [*_PRESETS, _OWN], "comparison")
+        document, base = workspace.document, workspace.settings
+        if name == _OWN:
+            grids, story = [_own_axes(base)], "Everything else is as it is set on the Train page."
+        else:
+            document, base = _start_of(workspace, name)
+            grids, story = (
+                _PRESETS[name].grids,
+                f"On {plain(document.title)}. {_PRESETS[name].story}",
+            )
         seeds = slider("Seeds", 1, 20, 3, "seeds")
     lead(r"\text{mean} \pm \text{std}", story)
-
-    # Each comparison keeps its results, and only the one in view runs.
-    made: dict[object, Comparison] = kept("comparisons", dict, document.data.content_key)
-    key = (base, tuple(axes.items()), seeds)
-    if key not in made:
-        made[key] = Comparison(document, base, axes, seeds)
-    started: list[Comparison] = kept("started comparison", list)
-    if started and started[0] is not made[key]:
-        started.pop().cancel()
-    started[:] = [made[key]]
-    was_running = made[key].is_running
-    st.fragment(_results, run_every=0.7 if was_running else None)(workspace, made[key], was_running)
+    comparison_panel(workspace, Plan(document, tuple((base, (*g.items(),)) for g in grids), seeds))
 
 
-def _set_up(workspace: Workspace, name: str) -> tuple[Document, Settings, Mapping[str, str], str]:
-    document, base = workspace.document, workspace.settings
-    if name == _OWN:
-        return document, base, _own_axes(base), "Everything else is as it is set on the Train page."
-    preset = PRESETS[name]
+def _start_of(workspace: Workspace, name: str) -> tuple[Document, Settings]:
+    preset, document, base = _PRESETS[name], workspace.document, workspace.settings
     if preset.graphs:
         graph = choice("Data", preset.graphs, f"data for {name}")
         with st.spinner(f"Opening {graph}…"):
             document = Document.of(Source(graph), workspace.data_dir)
         base = document.defaults
-    if preset.fixed.get("task", base.task) is not base.task:
-        base = document.settings_for(preset.fixed)
-    return document, base, preset.axes, f"On {plain(document.title)}. {preset.story}"
+    if preset.task not in (None, base.task):
+        base = document.settings_for({"task": str(preset.task)})
+    return document, base
 
 
 def _own_axes(base: Settings) -> dict[str, str]:
@@ -81,34 +119,3 @@ def _suggested(base: Settings, name: str) -> str:
         for factor in (0.5, 1, 2)
     }
     return ",".join(f"{each:g}" for each in sorted(values))
-
-
-def _results(workspace: Workspace, comparison: Comparison, was_running: bool) -> None:
-    sweep, summaries = comparison.sweep, comparison.sweep.summaries()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if comparison.is_running:
-            st.button("Cancel", on_click=comparison.cancel, width=110)
-        elif st.button("Run", type="primary", disabled=sweep.done == sweep.total, width=110):
-            comparison.start(workspace.runs.is_watching)
-        st.progress(sweep.done / sweep.total, f"{sweep.done} of {sweep.total} runs")
-        is_ready = sweep.done and not comparison.is_running
-        st.download_button(
-            "Download CSV", comparison.as_csv(), "comparison.csv", disabled=not is_ready
-        )
-    if comparison.is_running != was_running:
-        st.rerun()
-
-    picture, numbers = st.columns([3, 2])
-    with picture:
-        plot(comparison_plot(comparison.name, summaries), "results", 490)
-    with numbers:
-        st.dataframe(
-            results_table(comparison.name, summaries).round(3),
-            hide_index=True,
-            placeholder="",
-            height=min(490, 35 * len(summaries) + 38),
-            row_height=35,
-        )
-    st.code(comparison.command, "bash", wrap_lines=True)
-    for failure in dict.fromkeys(failure for each in summaries for failure in each.failures):
-        st.warning(plain(f"A run failed. {failure}"))

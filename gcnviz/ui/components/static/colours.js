@@ -10,7 +10,7 @@ export function rgb(colour) {
 
 export const css = (colour, alpha = 1) => `rgba(${colour[0]},${colour[1]},${colour[2]},${alpha})`;
 
-const mix = (from, to, share) => from.map((part, k) => Math.round(part + (to[k] - part) * share));
+export const mix = (from, to, share) => from.map((part, k) => Math.round(part + (to[k] - part) * share));
 
 export const inkOn = ([red, green, blue]) =>
   0.3 * red + 0.59 * green + 0.11 * blue > 140 ? "#14181f" : "#ffffff";
@@ -57,9 +57,14 @@ export function nodeColours(paint, theme) {
 // Steeper near zero, so that the faint tail of a signal can be seen. The colour bar is bent alike.
 const valueStrength = (share) => Math.min(Math.abs(share), 1) ** 0.65;
 
+// NEGATIVE and POSITIVE of palette.py.
+const SIGNS = ["#2C7BD0", "#DC4B33"].map(rgb);
+
+export const signedColour = (share, theme, ends = SIGNS) =>
+  mix(theme.neutral, ends[share < 0 ? 0 : 1], valueStrength(share));
+
 export function colourBar(paint, theme) {
-  const stops = Array.from({ length: 21 }, (_, step) => step / 10 - 1).map((share) =>
-    css(mix(theme.neutral, rgb(paint.colours[share < 0 ? 0 : 1]), valueStrength(share))),
-  );
+  const ends = paint.colours.map(rgb);
+  const stops = Array.from({ length: 21 }, (_, step) => css(signedColour(step / 10 - 1, theme, ends)));
   return `linear-gradient(to right, ${stops.join(", ")})`;
 }

@@ -19,6 +19,8 @@ export function attachGestures(view) {
       const node = view.nodeAt(event.offsetX, event.offsetY);
       front.style.cursor = node >= 0 ? "pointer" : "";
       stage.hover(view.drawing, node, event);
+      const code = view.clusterAt(event.offsetX, event.offsetY, node);
+      stage.light(code < 0 ? null : { panel: stage.panels.indexOf(view), code });
       return;
     }
     if (stage.pointer === "brush") {
@@ -39,7 +41,10 @@ export function attachGestures(view) {
     drag = null;
   };
   front.onpointercancel = () => (drag = null);
-  front.onpointerleave = (event) => stage.hover(view.drawing, -1, event);
+  front.onpointerleave = (event) => {
+    stage.hover(view.drawing, -1, event);
+    stage.light(null);
+  };
 
   front.ondblclick = () => {
     view.camera.reset();

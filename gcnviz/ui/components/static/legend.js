@@ -14,7 +14,7 @@ function refill(node, content, build) {
 
 export function showLegend(node, panels, theme) {
   const entries = new Map();
-  for (const { paint } of panels.filter(({ paint }) => paint.codes && paint.label)) {
+  for (const { paint } of panels.filter(({ paint, shows_groups }) => paint.codes && paint.label && !shows_groups)) {
     paint.names.slice(0, MOST_CLASSES).forEach((name, k) => entries.set(name, [paint.colours[k]]));
     if (paint.names.length > MOST_CLASSES) entries.set(`and ${paint.names.length - MOST_CLASSES} more`, ["none"]);
     if (paint.codes.includes(-1)) entries.set(`no ${paint.label}`, [css(theme.neutral)]);

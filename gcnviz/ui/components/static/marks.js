@@ -1,5 +1,5 @@
 // Painting nodes, edges and names. `places` holds an x and a y in pixels for each node.
-import { css, inkOn } from "./colours.js";
+import { css, inkOn, mix, rgb } from "./colours.js";
 
 const MOST_SMOOTH_NODES = 1200;
 const FULL_TURN = 2 * Math.PI;
@@ -18,6 +18,19 @@ export function drawEdges(context, places, edges, { colour, width, widths }) {
     }
     context.stroke();
   }
+}
+
+/** A coarse graph: a pale disc for each cluster, joined by lines as wide as their weights. */
+export function drawBubbles(context, { places, radii }, { pairs, widths }, colours, theme) {
+  drawEdges(context, places, pairs, { colour: css(theme.text, 0.3), width: 1.8, widths });
+  context.lineWidth = 1.5;
+  radii.forEach((radius, k) => {
+    context.beginPath();
+    context.arc(places[2 * k], places[2 * k + 1], radius, 0, FULL_TURN);
+    [context.fillStyle, context.strokeStyle] = [css(mix(theme.paper, rgb(colours[k]), 0.1)), colours[k]];
+    context.fill();
+    context.stroke();
+  });
 }
 
 export function drawNodes(context, places, colours, radius, theme, order) {

@@ -4,9 +4,10 @@ import { Camera } from "./camera.js";
 import { colourBar, css, nodeColours, rgb } from "./colours.js";
 import { element, formatNumber, freshContext, setText } from "./dom.js";
 import { attachGestures } from "./gestures.js";
-import { drawCrosses, drawEdges, drawHalo, drawNames, drawNodes, drawRings } from "./marks.js";
+import { drawBubbles, drawCrosses, drawEdges, drawHalo, drawNames, drawNodes, drawRings } from "./marks.js";
 
 const NO_MARGIN = { left: 0, right: 0, top: 0, bottom: 0 };
+const GATHER_MS = 1200;
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 function between(from, to, share) {
@@ -50,7 +51,9 @@ export class PanelView {
   update(panel, drawing, duration) {
     const points = panel.points ?? drawing.points;
     this.from = drawing.key === this.drawing?.key ? this.shown : null;
-    this.to = { points, colours: nodeColours(panel.paint, this.stage.theme) };
+    this.to = { points, colours: nodeColours(panel.paint, this.stage.theme), ...panel.bubbles };
+    // Nodes that are first shown in clusters glide there from their places in the graph.
+    if (panel.bubbles && !this.from) [this.from, duration] = [{ points: drawing.points }, GATHER_MS];
     [this.start, this.duration] = [performance.now(), this.from ? duration : 0];
     Object.assign(this, { panel, drawing, isStale: true });
     this.order = paintingOrder(panel.paint);
@@ -84,14 +87,19 @@ export class PanelView {
   draw(now) {
     if (!this.isStale || !this.size?.width || !this.panel) return false;
     const progress = this.duration ? clamp((now - this.start) / this.duration, 0, 1) : 1;
-    const share = this.duration > 300 ? progress * progress * (3 - 2 * progress) : progress;
-    const points = between(this.from?.points, this.to.points, share);
-    const colours = between(this.from?.colours, this.to.colours, share);
-    this.shown = { points, colours };
-    if (this.backdrop !== points) this.drawBackdrop(points);
-    this.drawForeground(colours);
+    const share = this.duration > 600 ? progress * progress * (3 - 2 * progress) : progress;
+    const gliding = ["points", "colours", ...(this.panel.bubbles ? ["centres", "radii"] : [])];
+    this.shown = Object.fromEntries(gliding.map((name) => [name, between(this.from?.[name], this.to[name], share)]));
+    if (this.backdrop !== this.shown.points) this.drawBackdrop(this.shown.points);
+    this.drawForeground(this.dimmed(this.shown.colours));
     this.isStale = progress < 1;
     return this.isStale;
+  }
+
+  /** Fade all but the members of a lit cluster. */
+  dimmed(colours) {
+    const [lit, { paper }] = [this.stage.litNodes(this.drawing), this.stage.theme];
+    return lit ? colours.map((part, at) => (lit[Math.floor(at / 3)] ? part : 0.1 * part + 0.9 * paper[at % 3])) : colours;
   }
 
   place(points) {
@@ -104,7 +112,7 @@ export class PanelView {
     const padding = panel.axes ? 9 : count > 1000 ? 8 : largest + 7;
     const extra = isRoomy && hasLongNames ? 1 : 0;
     const margins = { x: padding + 18 * extra, y: padding + 8 * extra };
-    const frame = camera.frame(points, box, margins, { stretches: Boolean(panel.axes) });
+    const frame = camera.frame(panel.bubbles?.corners ?? points, box, margins, { stretches: Boolean(panel.axes) });
 
     const crowding = Math.sqrt((box.width * box.height) / count);
     // Away from their own places, nodes have no spacing to go by.
@@ -113,12 +121,14 @@ export class PanelView {
     this.radius = isScatter
       ? clamp(0.13 * crowding, 1.5, 6) * camera.zoom ** 0.3
       : clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.up, Math.min(smallest, largest), largest);
+    if (panel.bubbles) this.radius = clamp(0.09 * crowding, 1, 6) * camera.zoom ** 0.3;
     this.names = null;
     if (!panel.axes && count <= 100 && !hasLongNames && this.radius >= 7.5) this.names = "inside";
-    if (isRoomy && hasLongNames) this.names = "beneath";
-    this.places = points.map((value, at) =>
-      at % 2 ? frame.y - frame.up * value : frame.x + frame.across * value,
-    );
+    if (isRoomy && hasLongNames && !panel.bubbles) this.names = "beneath";
+    const toPixels = (value, at) => (at % 2 ? frame.y - frame.up * value : frame.x + frame.across * value);
+    this.places = points.map(toPixels);
+    const { centres, radii } = this.shown;
+    this.discs = centres && { places: centres.map(toPixels), radii: radii.map((radius) => radius * frame.up) };
     this.box = box;
     this.fit.hidden = camera.zoom === 1 && !camera.panX && !camera.panY;
     return frame;
@@ -139,6 +149,7 @@ export class PanelView {
         { title: panel.axes[1], low: (y - top - height) / up, high: (y - top) / up },
       );
     }
+    if (panel.bubbles) drawBubbles(context, this.discs, panel.bubbles, panel.paint.colours, theme);
     if (panel.show_edges) {
       const ink = clamp(3 / drawing.edges.length ** 0.4, 0.02, 0.32);
       const colour = css(theme.text, panel.axes ? 0.6 * ink : ink);
@@ -186,6 +197,14 @@ export class PanelView {
       if (squared <= reach ** 2) near.push([squared, at / 2]);
     }
     return near.sort((one, other) => one[0] - other[0]).map(([, node]) => node);
+  }
+
+  /** The cluster of the disc at a place in pixels, or else of `node`, or −1. */
+  clusterAt(x, y, node) {
+    if (!this.panel?.shows_groups) return -1;
+    const { places, radii } = this.discs ?? { radii: [] };
+    const disc = radii.findIndex((radius, k) => Math.hypot(places[2 * k] - x, places[2 * k + 1] - y) < radius);
+    return disc >= 0 ? disc : (this.panel.paint.codes[node] ?? -1);
   }
 
   /** The node under a place in pixels, or −1. */

@@ -2,27 +2,26 @@
 // a feed. For a run, its root's data-epoch is the epoch that has been drawn.
 import { ChartView } from "./chart.js";
 import { readTheme } from "./colours.js";
-import { ConfusionView } from "./confusion.js";
 import { Dial } from "./dial.js";
 import { element, resize, setHeight, setText } from "./dom.js";
 import { Feed } from "./feed.js";
+import { HeatmapView } from "./heatmap.js";
 import { showLegend, showTable, showTooltip } from "./legend.js";
 import { PanelView } from "./panel.js";
 import { Transport } from "./transport.js";
 
-const GLIDE_MS = { recolour: 120, morph: 900, longestStep: 250 };
+const GLIDE_MS = { recolour: 120, morph: 900, longestStep: 600 };
 
 export class View {
   constructor(parent) {
-    Object.assign(this, { panels: [], charts: [], drawings: {}, hovered: null });
+    Object.assign(this, { panels: [], charts: [], heatmaps: [], drawings: {}, hovered: null });
     this.problem = element("p", { className: "problem", role: "alert", hidden: true });
     this.grid = element("div", { className: "panels" });
     this.legend = element("div", { className: "legend" });
     this.readout = element("b", { className: "readout" });
     this.footnote = element("span", { className: "footnote" });
-    this.confusion = new ConfusionView(this);
     this.table = element("table", { hidden: true });
-    this.chartBox = element("div", { className: "charts", hidden: true }, this.confusion.root, this.table);
+    this.chartBox = element("div", { className: "charts", hidden: true }, this.table);
     this.tooltip = element("div", { className: "tooltip", role: "tooltip", hidden: true });
     const words = element("div", { className: "words" }, this.legend, this.readout, this.footnote);
     const pictures = element("div", { className: "pictures" }, this.grid, words);
@@ -69,7 +68,7 @@ export class View {
   onFrame({ message: { status, position, scene }, drawings }, isCurrent) {
     this.transport?.update(status, isCurrent, this.feed.position === null);
     this.dial?.showPosition(position);
-    this.showProblem(status?.failure ?? "");
+    this.showProblem(status?.failure || (scene ?? this.scene)?.warning || "");
     if (!scene) return;
     // A frame glides for as long as the last one took to come, so slow training moves smoothly too.
     const now = performance.now();
@@ -102,12 +101,13 @@ export class View {
     resize(this.panels, scene.panels.length, this.grid, () => new PanelView(this));
     scene.panels.forEach((panel, k) => this.panels[k].update(panel, this.drawings[panel.drawing], duration));
 
-    this.chartBox.hidden = !scene.charts.length;
+    this.chartBox.hidden = !scene.charts.length && !scene.heatmaps.length && !scene.table.length;
     this.body.dataset.charts = scene.charts_at;
     resize(this.charts, scene.charts.length, this.chartBox, () => new ChartView(this));
     scene.charts.forEach((chart, k) => this.charts[k].update(chart));
+    resize(this.heatmaps, scene.heatmaps.length, this.chartBox, () => new HeatmapView(this));
+    scene.heatmaps.forEach((heatmap, k) => this.heatmaps[k].update(heatmap));
 
-    this.confusion.update(scene.confusion);
     setText(this.footnote, scene.footnote);
     showLegend(this.legend, scene.panels, this.theme);
     showTable(this.table, scene.table);
@@ -116,15 +116,19 @@ export class View {
     this.requestDraw();
   }
 
+  get views() {
+    return [...this.panels, ...this.charts, ...this.heatmaps];
+  }
+
   redraw() {
-    for (const view of [...this.panels, ...this.charts, this.confusion]) view.moved();
+    for (const view of this.views) view.moved();
   }
 
   requestDraw() {
     this.pendingDraw ??= requestAnimationFrame(() => {
       this.pendingDraw = null;
       const now = performance.now();
-      const isMoving = [...this.panels, ...this.charts, this.confusion].map((view) => view.draw(now)).includes(true);
+      const isMoving = this.views.map((view) => view.draw(now)).includes(true);
       if (this.transport && this.scene && this.panels.every((view) => view.shown)) {
         if (this.root.dataset.epoch !== String(this.scene.epoch)) this.root.dataset.epoch = this.scene.epoch;
         this.transport.showEpoch(this.scene.epoch);
@@ -140,6 +144,19 @@ export class View {
     }
     const hovered = this.hovered?.key === drawing.key ? this.hovered.node : -1;
     return [this.pointer === "select" ? drawing.found.node : -1, hovered, ...this.brushed].filter((node) => node >= 0);
+  }
+
+  /** Light the members of one cluster of one panel, or with null let all nodes show. */
+  light(cluster) {
+    if (JSON.stringify(cluster) === JSON.stringify(this.lit ?? null)) return;
+    this.lit = cluster;
+    this.repaint();
+  }
+
+  /** Whether each node of a drawing is lit, or null if none is. */
+  litNodes(drawing) {
+    const panel = this.scene.panels[this.lit?.panel];
+    return panel?.drawing === drawing.key ? panel.paint.codes?.map((code) => code === this.lit.code) : null;
   }
 
   hover(drawing, node, { clientX, clientY }) {

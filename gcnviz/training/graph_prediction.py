@@ -1,0 +1,98 @@
+"""A class or a number for each graph of a set, learned in mini-batches."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Generator, Tensor
+from torch.nn.functional import cross_entropy, mse_loss
+
+from gcnviz.graphs.columns import numbers_of
+from gcnviz.graphs.graph import GraphSet, Integers
+from gcnviz.nn.pooling import GraphNetwork, Level
+from gcnviz.settings import Pooling, Settings
+from gcnviz.training.classification import classes_to_learn, classification_problem, measure
+from gcnviz.training.graph_batches import GraphBatches
+from gcnviz.training.objective import to_array
+from gcnviz.training.regression import Regression
+from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.splits import split_by_class, split_numbers
+
+_BATCH_SIZE, _NODES_AT_ONCE = 32, 10_000
+
+
+class GraphPrediction:
+    def __init__(self, graphs: GraphSet, settings: Settings, generator: Generator) -> None:
+        self._settings, self._rng = settings, np.random.default_rng(settings.seed)
+        self._regression = None
+        if settings.task.is_regression:
+            numbers = numbers_of(graphs.table, settings.target or graphs.numeric_target)
+            self._regression = Regression(numbers, split_numbers(numbers, settings), "graph")
+            self.problem, truth = self._regression.problem, self._regression.standardized
+            outputs = truth.shape[1]
+        else:
+            column = settings.target or graphs.target
+            classes = classes_to_learn(graphs.table, column, "choose another task or graph set")
+            split = split_by_class(classes, settings)
+            self.problem = classification_problem(classes, split, "graph")
+            truth, outputs = torch.tensor(classes.codes), len(classes.names)
+
+        batches, device = GraphBatches(graphs, settings), generator.device
+        # Batches are built once, and only their order changes from epoch to epoch.
+        train = self._rng.permutation(self.problem.split.train)
+        self._training = [
+            (batches.of(members, device), truth[members].to(device))
+            for members in np.array_split(train, -(-len(train) // _BATCH_SIZE))
+        ]
+        self._everything = [batches.of(members, device) for members in _in_order(graphs)]
+        self.model = GraphNetwork(batches.features.shape[1], outputs, settings, generator)
+        self.first_layer = self.model.stack.convolutions[0]
+
+    def losses(self) -> Iterator[Tensor]:
+        for index in self._rng.permutation(len(self._training)):
+            batch, truth = self._training[index]
+            scores, _, levels = self.model(batch)
+            loss = mse_loss(scores, truth) if self._regression else cross_entropy(scores, truth)
+            if self._settings.pooling is Pooling.DIFFPOOL:
+                loss = loss + sum(assignment_loss(level, self._settings) for level in levels)
+            yield loss
+
+    def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
+        scores, embeddings, measures = [], [], []
+        for batch in self._everything:
+            pooled = self.model(batch)
+            scores.append(pooled.scores)
+            embeddings.append(pooled.embedding)
+            if self._settings.pooling is Pooling.DIFFPOOL:
+                measures.append(torch.stack([measure_level(level) for level in pooled.levels]))
+
+        output = to_array(torch.cat(scores))
+        if self._regression:
+            output = self._regression.in_units(output)
+        plain = (
+            self._regression.measure(output) if self._regression else measure(self.problem, output)
+        )
+        levels = torch.cat(measures, dim=-1).mean(dim=-1).tolist() if measures else []
+        return (
+            Metrics(plain.loss, plain.score, levels),
+            Snapshot(epoch, output, {"Graphs": to_array(torch.cat(embeddings))}),
+        )
+
+
+def assignment_loss(level: Level, settings: Settings) -> Tensor:
+    """DiffPool's two extra losses, weighted."""
+    loss = settings.link_weight * level.link_loss().mean()
+    if settings.entropy_weight:
+        loss = loss + settings.entropy_weight * level.entropy().mean()
+    return loss
+
+
+def measure_level(level: Level) -> Tensor:
+    """One row for each entry of `Metrics.levels`, and a column for each graph."""
+    return torch.stack([level.link_loss(), level.entropy(), level.clusters_in_use()])
+
+
+def _in_order(graphs: GraphSet) -> list[Integers]:
+    """Cut the set into stretches with about the same number of nodes."""
+    stretch = graphs.offsets[:-1] // _NODES_AT_ONCE
+    return np.split(np.arange(len(graphs)), np.flatnonzero(np.diff(stretch)) + 1)

@@ -1,0 +1,82 @@
+// A matrix (Heatmap in scene.py). A class or a cluster is named by its colour.
+import { css, inkOn, mix, signedColour } from "./colours.js";
+import { element, formatNumber, freshContext, setText } from "./dom.js";
+
+const MARGIN = { left: 30, right: 8, top: 3, bottom: 30 };
+
+export class HeatmapView {
+  constructor(stage) {
+    this.stage = stage;
+    [this.title, this.note] = [element("b"), element("span", { className: "note" })];
+    this.canvas = element("canvas", { role: "img" });
+    this.canvas.onpointermove = (event) => this.point(event);
+    this.canvas.onpointerleave = () => stage.light(null);
+    const area = element("div", { className: "area" }, this.canvas);
+    this.root = element("figure", { className: "heatmap" }, element("figcaption", {}, this.title, this.note), area);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.size = contentRect;
+      this.moved();
+    }).observe(area);
+  }
+
+  update(heatmap) {
+    Object.assign(this, { heatmap, rows: heatmap.values.length / heatmap.columns, isStale: true });
+    setText(this.title, heatmap.title);
+    setText(this.note, heatmap.note);
+    this.root.classList.toggle("column", heatmap.columns === 1);
+    this.canvas.ariaLabel = `${heatmap.title}: ${heatmap.axes[1]} by ${heatmap.axes[0]}`;
+  }
+
+  moved() {
+    this.isStale = true;
+    this.stage.requestDraw();
+  }
+
+  point({ offsetX, offsetY }) {
+    const { columns, values, lights } = this.heatmap;
+    const column = Math.floor((offsetX - MARGIN.left) / this.wide);
+    const row = Math.floor((offsetY - MARGIN.top) / this.tall);
+    const isColumn = column >= 0 && column < columns;
+    const value = isColumn ? values[row * columns + column] : undefined;
+    this.canvas.title = value === undefined ? "" : formatNumber(value, 4);
+    this.stage.light(lights !== null && isColumn ? { panel: lights, code: column } : null);
+  }
+
+  draw() {
+    if (!this.isStale || !this.size?.width) return false;
+    this.isStale = false;
+    const { heatmap, rows } = this;
+    const { theme } = this.stage;
+    const { left, right, top, bottom } = MARGIN;
+    const context = freshContext(this.canvas, this.size.width, this.size.height);
+    const wide = (this.wide = (this.size.width - left - right) / heatmap.columns);
+    const tall = (this.tall = (this.size.height - top - bottom) / rows);
+    const end = top + tall * rows;
+    const [gapX, gapY] = [wide > 7 ? 1 : -0.4, tall > 7 ? 1 : -0.4];
+    const size = Math.min(13, tall - 3, wide / 2.4);
+    [context.textAlign, context.textBaseline, context.font] = ["center", "middle", `${size}px ${theme.font}`];
+    heatmap.shades.forEach((shade, at) => {
+      const [x, y] = [left + (at % heatmap.columns) * wide, top + Math.floor(at / heatmap.columns) * tall];
+      const fill = heatmap.is_signed ? signedColour(shade, theme) : mix(theme.paper, theme.text, 0.04 + 0.72 * shade);
+      context.fillStyle = css(fill);
+      context.fillRect(x, y, wide - gapX, tall - gapY);
+      if (size < 8 || Math.abs(heatmap.values[at]) < 0.005) return;
+      context.fillStyle = inkOn(fill);
+      const value = heatmap.values[at];
+      context.fillText(Math.abs(value) >= 10 ? Math.round(value) : formatNumber(Number(value.toFixed(2)), 2), x + wide / 2, y + tall / 2);
+    });
+    heatmap.row_colours.forEach((colour, row) => {
+      context.fillStyle = colour;
+      context.fillRect(left - 9, top + row * tall, 7, tall - gapY);
+    });
+    heatmap.column_colours.forEach((colour, column) => {
+      context.fillStyle = colour;
+      context.fillRect(left + column * wide, end + 2, wide - gapX, 7);
+    });
+    [context.font, context.fillStyle] = [`12px ${theme.font}`, theme.soft];
+    context.fillText(heatmap.axes[0], (left + this.size.width - right) / 2, end + 19);
+    context.rotate(-Math.PI / 2);
+    context.fillText(heatmap.axes[1], -end / 2, 11);
+    return false;
+  }
+}

@@ -1,0 +1,34 @@
+"""The open graph, coarsened by spectral clusters and by DiffPool's link loss."""
+
+import streamlit as st
+
+from gcnviz.figures.coarsening import CoarseningScenes
+from gcnviz.graphs.columns import classes_of
+from gcnviz.spectral.clusters import spectral_clusters
+from gcnviz.training.coarsening import COARSENING
+from gcnviz.ui.components.stage import live_stage
+from gcnviz.ui.controls import lead, settings_widgets
+from gcnviz.ui.state import kept
+from gcnviz.ui.workspace import Workspace
+
+
+def render(workspace: Workspace) -> None:
+    lead(
+        r"\min_C \|A - CC^\top\|",
+        "With no labels, the link loss alone asks that linked nodes share a cluster.",
+        help="On a sparse graph this loss is lowest for soft assignments, so colours stay pale. "
+        "An entropy weight sharpens them. Spectral clusters are k-means on the eigenvectors.",
+    )
+    graph, held = workspace.graph, kept("coarsening settings", lambda: [COARSENING])
+    with st.sidebar:
+        names = ("clusters", "entropy_weight", "learning_rate", "seed")
+        settings = held[0] = settings_widgets(held[0], names, "coarsening")
+    player = workspace.runs.training("coarsening", graph, settings)
+
+    def scenes() -> CoarseningScenes:
+        classes, count = classes_of(graph.nodes, workspace.target), settings.clusters
+        with st.spinner("Finding spectral clusters…"):
+            return CoarseningScenes(graph, classes, spectral_clusters(graph, count), count)
+
+    draw = kept("coarsening scenes", scenes, (graph, settings.clusters, workspace.target))
+    live_stage(workspace, player, draw, "coarsening")

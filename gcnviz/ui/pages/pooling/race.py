@@ -1,0 +1,175 @@
+"""Three views of one race: as it runs, from inside DiffPool, and repeated over seeds."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from gcnviz.analysis.projection import SteadyProjector
+from gcnviz.analysis.verdict import verdict_over_seeds
+from gcnviz.figures.race import RaceScenes
+from gcnviz.graphs.graph import GraphSet
+from gcnviz.settings import Pooling, Settings, Task
+from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.source import Source
+from gcnviz.training.player import Player
+from gcnviz.training.race import CONTESTANTS, EDGE_BLIND, SUM_AND_DENSE, contestant
+from gcnviz.ui.comparison_panel import comparison_panel
+from gcnviz.ui.comparisons import Plan
+from gcnviz.ui.components.stage import Pointer, live_stage
+from gcnviz.ui.controls import choice, lead, settings_widgets, slider
+from gcnviz.ui.documents import Document, member_of
+from gcnviz.ui.state import kept, set_widget, widget_value
+from gcnviz.ui.workspace import Workspace
+
+VIEW_KEY, OVER_SEEDS = "pooling view", "Over seeds"
+_REPEAT_KEY = "repeat the race"
+_DEFAULT_FIELD = ("mean", "max", "sum", "diffpool")
+_OF_DIFFPOOL = ("clusters", "levels", "link_weight", "entropy_weight")
+_OF_ALL = ("layers", "hidden", "eigenvectors", "learning_rate", "epochs", "seed")
+
+
+@dataclass
+class _Choices:
+    """What a visitor has set for a set that is raced on while a single graph is open."""
+
+    settings: Settings
+    member: int = 1
+    revision: int = 0
+
+
+@dataclass(frozen=True)
+class _Race:
+    """If the set is the open data, then its settings and member are the workspace's own."""
+
+    document: Document
+    graphs: GraphSet
+    choices: Workspace | _Choices
+    names: list[str]
+
+    def widgets(self, names: tuple[str, ...]) -> None:
+        scope = f"{self.document.title} {self.choices.revision}"
+        self.choices.settings = settings_widgets(self.choices.settings, names, scope)
+
+    def contestants(self) -> list[Settings]:
+        with st.spinner("Preparing the graphs…"):
+            return [contestant(self.graphs, self.choices.settings, name) for name in self.names]
+
+
+def live(workspace: Workspace) -> None:
+    lead(
+        r"h = \textstyle\sum_v z_v \quad\text{or}\quad X' = C^\top Z",
+        "Global pooling takes all nodes at once; a hierarchy pools within clusters C first.",
+        help="All train on one split, from the same inputs, for the same epochs, and are widened "
+        "to have at least DiffPool's number of weights. Each test score is from the epoch that was "
+        "best on validation. The verdict sets the best hierarchy against the best of the rest.",
+    )
+    race = _set_up(workspace)
+    with st.sidebar:
+        _choose_field(race)
+        repeat = partial(set_widget, VIEW_KEY, OVER_SEEDS)
+        st.button("Repeat over seeds", _REPEAT_KEY, on_click=repeat, width="stretch")
+        _more_settings(race, (*_OF_DIFFPOOL, *_OF_ALL))
+    if not race.names:
+        st.info("Choose at least one pooling in the sidebar.")
+        return
+
+    def open_graph(names: list[str]) -> None:
+        if names[0].startswith("graph "):
+            race.choices.member = int(names[0].removeprefix("graph "))
+            race.choices.revision += 1
+
+    player, scenes = _running(workspace, race)
+    live_stage(workspace, player, scenes.race, "race", Pointer(open_graph))
+
+
+def inside(workspace: Workspace) -> None:
+    lead(
+        r"C = \mathrm{softmax}(\mathrm{GNN}_B),\; X' = C^\top \mathrm{GNN}_A,\; A' = C^\top A C",
+        "GNN A embeds the nodes, and GNN B assigns them to clusters.",
+        help="This is the race's own DiffPool. The link loss ‖A − CCᵀ‖ keeps neighbours together "
+        "and clusters even; the entropy loss makes each node choose. Their weights can change "
+        "while it trains. “Really in use” is 1 both when one cluster takes every node and when "
+        "every node is spread alike.",
+    )
+    race = _set_up(workspace)
+    if Pooling.DIFFPOOL not in race.names:
+        race.names.append(str(Pooling.DIFFPOOL))
+    with st.sidebar:
+        race.widgets(_OF_DIFFPOOL)
+        most = race.choices.settings.levels
+        level = slider("Matrices and curves of level", 1, most, 1, f"level of {most}")
+        _more_settings(race, _OF_ALL)
+    player, scenes = _running(workspace, race)
+    live_stage(workspace, player, partial(scenes.inside, level=level), "inside")
+
+
+def over_seeds(workspace: Workspace) -> None:
+    lead(
+        r"\text{mean} \pm \text{std}",
+        "The same race again, with a new split and new weights for each seed.",
+        help="The verdict is a paired t-test at 5%, corrected for splits that overlap.",
+    )
+    race = _set_up(workspace, shows_member=False)
+    with st.sidebar:
+        _choose_field(race)
+        seeds = slider("Seeds", 2, 20, 5, "race seeds")
+        _more_settings(race, (*_OF_DIFFPOOL, *_OF_ALL))
+    if not race.names:
+        st.info("Choose at least one pooling in the sidebar.")
+        return
+    grids = tuple((settings, ()) for settings in race.contestants())
+    plan = Plan(race.document, grids, seeds, tuple(race.names))
+    comparison_panel(workspace, plan, verdict_over_seeds, starts=bool(widget_value(_REPEAT_KEY)))
+
+
+def _set_up(workspace: Workspace, *, shows_member: bool = True) -> _Race:
+    """Race on the open set, or while a single graph is open, on one from the catalogue."""
+    names: list[str] = kept("poolings", lambda: list(_DEFAULT_FIELD))
+    if isinstance(workspace.data, GraphSet):
+        return _Race(workspace.document, workspace.data, workspace, names)
+    with st.sidebar:
+        sets = [name for name, entry in CATALOGUE.items() if entry.is_set]
+        name = choice(
+            "Race on", sets, "graph set", help=CATALOGUE[widget_value("graph set") or sets[0]].about
+        )
+        with st.spinner(f"Opening {name}…"):
+            document = Document.of(Source(name), workspace.data_dir)
+        assert isinstance(document.data, GraphSet)
+        choices = kept("race choices", lambda: _Choices(document.defaults), name)
+        if shows_member:
+            key, last = f"race member {name} {choices.revision}", len(document.data) - 1
+            choices.member = st.number_input("Graph of the set", 0, last, choices.member, key=key)
+    return _Race(document, document.data, choices, names)
+
+
+def _choose_field(race: _Race) -> None:
+    help = (
+        f"Two controls: random clusters, and “{EDGE_BLIND}”, an MLP with sum pooling. "
+        f"“{SUM_AND_DENSE}” has a layer after the sum; given eigenvectors, it can catch up."
+    )
+    race.names[:] = st.multiselect(
+        "Poolings", list(CONTESTANTS), race.names, key="poolings", help=help
+    )
+
+
+def _more_settings(race: _Race, names: tuple[str, ...]) -> None:
+    choices = race.choices
+    with st.expander("More settings"):
+        if race.graphs.target and race.graphs.numeric_target:
+            tasks = [task for task in Task if task.is_on_graphs]
+            index, key = tasks.index(choices.settings.task), f"race task {choices.revision}"
+            task = st.selectbox("Task", tasks, index, lambda each: each.replace("-", " "), key=key)
+            if task != choices.settings.task:
+                choices.settings = choices.settings.updated({"task": task, "target": ""})
+        race.widgets(names)
+
+
+def _running(workspace: Workspace, race: _Race) -> tuple[Player, RaceScenes]:
+    contestants, member = race.contestants(), race.choices.member
+    with st.spinner("Building the models…"):
+        player = workspace.runs.training("race", race.graphs, *contestants)
+    project, graph = kept("race projector", SteadyProjector, player), member_of(race.graphs, member)
+    return player, kept(
+        "race scenes", lambda: RaceScenes(race.graphs, member, graph, project), (player, graph)
+    )
