@@ -48,7 +48,13 @@ def trees(roots: Sequence[Pool]) -> go.Figure:
         ]
     x, y = zip(*arrows, strict=True)
     sizes = [0, 13, 0, 0] * (len(x) // 4)
-    heads = {"symbol": "arrow", "angleref": "previous", "size": sizes, "opacity": 1, "line_width": 0}
+    heads = {
+        "symbol": "arrow",
+        "angleref": "previous",
+        "size": sizes,
+        "opacity": 1,
+        "line_width": 0,
+    }
     edges = go.Scatter(x=x, y=y, mode="lines+markers", marker=heads, line_color=palette.MUTED)
     figure = framed(edges, *traces, hovermode=False, showlegend=False, margin_t=0)
     figure.update_xaxes(visible=False, fixedrange=True, range=[-0.6, end - 0.4])

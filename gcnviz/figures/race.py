@@ -104,8 +104,8 @@ class RaceScenes:
                 *clusters.matrices(levels[level - 1], level, is_first=level == 1),
                 Heatmap.of("h", vector, ("", "unit of the vector")),
             ),
-            footnote="Hover a cluster to light its nodes. A node that is unsure is greyer, and hangs "
- "between clusters. The curves are means over all graphs.",
+            footnote="Hover a cluster to light its nodes. A node that is unsure is greyer, and "
+            "hangs between clusters. The curves are means over all graphs.",
             warning=collapse_warning(run, snapshot.epoch, counts),
             epoch=snapshot.epoch,
         )

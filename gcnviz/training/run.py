@@ -97,7 +97,7 @@ class Run:
     def validation_score(self) -> float:
         """What to choose among runs by: the best validation score, or else the last in training."""
         scores = self.metrics[self.chosen_epoch].score
-        return scores.get("validation", scores["train"])
+        return scores["validation" if "validation" in scores else "train"]
 
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)

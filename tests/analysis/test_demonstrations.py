@@ -1,30 +1,53 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_1samp
 
 from gcnviz.analysis.shuffling import shuffle
 from gcnviz.analysis.stencil import stencil_fits
-from gcnviz.analysis.verdict import mcnemar, verdict
-from gcnviz.analysis.worked_example import GROUPINGS, SETS, pool_globally, pool_in_pairs
+from gcnviz.analysis.verdict import mcnemar, paired_t, verdict, verdict_over_seeds
+from gcnviz.analysis.worked_example import PRESETS, parse, pool_globally, pool_in_groups, regrouped
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.generators import pixel_grid, star
 from gcnviz.graphs.layout import laid_out
 from gcnviz.settings import Settings
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.run import Metrics, Problem, Run, Snapshot
+from gcnviz.training.scores import Score, summarize
 from gcnviz.training.splits import Split
 from tests.examples import KARATE, named_edges
+
+SETS = PRESETS["The worked example"]
 
 
 @pytest.mark.parametrize(("rule", "results"), [("sum", [0, 0]), ("mean", [0, 0]), ("max", [3, 30])])
 def test_the_worked_example_under_global_pooling(rule, results):
-    assert [pool_globally(values, rule).value for values in SETS] == results
+    assert [pool_globally(parse(text), rule).value for text in SETS] == results
 
 
 def test_the_worked_example_depends_on_the_grouping():
-    results = [[pool_in_pairs(values, grouping).value for values in SETS] for grouping in GROUPINGS]
+    texts, results = SETS, []
+    for _ in range(3):
+        results.append([pool_in_groups(parse(text)).value for text in texts])
+        texts = [regrouped(text) for text in texts]
     assert results == [[5, 50], [3, 30], [2, 20]]
+
+
+@pytest.mark.parametrize("rule", ["mean", "max", "sum"])
+def test_each_global_pooling_has_a_preset_that_it_alone_confuses(rule):
+    (pair,) = (sets for name, sets in PRESETS.items() if name.lower().startswith(rule))
+    results = {
+        r: {pool_globally(parse(text), r).value for text in pair} for r in ("mean", "max", "sum")
+    }
+    assert [r for r, values in results.items() if len(values) == 1] == [rule]
+    assert len({pool_in_groups(parse(text)).value for text in pair}) == 2
+
+
+@pytest.mark.parametrize("text", ["", "|", "a b", "1 nan", "1 2 3 4 5 6 7", "1e99"])
+def test_a_set_that_is_not_a_few_numbers_is_refused(text):
+    with pytest.raises(UserError, match="A set is 1 to 6 numbers"):
+        parse(text)
 
 
 def test_a_stencil_fits_every_inner_pixel_and_nothing_irregular():
@@ -69,3 +92,22 @@ def test_the_verdict_shows_a_tie_as_a_tie_and_a_win_for_either_side():
 def test_the_verdict_picks_each_sides_best_on_validation():
     runs = [run_with("sum", 99, 0.6), run_with("mean", 70, 0.8), run_with("diffpool", 93)]
     assert verdict(runs).startswith("Ahead: diffpool, over mean")
+
+
+def test_the_paired_test_is_students_and_overlap_makes_it_stricter():
+    differences = np.array([0.03, 0.01, 0.04, -0.01, 0.05])
+    assert paired_t(differences) == pytest.approx(ttest_1samp(differences, 0).pvalue)
+    assert paired_t(differences, 1 / 3) > paired_t(differences)
+
+
+@pytest.mark.parametrize(
+    ("scores", "start"), [([0.95, 0.99, 0.97], "Ahead: diffpool"), ([0.9, 0.6, 0.8], "No clear")]
+)
+def test_the_verdict_over_seeds_needs_a_steady_lead(scores, start):
+    def summary(pooling, tests):
+        return summarize(
+            Settings(pooling=pooling), [Score("accuracy", t, t, {}, {}, 1, ()) for t in tests]
+        )
+
+    summaries = [summary("sum", [0.7, 0.72, 0.71]), summary("diffpool", scores)]
+    assert verdict_over_seeds(summaries).startswith(start)

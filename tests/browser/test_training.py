@@ -60,23 +60,3 @@ def test_a_diverging_loss_gets_a_sentence(visitor):
     visitor.open("?learning_rate=1e30&activation=relu").press("Play")
     expect(visitor.page.get_by_role("alert")).to_contain_text("The loss became NaN")
     expect(visitor.button("Play")).to_be_disabled()
-
-
-def test_the_race_runs_and_draws_diffpools_clusters(visitor):
-    visitor.open("pooling?graph=regions&graphs=60&side=3&epochs=5").press("Play")
-    visitor.wait_for_epoch(5)
-    expect(visitor.picture("Clusters of diffpool")).to_be_visible()
-    for name in ("mean", "max", "sum", "diffpool"):
-        expect(visitor.page.get_by_role("row", name=name)).to_contain_text("%")
-    expect(visitor.text("on this split's test graphs")).to_be_visible()
-    expect(visitor.type_in("Graph of the set", 7).picture("Graph 7")).to_be_visible()
-    assert visitor.epoch == 5
-
-
-def test_the_worked_example_answers_to_a_new_grouping(visitor):
-    visitor.open("pooling?graph=regions&graphs=10").view("By hand")
-    expect(visitor.page.get_by_text("Collision: both give 0")).to_have_count(2)
-    expect(visitor.text("Told apart: 5 and 50")).to_be_visible()
-    expect(
-        visitor.choose("Groups for ReLU(Sum)", "a d").text("Told apart: 2 and 20")
-    ).to_be_visible()

@@ -13,7 +13,7 @@ VIEWS = {
     "Filters": ["Chebyshev", "Convolution theorem", "Derivation", "Fit a filter"],
     "Train": [],
     "Layers": [],
-    "Pooling": ["Race", "By hand"],
+    "Pooling": ["Race", "Inside DiffPool", "Over seeds", "On my graph", "By hand"],
     "Compare": [],
 }
 expect.set_options(timeout=60_000)

@@ -8,22 +8,30 @@ from gcnviz.settings import Settings
 from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.recipes import LINKS
 from gcnviz.training.scores import score_seed
-from gcnviz.training.sweeps import Sweep, executor_for, variants
+from gcnviz.training.sweeps import Sweep, Variant, executor_for, variants
 
 GRAPH = CATALOGUE["digits"].load({})
 SHORT = Settings(epochs=10)
 PAIR = [SHORT, LINKS.updated({"epochs": 5})]
 
 
+def sweep_of(settings, seeds):
+    return Sweep([Variant(GRAPH, each) for each in settings], seeds)
+
+
 def swept(executor, settings=PAIR):
-    sweep = Sweep(GRAPH, settings, seeds=2)
+    sweep = sweep_of(settings, seeds=2)
     sweep.run(executor)
     return sweep.summaries()
 
 
 def test_the_order_makes_a_variant_only_of_chebyshev():
-    found = variants(SHORT.updated, {"model": ["chebyshev", "gcn"], "order": ["3", "2"]})
-    assert [(each.model, each.order) for each in found] == [
+    found = variants(
+        {"model": ["chebyshev", "gcn"], "order": ["3", "2"]},
+        lambda _: GRAPH,
+        lambda _, chosen: SHORT.updated(chosen),
+    )
+    assert [(each.settings.model, each.settings.order) for each in found] == [
         ("chebyshev", 3),
         ("chebyshev", 2),
         ("gcn", 2),
@@ -57,7 +65,7 @@ def test_a_failed_run_is_reported_and_the_others_are_kept():
 
 
 def test_a_cancelled_sweep_keeps_its_results_and_can_go_on():
-    sweep = Sweep(GRAPH, [SHORT], seeds=6)
+    sweep = sweep_of([SHORT], seeds=6)
     with ThreadPoolExecutor(1) as threads:
         sweep.run(threads, lambda: not sweep.done)
         (early,) = sweep.summaries()
@@ -68,4 +76,4 @@ def test_a_cancelled_sweep_keeps_its_results_and_can_go_on():
 
 def test_a_sweep_too_large_to_finish_is_refused():
     with pytest.raises(UserError, match="over 10,000 runs"):
-        Sweep(GRAPH, PAIR, seeds=10_000)
+        sweep_of(PAIR, seeds=10_000)

@@ -23,7 +23,7 @@ from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.classification import confusion, macro_f1
 from gcnviz.training.link_prediction import auc, untrained_scores
 from gcnviz.training.link_split import NonEdges, split_links
-from gcnviz.training.node_regression import r_squared
+from gcnviz.training.regression import r_squared
 from gcnviz.training.scores import score_seed
 from gcnviz.training.tasks import trainer_for
 from tests.examples import KARATE, from_networkx, graphs, path

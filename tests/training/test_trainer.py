@@ -33,13 +33,6 @@ def test_every_entry_beats_the_majority_with_its_own_settings(name):
     assert score.test > score.baselines["majority"] + 0.15
 
 
-def test_diffpool_learns_regions_and_does_not_collapse():
-    entry = CATALOGUE["regions"]
-    run = trainer_for(entry.load({}), entry.settings.updated({"pooling": "diffpool"})).finish()
-    assert run.test_score > 0.9
-    assert len(set(run.snapshots[-1].assignment[:144].argmax(axis=1))) >= 4
-
-
 def test_two_painted_labels_spread_along_a_path():
     graph = paint(paint(path(8), "0", "left"), "7", "right")
     run = trainer_for(graph, FEATURELESS).finish()

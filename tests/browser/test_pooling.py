@@ -1,0 +1,55 @@
+import re
+
+from playwright.sync_api import expect
+
+from gcnviz.figures.clusters import cluster_colours
+from gcnviz.figures.palette import class_colours
+
+SMALL = "pooling?graph=regions&graphs=40&side=3&epochs=15"
+
+
+def test_the_race_runs_and_a_point_opens_its_graphs_hierarchy(visitor):
+    visitor.open(SMALL).press("Play")
+    visitor.wait_for_epoch(15)
+    for name in ("mean", "max", "sum", "diffpool"):
+        expect(visitor.page.get_by_role("row", name=name)).to_contain_text("%")
+    expect(visitor.text("on this split's test graphs")).to_be_visible()
+
+    visitor.page.mouse.move(
+        *visitor.settle().spots(visitor.picture("sum"), class_colours(2)[1])[-1]
+    )
+    name = visitor.page.get_by_role("tooltip").locator("b").inner_text()
+    visitor.page.mouse.down()
+    visitor.page.mouse.up()
+    assert name != "graph 0"
+    expect(visitor.picture(name.capitalize())).to_be_visible()
+
+    visitor.view("Inside DiffPool").wait_for_epoch(15)
+    for title in (name.capitalize(), "Level 1", "Vector h", "C", "A′ = CᵀAC"):
+        expect(visitor.picture(title).first).to_be_in_viewport(ratio=1)
+
+
+def test_hovering_a_cluster_of_my_graph_lights_its_members_alone(visitor):
+    visitor.open("pooling?graph=barbell").view("On my graph").type_in("Clusters", 2).press("Play")
+    visitor.wait_for_epoch(60)
+    visitor.press("Pause")
+    picture, (one, other) = visitor.settle().picture("Spectral"), cluster_colours(2)
+    members, strangers = visitor.spots(picture, one), visitor.spots(picture, other)
+    assert len(members) == len(strangers) == 9
+    visitor.page.mouse.move(*members[0])
+    assert (len(visitor.settle().spots(picture, one)), visitor.spots(picture, other)) == (9, [])
+
+
+def test_one_click_repeats_the_race_over_seeds(visitor):
+    visitor.open("pooling?graph=regions&graphs=20&side=2&epochs=2").press("Repeat over seeds")
+    expect(visitor.text("20 of 20 runs")).to_be_visible()
+    expect(visitor.text(re.compile(r"(Ahead|No clear difference).* over 5 seeds"))).to_be_visible()
+
+
+def test_the_worked_example_answers_to_a_new_grouping(visitor):
+    visitor.open(SMALL).view("By hand")
+    expect(visitor.page.get_by_text("Collision: both give 0")).to_have_count(2)
+    expect(visitor.text("Told apart: 5 and 50")).to_be_visible()
+    visitor.press("Regroup")
+    visitor.settle().press("Regroup")
+    expect(visitor.text("Told apart: 2 and 20")).to_be_visible()

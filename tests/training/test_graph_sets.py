@@ -1,0 +1,86 @@
+from functools import partial
+
+import networkx as nx
+import numpy as np
+from numpy.testing import assert_allclose
+from sklearn.metrics import normalized_mutual_info_score
+
+from gcnviz.analysis.hierarchy import MemberHierarchy, collapse_warning
+from gcnviz.graphs.columns import Classes
+from gcnviz.settings import Settings
+from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.training.coarsening import COARSENING, Coarsening
+from gcnviz.training.race import CONTESTANTS, contestant
+from gcnviz.training.scores import score_seed
+from gcnviz.training.splits import seeds_of, split_by_class
+from gcnviz.training.tasks import trainer_for
+from gcnviz.training.trainer import Trainer
+from tests.examples import from_networkx
+
+ENTRY = CATALOGUE["regions"]
+REGIONS, FEW = ENTRY.load({}), ENTRY.load({"graphs": 20, "side": 3})
+CLIQUES = from_networkx(nx.ring_of_cliques(4, 6))
+
+
+def coarsened(settings):
+    return Trainer(partial(Coarsening, CLIQUES, settings), settings).finish()
+
+
+def test_diffpool_learns_regions_with_clusters_that_follow_the_grids():
+    run = trainer_for(REGIONS, ENTRY.settings.updated({"pooling": "diffpool"})).finish()
+    assert run.test_score >= 0.95
+    (level,) = MemberHierarchy(REGIONS, run, 0)(run.snapshot_near(run.chosen_epoch))
+    found = level.assignment.argmax(axis=1)
+    assert normalized_mutual_info_score(REGIONS.member(0).nodes["region"], found) > 0.6
+    assert collapse_warning(run, run.epoch, [8]) == ""
+
+
+def test_graph_regression_beats_predicting_the_mean():
+    settings = ENTRY.settings.updated(
+        {"task": "graph-regression", "pooling": "spectral", "epochs": 30}
+    )
+    score = score_seed(ENTRY.load({"graphs": 300, "shift": 0.5, "spread": 1}), settings)
+    assert score.baselines["mean"] <= 0
+    assert score.test > 0.8
+
+
+def test_diffpool_recovers_a_ring_of_cliques_in_nine_seeds_of_ten():
+    outputs = (coarsened(each).snapshots[-1].output for each in seeds_of(COARSENING, 10))
+    scores = [normalized_mutual_info_score(np.arange(24) // 6, c.argmax(axis=1)) for c in outputs]
+    assert sum(score > 0.9 for score in scores) >= 9
+
+
+def test_a_collapse_is_reported_with_its_kind():
+    crushed = coarsened(COARSENING.updated({"link_weight": 0, "entropy_weight": 1, "epochs": 60}))
+    assert "one cluster takes every node" in collapse_warning(crushed, 60, [4])
+    frozen = coarsened(COARSENING.updated({"learning_rate": 0, "epochs": 10}))
+    assert "spread over the clusters alike" in collapse_warning(frozen, 10, [4])
+
+
+def test_each_level_pools_the_one_below_and_keeps_the_total_weight():
+    settings = ENTRY.settings.updated({"pooling": "diffpool", "levels": 3, "epochs": 2})
+    run = trainer_for(FEW, settings).finish()
+    levels = MemberHierarchy(FEW, run, 3)(run.snapshots[-1])
+    assert [level.assignment.shape for level in levels] == [(36, 8), (8, 4), (4, 2)]
+    adjacency = FEW.member(3).adjacency
+    for level in levels:
+        assert_allclose(level.adjacency, level.membership.T @ adjacency @ level.membership, 1e-4)
+
+
+def test_contestants_share_a_split_and_have_about_diffpools_weights():
+    runs = {
+        name: trainer_for(FEW, contestant(FEW, ENTRY.settings, name)).run for name in CONTESTANTS
+    }
+    for run in runs.values():
+        assert 1 <= run.parameter_count / runs["diffpool"].parameter_count < 1.15
+        assert run.problem.split.test.tolist() == runs["diffpool"].problem.split.test.tolist()
+
+
+def test_folds_are_stratified_and_test_each_graph_once():
+    classes = Classes(np.repeat([0, 1], [120, 60]), ("a", "b"))
+    splits = [split_by_class(classes, each) for each in seeds_of(Settings(folds=10), 1)]
+    assert sorted(np.concatenate([split.test for split in splits])) == list(range(180))
+    for split in splits:
+        assert np.bincount(classes.codes[split.test]).tolist() == [12, 6]
+        assert np.bincount(classes.codes[split.validation]).tolist() == [12, 6]
+        assert sorted(np.r_[split.train, split.validation, split.test]) == list(range(180))
