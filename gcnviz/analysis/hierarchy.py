@@ -8,6 +8,7 @@ import torch
 from gcnviz.graphs.graph import Floats, GraphSet
 from gcnviz.nn.pooling import GraphNetwork, Level
 from gcnviz.training.graph_batches import GraphBatches
+from gcnviz.training.objective import load_weights
 from gcnviz.training.run import Run, Snapshot
 
 _COLLAPSED_BELOW, _GRACE_EPOCHS = 1.1, 10
@@ -48,8 +49,7 @@ class MemberHierarchy:
         self._network = GraphNetwork(*sizes, run.settings, torch.Generator()).eval()
 
     def __call__(self, snapshot: Snapshot) -> list[Clustering]:
-        weights = {name: torch.from_numpy(array) for name, array in snapshot.weights.items()}
-        self._network.load_state_dict(weights)
+        load_weights(self._network, snapshot.weights)
         with torch.no_grad():
             return clusterings(self._network(self._batch).levels)
 

@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from gcnviz.cli.options import (
     Json,
     Nodes,
     SourceName,
+    opened,
     setting,
     source_of,
 )
@@ -58,9 +60,7 @@ def info(
     """Count what is in a graph, and say how it was read."""
     from gcnviz.cli import reports
 
-    chosen = source_of(source, nodes, assignments)
-    data = chosen.load(data_dir)
-    reports.show_info(data, chosen.settings(data), as_json)
+    reports.show_info(opened(source_of(source, nodes, assignments), data_dir), as_json)
 
 
 @app.command()
@@ -78,7 +78,7 @@ def spectrum(
     """Print the smallest eigenvalues of the Laplacian, and the largest."""
     from gcnviz.cli import reports
 
-    data = source_of(source, nodes, assignments).load(data_dir)
+    data = opened(source_of(source, nodes, assignments), data_dir).data
     reports.show_spectrum(data, count, laplacian, as_json)
 
 
@@ -100,19 +100,25 @@ def train(
     seeds: Annotated[
         int, typer.Option(min=1, max=10_000, help="Runs, each with the next seed.")
     ] = 1,
+    save: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", dir_okay=False, help="Keep the first seed's run as a .gcnviz project."
+        ),
+    ] = None,
     nodes: Nodes = None,
     assignments: Assignments = None,
     data_dir: DataDir = None,
     as_json: Json = False,
 ) -> None:
     """Train a model and print its test score. The defaults depend on the data."""
-    chosen = source_of(source, nodes, assignments, context.params)
-    data = chosen.load(data_dir)
-    settings = chosen.settings(data)
+    if save and not save.parent.is_dir():
+        raise UserError(f"There is no folder {save.parent} to save in; check the path.")
+    project = opened(source_of(source, nodes, assignments, context.params), data_dir)
 
     from gcnviz.cli.training import show_training
 
-    show_training(data, settings, seeds, as_json)
+    show_training(project.data, project.settings, seeds, save, as_json)
 
 
 @app.command()

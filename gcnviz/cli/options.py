@@ -1,6 +1,7 @@
 """The options that every command shares, and the source that they describe."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,6 +12,7 @@ from gcnviz.errors import UserError
 from gcnviz.settings import SETTINGS, Value
 
 if TYPE_CHECKING:
+    from gcnviz.project.file import Project
     from gcnviz.sources.source import Source
 
 SourceName = Annotated[
@@ -66,3 +68,11 @@ def source_of(
         key: value for key, value in (flags or {}).items() if key in SETTINGS and value is not None
     }
     return Source(locate(name), None if nodes is None else File.at(nodes), choices)
+
+
+def opened(source: "Source", data_dir: Path | None) -> "Project":
+    """Open a source, with the user's choices on top of its own settings."""
+    from gcnviz.project.file import open_source
+
+    project = open_source(source, data_dir)
+    return replace(project, settings=source.settings(project.data, project.settings))

@@ -8,13 +8,15 @@ import numpy as np
 
 from gcnviz.graphs.columns import Classes, classes_of, given_features
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.project.file import Project
 from gcnviz.settings import Laplacian, Settings, Task
 from gcnviz.spectral.spectrum import lambda_max, lowest
 
 
-def show_info(data: Dataset, settings: Settings, as_json: bool) -> None:
+def show_info(project: Project, as_json: bool) -> None:
+    data, settings, run = project.data, project.settings, project.run
     graph = whole_graph(data)
-    counts = {
+    counts: dict[str, int | list[str]] = {
         "graphs": len(data) if isinstance(data, GraphSet) else 1,
         "nodes": graph.node_count,
         "edges": graph.edge_count,
@@ -24,6 +26,9 @@ def show_info(data: Dataset, settings: Settings, as_json: bool) -> None:
         "features": given_features(graph, settings).shape[1],
         "classes": int(np.count_nonzero(_classes(data, settings).sizes)),
     }
+    if run:
+        # A recording has no epoch before training: each of its steps is one.
+        counts |= {"layers": list(run.snapshots[0].layers), "epochs": run.epoch + run.is_recorded}
     if as_json:
         print(json.dumps(counts | {"notes": graph.notes}))
     else:
@@ -71,5 +76,7 @@ def _classes(data: Dataset, settings: Settings) -> Classes:
     return classes_of(data.nodes, named or data.target)
 
 
-def _readable(value: int) -> str:
+def _readable(value: int | list[str]) -> str:
+    if isinstance(value, list):
+        return ", ".join(value)
     return ("yes" if value else "no") if isinstance(value, bool) else f"{value:,}"

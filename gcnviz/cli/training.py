@@ -11,21 +11,31 @@ from gcnviz.analysis.comparison import results_table
 from gcnviz.cli.reports import print_notes, print_rows, whole_graph
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import SETTINGS, Settings
+from gcnviz.project.file import Project, open_source, save_project
+from gcnviz.settings import SETTINGS, Settings, Value
 from gcnviz.sources.recipes import resolve
 from gcnviz.sources.source import Source
-from gcnviz.training.scores import score_seed, summarize
+from gcnviz.training.run import SNAPSHOT_BUDGET
+from gcnviz.training.scores import score_of, summarize, train_to_the_end
 from gcnviz.training.splits import seeds_of
 from gcnviz.training.sweeps import Sweep, executor_for, variants
 
 
-def show_training(data: Dataset, settings: Settings, seeds: int, as_json: bool) -> None:
+def show_training(
+    data: Dataset, settings: Settings, seeds: int, save: Path | None, as_json: bool
+) -> None:
     with _progress() as progress:
         runs, scores = seeds_of(settings, seeds), []
         bar = progress.add_task("Training", total=len(runs) * settings.epochs)
         for done, seeded in enumerate(runs):
             progress.update(bar, completed=done * settings.epochs)
-            scores.append(score_seed(data, seeded, lambda: progress.advance(bar)))
+            path = None if done else save
+            trainer = train_to_the_end(
+                data, seeded, lambda: progress.advance(bar), SNAPSHOT_BUDGET if path else 0
+            )
+            scores.append(score_of(trainer.run))
+            if path:
+                save_project(Project(data, seeded, trainer.run, trainer.checkpoint()), path)
     summary = summarize(settings, scores)
 
     if as_json:
@@ -59,10 +69,15 @@ def show_comparison(
         for name, value in source.choices.items()
         if name in SETTINGS or (is_generated and "," in str(value))
     }
+    defaults: dict[str, Settings] = {}
+
+    def data_for(parameters: dict[str, Value]) -> Dataset:
+        project = open_source(replace(source, choices={**source.choices, **parameters}), data_dir)
+        defaults[project.data.content_key] = project.settings
+        return project.data
+
     found = variants(
-        axes,
-        lambda parameters: replace(source, choices={**source.choices, **parameters}).load(data_dir),
-        lambda data, chosen: resolve(data, source.defaults(data), chosen),
+        axes, data_for, lambda data, chosen: resolve(data, defaults[data.content_key], chosen)
     )
     sweep = Sweep(found, seeds or (1 if found[0].settings.folds else 3))
     with _progress() as progress, executor_for(workers, scheduler) as executor:

@@ -46,6 +46,16 @@ def recipe(task: Task, data: Dataset) -> Settings:
     return next(each for each in (REGRESSION, LINKS, EDGE_CLASSES) if each.task is task)
 
 
+def natural_settings(data: Dataset) -> Settings:
+    """The recipe for what the data has to predict: classes, or else numbers or edge classes."""
+    is_numeric = data.numeric_target and not data.target
+    if not isinstance(data, Graph):
+        return recipe(Task.GRAPH_REGRESSION if is_numeric else Task.GRAPH_CLASSIFICATION, data)
+    if data.edge_target and not data.target:
+        return EDGE_CLASSES
+    return REGRESSION if is_numeric else recipe(Task.NODE_CLASSIFICATION, data)
+
+
 def defaults_for(task: Task, data: Dataset, own: Settings) -> Settings:
     """A set's `own` settings suit both its tasks. A graph's suit one, and others have a recipe."""
     if task.is_on_graphs and own.task.is_on_graphs:

@@ -3,18 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from os import PathLike, fspath
 from pathlib import Path
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet
-from gcnviz.settings import SETTINGS, Option, Settings, Task, Value
+from gcnviz.settings import SETTINGS, Option, Settings, Value
 from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.readers.archives import Folder
 from gcnviz.sources.readers.attributes import with_node_table
-from gcnviz.sources.readers.edge_list import NO_WEIGHT, Roles
 from gcnviz.sources.readers.formats import read_data
+from gcnviz.sources.readers.roles import NO_WEIGHT, Roles
 from gcnviz.sources.readers.text import File
-from gcnviz.sources.recipes import recipe, resolve
+from gcnviz.sources.recipes import natural_settings, resolve
 
 ROLES = {
     "from": Option("From column", "", help="The title or number of the column with one end."),
@@ -66,6 +67,9 @@ class Source:
             data = CATALOGUE[self.origin].load(self.choices, data_dir)
         else:
             data = read_data(self.origin, self._roles())
+        return self.with_nodes(data)
+
+    def with_nodes(self, data: Dataset) -> Dataset:
         if self.nodes is None:
             return data
         if isinstance(data, GraphSet):
@@ -76,14 +80,10 @@ class Source:
         """Return settings that suit the data, before the user's choices."""
         if isinstance(self.origin, str):
             return CATALOGUE[self.origin].settings
-        if isinstance(data, GraphSet):
-            is_numeric = data.numeric_target and not data.target
-            return recipe(Task.GRAPH_REGRESSION if is_numeric else Task.GRAPH_CLASSIFICATION, data)
-        is_signed = data.edge_target and not data.target
-        return recipe(Task.EDGE_CLASSIFICATION if is_signed else Task.NODE_CLASSIFICATION, data)
+        return natural_settings(data)
 
-    def settings(self, data: Dataset) -> Settings:
-        return resolve(data, self.defaults(data), self.choices)
+    def settings(self, data: Dataset, defaults: Settings | None = None) -> Settings:
+        return resolve(data, defaults or self.defaults(data), self.choices)
 
     def _roles(self) -> Roles:
         given = self.parameters
@@ -91,9 +91,10 @@ class Source:
         return Roles(start, end, weight, bool(given["header"]) if "header" in given else None)
 
 
-def locate(name: str) -> str | File | Folder:
+def locate(given: str | PathLike[str]) -> str | File | Folder:
     """Return the catalogue name, or else the file at that path. Only for the machine's owner."""
-    if name.lower() in CATALOGUE:
+    name = fspath(given)
+    if isinstance(given, str) and name.lower() in CATALOGUE:
         return name.lower()
     path = Path(name).expanduser()
     if path.is_dir():

@@ -8,12 +8,11 @@ import torch
 from torch import Generator, Tensor
 from torch.nn.functional import cross_entropy
 
-from gcnviz.graphs.columns import find_column
 from gcnviz.graphs.graph import Graph
 from gcnviz.nn.heads import EdgeNetwork
 from gcnviz.settings import Settings
 from gcnviz.training.classification import classes_to_learn, classification_problem, measure
-from gcnviz.training.inputs import named_layers, network_inputs
+from gcnviz.training.inputs import message_graph, named_layers, network_inputs
 from gcnviz.training.link_split import oriented_at_random
 from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Snapshot
@@ -29,16 +28,14 @@ class EdgeClassification:
             settings.target or graph.edge_target,
         )
         classes = classes_to_learn(table, column, "give an edge list with a column of classes")
-        if find_column(table, column) in ("weight", graph.weight_column):
-            graph = replace(graph, edges=graph.edges.assign(weight=1.0))
         split = split_by_class(classes, settings)
-        self._rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device
-        pairs = oriented_at_random(graph.pairs, self._rng)
+        self.rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device
+        pairs = oriented_at_random(graph.pairs, self.rng)
         self.problem = replace(
             classification_problem(classes, split, "edge", "macro_f1"), pairs=pairs
         )
 
-        self._inputs = network_inputs(graph, settings, generator.device)
+        self._inputs = network_inputs(message_graph(graph, settings), settings, generator.device)
         self._pairs, self._train = (
             torch.tensor(pairs, device=self._device).long(),
             pairs[split.train],
@@ -49,7 +46,7 @@ class EdgeClassification:
         self.first_layer = self.model.stack.convolutions[0]
 
     def losses(self) -> Iterator[Tensor]:
-        pairs = torch.tensor(oriented_at_random(self._train, self._rng), device=self._device)
+        pairs = torch.tensor(oriented_at_random(self._train, self.rng), device=self._device)
         scores, _ = self.model(*self._inputs, pairs.long())
         yield cross_entropy(scores, self._labels, self._weights)
 

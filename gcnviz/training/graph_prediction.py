@@ -23,7 +23,7 @@ _BATCH_SIZE, _NODES_AT_ONCE = 32, 10_000
 
 class GraphPrediction:
     def __init__(self, graphs: GraphSet, settings: Settings, generator: Generator) -> None:
-        self._settings, self._rng = settings, np.random.default_rng(settings.seed)
+        self._settings, self.rng = settings, np.random.default_rng(settings.seed)
         self._regression = None
         if settings.task.is_regression:
             numbers = numbers_of(graphs.table, settings.target or graphs.numeric_target)
@@ -39,7 +39,7 @@ class GraphPrediction:
 
         batches, device = GraphBatches(graphs, settings), generator.device
         # Batches are built once, and only their order changes from epoch to epoch.
-        train = self._rng.permutation(self.problem.split.train)
+        train = self.rng.permutation(self.problem.split.train)
         self._training = [
             (batches.of(members, device), truth[members].to(device))
             for members in np.array_split(train, -(-len(train) // _BATCH_SIZE))
@@ -49,7 +49,7 @@ class GraphPrediction:
         self.first_layer = self.model.stack.convolutions[0]
 
     def losses(self) -> Iterator[Tensor]:
-        for index in self._rng.permutation(len(self._training)):
+        for index in self.rng.permutation(len(self._training)):
             batch, truth = self._training[index]
             scores, _, levels = self.model(batch)
             loss = mse_loss(scores, truth) if self._regression else cross_entropy(scores, truth)

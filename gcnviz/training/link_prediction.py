@@ -45,7 +45,7 @@ def untrained_scores(graph: Graph, features: csr_array, pairs: Integers) -> dict
 class LinkPrediction:
     def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
         self._links = links = split_links(graph, settings.seed)
-        self._rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device
+        self.rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device
         self._inputs = network_inputs(links.visible, settings, generator.device)
         self._pairs = torch.tensor(links.pairs, device=generator.device)
 
@@ -68,8 +68,8 @@ class LinkPrediction:
     def training_pairs(self) -> tuple[Integers, int]:
         """Return the training edges followed by fresh non-edges, and how many are edges."""
         edges = self._links.visible.pairs
-        pairs = np.r_[edges, self._links.negatives.draw(len(edges), self._rng)]
-        return oriented_at_random(pairs, self._rng), len(edges)
+        pairs = np.r_[edges, self._links.negatives.draw(len(edges), self.rng)]
+        return oriented_at_random(pairs, self.rng), len(edges)
 
     def losses(self) -> Iterator[Tensor]:
         pairs, edges = self.training_pairs()

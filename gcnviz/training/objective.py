@@ -1,8 +1,11 @@
 """What the training loop needs from a task."""
 
-from collections.abc import Iterator
-from typing import Protocol
+import math
+from collections.abc import Iterator, Mapping
+from typing import Protocol, runtime_checkable
 
+import numpy as np
+import torch
 from torch import Tensor, nn
 
 from gcnviz.graphs.graph import Floats
@@ -28,6 +31,23 @@ class Objective(Protocol):
     def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]: ...
 
 
+@runtime_checkable
+class Sampling(Protocol):
+    """An objective that draws its pairs or the order of its batches afresh in each epoch."""
+
+    rng: np.random.Generator
+
+
+def gradient_norm(layer: nn.Module) -> float:
+    """The norm of all the layer's gradients together, or NaN if it has none."""
+    norms = [each.grad.norm().item() for each in layer.parameters() if each.grad is not None]
+    return math.hypot(*norms) if norms else math.nan
+
+
 def to_array(tensor: Tensor) -> Floats:
     """Return a copy that later steps of training cannot change."""
     return tensor.detach().to("cpu", copy=True).numpy()
+
+
+def load_weights(model: nn.Module, weights: Mapping[str, Floats]) -> None:
+    model.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})

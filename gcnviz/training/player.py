@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from gcnviz.errors import UserError
-from gcnviz.training.run import Run
+from gcnviz.training.run import Checkpoint, Run
 from gcnviz.training.trainer import Trainer
 
 SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf}
@@ -15,7 +15,12 @@ SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf
 
 
 class Player:
-    """Advances its trainers in lockstep, and pauses itself once nobody `is_watching`."""
+    """Advances its trainers in lockstep, and pauses itself once nobody `is_watching`.
+
+    `cursor` is the earlier epoch that is being looked at, or None for the latest.
+    """
+
+    can_train = True
 
     def __init__(
         self, build: Callable[[], Sequence[Trainer]], is_watching: Callable[[], bool] = lambda: True
@@ -27,6 +32,7 @@ class Player:
         self._paused.set()
         self.speed = "30 / s"
         self.failure = ""
+        self.cursor: int | None = None
 
     @property
     def runs(self) -> list[Run]:
@@ -70,6 +76,15 @@ class Player:
         with self._stepping:
             self._trainers, self.failure = self._build(), ""
 
+    def resume(self, run: Run, checkpoint: Checkpoint) -> None:
+        with self._stepping:
+            self._trainers[0].resume(run, checkpoint)
+
+    def saved(self) -> tuple[Run, Checkpoint | None]:
+        """The first run and its checkpoint, from between two epochs."""
+        with self._stepping:
+            return self._trainers[0].run.copy(), self._trainers[0].checkpoint()
+
     def amend(self, build: Callable[[], Sequence[Trainer]]) -> bool:
         """Let other trainers carry on the runs, playing or not. Return whether they could."""
         successors = build()
@@ -102,3 +117,20 @@ class Player:
             except Exception:
                 logging.getLogger(__name__).exception("Training failed")
                 self.failure = "Training stopped on an internal error; press Reset to start again."
+
+
+class Playback(Player):
+    """A recorded run, which can be looked through but has no model to train."""
+
+    can_train = False
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(list)
+        self._run = run
+
+    @property
+    def runs(self) -> list[Run]:
+        return [self._run]
+
+    def saved(self) -> tuple[Run, None]:
+        return self._run, None

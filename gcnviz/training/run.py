@@ -2,10 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from gcnviz.graphs.columns import NO_CLASSES, Classes
 from gcnviz.graphs.graph import Floats, Integers
@@ -43,16 +46,21 @@ class Metrics:
     """The loss and the task's score after one epoch, for each part of the split that exists.
 
     For each level of DiffPool, `levels` has the link loss, the entropy and the clusters in use.
+    For each layer, `gradients` has the norm of the loss's gradient with respect to its weights.
     """
 
     loss: Mapping[str, float]
     score: Mapping[str, float]
     levels: Sequence[Sequence[float]] = ()
+    gradients: Sequence[float] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """What the model computed after `epoch` epochs, with dropout off."""
+    """What the model computed after `epoch` epochs, with dropout off.
+
+    A recorded model may have given no `output`, which then has no columns.
+    """
 
     epoch: int
     output: Floats
@@ -65,20 +73,44 @@ class Snapshot:
         return sum(array.nbytes for array in arrays)
 
 
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """What training needs, besides the last weights, to go on exactly as it would have.
+
+    Attributes:
+        moments: Adam's state, as "exp_avg/NAME" and the like for the weights called NAME.
+        generator, sampler: the states of torch's and of NumPy's random numbers.
+        start: the epoch from which the setting `epochs` counts.
+    """
+
+    moments: Mapping[str, Floats]
+    generator: NDArray[np.uint8]
+    sampler: Mapping[str, Any] | None
+    start: int
+
+
 class Run:
     """The metrics of every epoch from 0, and as many snapshots as fit the budget.
 
     One thread may record while others read: the list of snapshots is replaced, never changed.
+    A run that `is_recorded` comes from someone else's model, so its settings do not describe it.
     """
 
-    def __init__(self, settings: Settings, problem: Problem, budget: int = SNAPSHOT_BUDGET) -> None:
-        self.settings, self.problem = settings, problem
+    def __init__(
+        self,
+        settings: Settings,
+        problem: Problem,
+        budget: int = SNAPSHOT_BUDGET,
+        *,
+        is_recorded: bool = False,
+    ) -> None:
+        self.settings, self.problem, self.is_recorded = settings, problem, is_recorded
         self.metrics: list[Metrics] = []
         self.snapshots: list[Snapshot] = []
         self.chosen_epoch = 0
         self.seconds = 0.0
-        self._budget, self._stride = budget, 1
-        self._has_new_labels = False
+        self._budget, self.stride = budget, 1
+        self.has_new_labels = False
 
     @property
     def epoch(self) -> int:
@@ -101,27 +133,33 @@ class Run:
 
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)
-        if self._has_new_labels or self._is_best(metrics):
-            self.chosen_epoch, self._has_new_labels = snapshot.epoch, False
+        if self.has_new_labels or self._is_best(metrics):
+            self.chosen_epoch, self.has_new_labels = snapshot.epoch, False
         # Evenly spaced epochs are kept, with the chosen and the last, and the spacing doubles.
         room = min(max(self._budget // max(snapshot.size, 1), 3), _MOST_SNAPSHOTS)
-        while snapshot.epoch // self._stride + 3 > room and self._stride <= snapshot.epoch:
-            self._stride *= 2
+        while snapshot.epoch // self.stride + 3 > room and self.stride <= snapshot.epoch:
+            self.stride *= 2
         self.snapshots = [
             *(
                 kept
                 for kept in self.snapshots
-                if kept.epoch % self._stride == 0 or kept.epoch == self.chosen_epoch
+                if kept.epoch % self.stride == 0 or kept.epoch == self.chosen_epoch
             ),
             snapshot,
         ]
+
+    def copy(self) -> Self:
+        """Return a run that can go on without changing this one."""
+        twin = copy(self)
+        twin.metrics = self.metrics[: twin.epoch + 1]
+        return twin
 
     def amend(self, settings: Settings, problem: Problem) -> None:
         """Go on under other settings or labels. Scores on the old labels can then not be best."""
         before, now = (
             np.r_[each.classes.codes, each.split.train] for each in (self.problem, problem)
         )
-        self._has_new_labels |= not np.array_equal(before, now)
+        self.has_new_labels |= not np.array_equal(before, now)
         self.settings, self.problem = settings, problem
 
     def snapshot_near(self, epoch: int | None) -> Snapshot:
@@ -132,12 +170,21 @@ class Run:
         after = bisect_left(kept, epoch, key=lambda snapshot: snapshot.epoch)
         return min(kept[max(after - 1, 0) : after + 1], key=lambda near: abs(near.epoch - epoch))
 
+    def epoch_after(self, epoch: int) -> int:
+        """Return the next epoch that is kept, or the last."""
+        kept = self.snapshots
+        return kept[
+            min(bisect_left(kept, epoch + 1, key=lambda each: each.epoch), len(kept) - 1)
+        ].epoch
+
     def _is_best(self, metrics: Metrics) -> bool:
         """The best validation score wins, and the lower validation loss breaks a tie."""
-        if "validation" not in metrics.score:
+        chosen = self.metrics[self.chosen_epoch]
+        if "validation" not in chosen.score:
             return True
+        if "validation" not in metrics.score:
+            return False
         new, best = (
-            (each.score["validation"], -each.loss["validation"])
-            for each in (metrics, self.metrics[self.chosen_epoch])
+            (each.score["validation"], -each.loss["validation"]) for each in (metrics, chosen)
         )
         return new > best

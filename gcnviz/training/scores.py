@@ -14,6 +14,7 @@ from gcnviz.graphs.graph import Dataset
 from gcnviz.settings import Settings, Task
 from gcnviz.training.run import Run
 from gcnviz.training.tasks import trainer_for
+from gcnviz.training.trainer import Trainer
 
 
 @dataclass(frozen=True)
@@ -60,20 +61,27 @@ def average_precisions(run: Run) -> dict[str, float]:
     return {"model": own, **problem.baseline_precisions}
 
 
-def score_seed(
-    data: Dataset, settings: Settings, on_epoch: Callable[[], None] = lambda: None
-) -> Score:
-    """Train to the end, keeping no more history than the score needs."""
+def train_to_the_end(
+    data: Dataset, settings: Settings, on_epoch: Callable[[], None] = lambda: None, budget: int = 0
+) -> Trainer:
+    """By default it keeps no more history than the score needs."""
     # Threads change the order of sums, and a seed should give one result wherever it runs.
     torch.set_num_threads(1)
     threadpool_limits(1)
-    trainer = trainer_for(data, settings, budget=0)
-    run, problem = trainer.run, trainer.run.problem
-    if run.test_score is None:
+    trainer = trainer_for(data, settings, budget)
+    if trainer.run.test_score is None:
         raise UserError("The split leaves nothing to test on; label more of each class.")
-    while not trainer.is_finished:
-        trainer.step()
-        on_epoch()
+    trainer.finish(on_epoch)
+    return trainer
+
+
+def score_seed(data: Dataset, settings: Settings) -> Score:
+    return score_of(train_to_the_end(data, settings).run)
+
+
+def score_of(run: Run) -> Score:
+    assert run.test_score is not None
+    problem = run.problem
     milliseconds = 1000 * run.seconds / run.epoch
     return Score(
         problem.metric,

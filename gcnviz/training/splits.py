@@ -1,6 +1,6 @@
 """Seeded divisions of nodes or graphs into training, validation and test."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -17,15 +17,31 @@ _MOST_VALIDATION_NODES = 500
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Three disjoint lists of row numbers. Validation and test may be empty."""
+    """Disjoint lists of row numbers, any of which may be empty.
+
+    `labelled` is for a run made elsewhere, when it is not known which labels it trained on.
+    """
 
     train: Integers
     validation: Integers
     test: Integers
+    labelled: Integers = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
 
     def parts(self) -> dict[str, Integers]:
         """Return the parts that are not empty, by name."""
         return {name: rows for name, rows in vars(self).items() if len(rows)}
+
+    def roles(self, count: int) -> pd.Categorical:
+        """The part that each of `count` rows is in."""
+        codes, parts = np.full(count, -1), self.parts()
+        for code, rows in enumerate(parts.values()):
+            codes[rows] = code
+        return pd.Categorical.from_codes(codes, list(parts))
+
+    @property
+    def scored(self) -> Integers:
+        """The rows to look for mistakes in: the test rows, or without any, all labelled ones."""
+        return self.test if len(self.test) else np.r_[self.train, self.validation, self.labelled]
 
 
 def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
@@ -43,7 +59,7 @@ def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
     )
     labelled = order[classes.codes[order] != UNLABELLED]
     if graph.splits:
-        train, validation, test = vars(_own_split(graph, labelled, seed)).values()
+        train, validation, test, _ = vars(own_split(graph, labelled, seed)).values()
         if labels_per_class:
             free = labelled[~np.isin(labelled, np.r_[validation, test])]
             train = _draw(free, classes, np.full(len(classes.names), labels_per_class))
@@ -66,7 +82,7 @@ def split_numbers(targets: pd.DataFrame, settings: Settings, graph: Graph | None
     if settings.folds:
         return _fold(known, targets.to_numpy()[:, 0], settings)
     if graph and graph.splits:
-        return _own_split(graph, known, settings.seed)
+        return own_split(graph, known, settings.seed)
     shuffled, fifth = np.random.default_rng(settings.seed).permutation(known), len(known) // 5
     validating = fifth * (len(known) >= _FEWEST_TO_VALIDATE)
     return Split(shuffled[2 * fifth :], shuffled[:validating], shuffled[validating : 2 * fifth])
@@ -108,7 +124,7 @@ def _fold(rows: Integers, strata: Integers | Floats, settings: Settings) -> Spli
     return Split(np.setdiff1d(rest, validation), np.sort(validation), np.sort(test))
 
 
-def _own_split(graph: Graph, rows: Integers, seed: int) -> Split:
+def own_split(graph: Graph, rows: Integers, seed: int) -> Split:
     part = graph.nodes[graph.splits[seed % len(graph.splits)]].to_numpy()[rows]
     return Split(*(rows[part == name] for name in ("train", "validation", "test")))
 

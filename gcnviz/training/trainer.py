@@ -9,9 +9,10 @@ from typing import Any
 import torch
 
 from gcnviz.errors import UserError
+from gcnviz.nn.networks import ConvolutionStack
 from gcnviz.settings import Settings
-from gcnviz.training.objective import Objective, to_array
-from gcnviz.training.run import SNAPSHOT_BUDGET, Run
+from gcnviz.training.objective import Objective, Sampling, gradient_norm, load_weights, to_array
+from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Run
 
 
 class Trainer:
@@ -39,6 +40,9 @@ class Trainer:
         self._optimizer = torch.optim.Adam(groups, lr=settings.learning_rate)
         self.run = Run(settings, self.objective.problem, budget)
         self._start = 0
+        stack = getattr(self.objective.model, "stack", None)
+        self._layers = list(stack.convolutions) if isinstance(stack, ConvolutionStack) else []
+        self._probe_gradients()
         self._record(0)
 
     @property
@@ -63,13 +67,31 @@ class Trainer:
 
     def take_over(self, earlier: "Trainer") -> None:
         """Continue a run of the same network, with this one's labels and learning rate."""
-        self.objective.model.load_state_dict(earlier.objective.model.state_dict())
-        self._optimizer.load_state_dict(earlier._optimizer.state_dict())
-        for group in self._optimizer.param_groups:
-            group["lr"] = self.settings.learning_rate
-        self._generator.set_state(earlier._generator.get_state())
-        earlier.run.amend(self.settings, self.objective.problem)
-        self.run, self._start = earlier.run, earlier._start
+        self.resume(earlier.run, earlier.checkpoint())
+
+    def checkpoint(self) -> Checkpoint:
+        moments = {
+            f"{kind}/{name}": to_array(value)
+            for name, weights in self.objective.model.named_parameters()
+            for kind, value in self._optimizer.state.get(weights, {}).items()
+        }
+        sampler = (
+            self.objective.rng.bit_generator.state if isinstance(self.objective, Sampling) else None
+        )
+        return Checkpoint(moments, self._generator.get_state().numpy(), sampler, self._start)
+
+    def resume(self, run: Run, checkpoint: Checkpoint) -> None:
+        """Go on from the last epoch of `run`, and add to its history."""
+        model = self.objective.model
+        load_weights(model, run.snapshots[-1].weights)
+        parameters = dict(model.named_parameters())
+        for key, moment in checkpoint.moments.items():
+            kind, name = key.split("/", 1)
+            device = "cpu" if kind == "step" else parameters[name].device
+            self._optimizer.state[parameters[name]][kind] = torch.tensor(moment, device=device)
+        self._restore_randomness(checkpoint)
+        run.amend(self.settings, self.objective.problem)
+        self.run, self._start = run, checkpoint.start
 
     def step(self) -> None:
         """Train for one epoch and record it. If the loss diverges, the history stays as it was."""
@@ -82,10 +104,24 @@ class Trainer:
         self._record(self.run.epoch + 1)
         self.run.seconds += time.perf_counter() - start
 
-    def finish(self) -> Run:
+    def finish(self, on_epoch: Callable[[], None] = lambda: None) -> Run:
         while not self.is_finished:
             self.step()
+            on_epoch()
         return self.run
+
+    def _probe_gradients(self) -> None:
+        """Give epoch 0 gradients too, leaving the random numbers as if none had been drawn."""
+        before = self.checkpoint()
+        torch.autograd.backward(next(self.objective.losses()))
+        self._restore_randomness(before)
+
+    def _restore_randomness(self, checkpoint: Checkpoint) -> None:
+        # Another kind of device has another kind of generator, which cannot take this state.
+        if len(checkpoint.generator) == len(self._generator.get_state()):
+            self._generator.set_state(torch.tensor(checkpoint.generator))
+        if isinstance(self.objective, Sampling) and checkpoint.sampler:
+            self.objective.rng.bit_generator.state = dict(checkpoint.sampler)
 
     def _record(self, epoch: int) -> None:
         model = self.objective.model.eval()
@@ -97,7 +133,8 @@ class Trainer:
                 "use fewer layers or smaller feature values."
             )
         weights = {name: to_array(value) for name, value in model.named_parameters()}
-        self.run.record(metrics, replace(snapshot, weights=weights))
+        gradients = [gradient_norm(layer) for layer in self._layers]
+        self.run.record(replace(metrics, gradients=gradients), replace(snapshot, weights=weights))
 
 
 def _available(name: str) -> torch.device:

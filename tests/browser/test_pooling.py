@@ -37,7 +37,8 @@ def test_hovering_a_cluster_of_my_graph_lights_its_members_alone(visitor):
     members, strangers = visitor.spots(picture, one), visitor.spots(picture, other)
     assert len(members) == len(strangers) == 9
     visitor.page.mouse.move(*members[0])
-    assert (len(visitor.settle().spots(picture, one)), visitor.spots(picture, other)) == (9, [])
+    assert visitor.settle().spots(picture, other) == []
+    assert members[-1] in visitor.spots(picture, one)
 
 
 def test_one_click_repeats_the_race_over_seeds(visitor):

@@ -14,8 +14,8 @@ from gcnviz.errors import UserError
 from gcnviz.sources.readers.text import MAX_BYTES, File
 
 _MOST_FILES, _DEEPEST = 1000, 3
-_DAMAGED = (
-    *(EOFError, OSError, RuntimeError, ValueError),
+DAMAGED = (
+    *(EOFError, NotImplementedError, OSError, RuntimeError, ValueError),
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error),
 )
 
@@ -47,12 +47,12 @@ def unpacked(file: File) -> File | Folder:
                 file = _gunzipped(file)
                 continue
             if file.content.startswith((b"PK\3\4", b"PK\5\6")):
-                files = _unzipped(file)
+                files = unzipped(file)
             elif file.content[257:262] == b"ustar":
                 files = _untarred(file)
             else:
                 return file
-        except _DAMAGED:
+        except DAMAGED:
             raise file.error("is a damaged or locked archive; pack it again") from None
         if len(files) != 1:
             return Folder(file.name, files)
@@ -70,10 +70,10 @@ def _gunzipped(file: File) -> File:
     return File(name, opened().read())
 
 
-def _unzipped(file: File) -> tuple[File, ...]:
+def unzipped(file: File, most: int = _MOST_FILES) -> tuple[File, ...]:
     with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
         members = [each for each in archive.infolist() if not each.is_dir()]
-        _check(file.name, [member.file_size for member in members])
+        _check(file.name, [member.file_size for member in members], most)
         # Asked for the declared size, zipfile inflates no more, whatever the member really holds.
         return _named(
             (member.filename, archive.open(member).read(member.file_size)) for member in members
@@ -98,8 +98,8 @@ def _is_data(name: str) -> bool:
     return not name.lower().startswith((".", "__macosx", "thumbs.db", "readme", "licen"))
 
 
-def _check(name: str, sizes: list[int]) -> None:
+def _check(name: str, sizes: list[int], most: int = _MOST_FILES) -> None:
     if sum(sizes) > MAX_BYTES:
         raise UserError(f"{name} holds more than the limit of 1 GB; use a smaller graph.")
-    if len(sizes) > _MOST_FILES:
-        raise UserError(f"{name} has over {_MOST_FILES:,} files; give only those of one graph.")
+    if len(sizes) > most:
+        raise UserError(f"{name} has over {most:,} files; give only those of one graph.")

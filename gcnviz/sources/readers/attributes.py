@@ -35,8 +35,8 @@ _SPLIT_PARTS = {
 }
 
 
-def with_node_table(graph: Graph, file: File) -> Graph:
-    """Join a node table to the graph by name. A node that only the table has is a lone node."""
+def rows_by_name(file: File, graph: Graph) -> tuple[pd.DataFrame, list[str]]:
+    """Read a table's cells, indexed by the column that names the graph's nodes, with notes."""
     known = set(graph.names)
 
     def names_columns(row: list[str]) -> bool:
@@ -69,7 +69,12 @@ def with_node_table(graph: Graph, file: File) -> Graph:
         raise file.error(f"describes {cells[name][line]!r} a second time; keep one row", line)
 
     notes = [*table.notes, f"Matched {file.name} to the nodes by {name!r}."]
-    described = cells.set_index(name).rename_axis(None)
+    return cells.set_index(name).rename_axis(None), notes
+
+
+def with_node_table(graph: Graph, file: File) -> Graph:
+    """Join a node table to the graph by name. A node that only the table has is a lone node."""
+    described, notes = rows_by_name(file, graph)
     lone = described.index.difference(graph.nodes.index, sort=False)
     check_size(graph.node_count + len(lone))
     if len(lone):

@@ -1,7 +1,6 @@
 """An edge list: one edge on each row, with or without a header."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.readers.attributes import edge_attributes
+from gcnviz.sources.readers.roles import NO_WEIGHT, Roles
 from gcnviz.sources.readers.tables import (
     Table,
     as_numbers,
@@ -38,17 +38,6 @@ _NETWORKX_DATA = re.compile(
     r"([ ,\t])\{(?:.*'weight': (?:np\.\w+\()?([^,})]+))?.*\}(?=\r?$)", re.MULTILINE
 )
 WEIGHT_NAMES = ("weight", "weights", "edgeweight", "value", "strength", "score", "count", "w")
-NO_WEIGHT = "none"
-
-
-@dataclass(frozen=True)
-class Roles:
-    """Columns that the user has named, by title or by number from 1. Blank means guess."""
-
-    start: str = ""
-    end: str = ""
-    weight: str = ""
-    header: bool | None = None
 
 
 def read_edge_list(file: File, roles: Roles) -> Graph:

@@ -5,8 +5,9 @@ from pathlib import PurePath
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.sources.readers.archives import Folder, unpacked
-from gcnviz.sources.readers.edge_list import Roles, read_edge_list
+from gcnviz.sources.readers.edge_list import read_edge_list
 from gcnviz.sources.readers.graph_files import GML_START, read_gml, read_graphml
+from gcnviz.sources.readers.roles import Roles
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.readers.tu_sets import is_tu_part, read_tu_set
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from gcnviz.errors import counted
 from gcnviz.sources.readers.text import File
+from gcnviz.sources.spreadsheets import from_text
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
 """How a missing attribute or weight is written. A node's name is never missing."""
@@ -186,7 +187,9 @@ def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.
             cause = f"has {longer[2]} cells where the rows above have {width}; mend that row"
             raise file.error(cause, first + int(longer[1])) from None
         raise file.error("has a quotation mark that is never closed; close or remove it") from None
-    cells = cells.fillna("").apply(lambda column: column.str.strip().str.normalize("NFC"))
+    cells = cells.fillna("").apply(
+        lambda column: from_text(column.str.strip().str.normalize("NFC"))
+    )
     cells.index += first + 1
     return cells[(cells != "").any(axis=1)]
 

@@ -1,0 +1,1 @@
+"""What users keep and bring: the project file, the Recorder, and exports."""

@@ -1,0 +1,67 @@
+"""A snapshot's embeddings and predictions, as files for other programs."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, softmax
+
+from gcnviz.graphs.graph import Dataset, Floats, GraphSet
+from gcnviz.sources.spreadsheets import as_text, table_bytes
+from gcnviz.training.run import Problem, Snapshot
+
+
+def embedding_csv(data: Dataset, embedding: Floats) -> bytes:
+    units = pd.DataFrame(embedding).rename(columns=lambda k: f"unit {k + 1}")
+    return table_bytes(pd.concat([_names(data), units], axis=1))
+
+
+def predictions_csv(data: Dataset, problem: Problem, snapshot: Snapshot) -> bytes:
+    return table_bytes(_predictions(data, problem, snapshot))
+
+
+def projector_vectors(embedding: Floats) -> bytes:
+    return str(pd.DataFrame(embedding).to_csv(sep="\t", header=False, index=False)).encode()
+
+
+def projector_metadata(data: Dataset, problem: Problem, snapshot: Snapshot) -> bytes:
+    """TensorBoard splits at tabs and knows no quotes. With one column it wants no header."""
+    table = _names(data)
+    if problem.pairs is None and snapshot.output.size:
+        table = _predictions(data, problem, snapshot)
+    elif not isinstance(data, GraphSet) and data.target:
+        table["class"] = data.nodes[data.target].to_numpy()
+    cells = table.astype("str").fillna("")
+    rows = [cells.columns, *cells.to_numpy()] if cells.shape[1] > 1 else cells.to_numpy()
+    lines = pd.DataFrame(rows).apply(
+        lambda column: as_text(column.str.replace(r"[\t\r\n]", " ", regex=True))
+    )
+    return "".join("\t".join(row) + "\n" for row in lines.to_numpy()).encode()
+
+
+def _names(data: Dataset) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"graph": range(len(data))} if isinstance(data, GraphSet) else {"id": data.names}
+    )
+
+
+def _predictions(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd.DataFrame:
+    """One row for each node, pair or graph."""
+    table, output = _names(data), snapshot.output
+    if problem.pairs is not None:
+        table = pd.DataFrame(table["id"].to_numpy()[problem.pairs], columns=["source", "target"])
+    table["split"] = problem.split.roles(len(table))
+    if problem.targets is not None:
+        for k, name in enumerate(problem.targets):
+            table[f"true {name}"], table[f"predicted {name}"] = (
+                problem.targets[name].to_numpy(),
+                output[:, k],
+            )
+        return table
+    names = problem.classes.names
+    chances = (
+        np.c_[expit(-output), expit(output)] if output.shape[1] == 1 else softmax(output, axis=1)
+    )
+    table["true"] = pd.Categorical.from_codes(problem.classes.codes, names)
+    table["predicted"] = pd.Categorical.from_codes(chances.argmax(axis=1), names)
+    return pd.concat(
+        [table, pd.DataFrame(chances, columns=[f"p({name})" for name in names])], axis=1
+    )

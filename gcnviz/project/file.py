@@ -1,0 +1,117 @@
+"""A `.gcnviz` project: a zip of a JSON manifest and plain arrays. Nothing in it is pickled."""
+
+import io
+import json
+import secrets
+import zipfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Dataset, GraphSet
+from gcnviz.project.manifest import FORMAT, VERSION, Manifest
+from gcnviz.project.members import Members, require
+from gcnviz.project.stored_data import restore_graph, restore_set, store_graph, store_set
+from gcnviz.project.stored_runs import restore_run, store_run
+from gcnviz.settings import Settings
+from gcnviz.sources.readers.archives import DAMAGED, unzipped
+from gcnviz.sources.readers.arrays import array_bytes, read_array
+from gcnviz.sources.readers.text import MAX_BYTES, File
+from gcnviz.sources.source import Source
+from gcnviz.training.run import Checkpoint, Run
+
+SUFFIX = ".gcnviz"
+_MANIFEST, _MOST_MEMBERS = "manifest.json", 60_000
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Data and settings, with any run on them. A run of our own has a checkpoint too."""
+
+    data: Dataset
+    settings: Settings
+    run: Run | None = None
+    checkpoint: Checkpoint | None = None
+
+
+def open_source(source: Source, data_dir: Path | None) -> Project:
+    """Open a project file as it was saved, or any other source with the settings that suit it."""
+    origin = source.origin
+    if not (isinstance(origin, File) and _is_project(origin)):
+        data = source.load(data_dir)
+        return Project(data, source.defaults(data))
+    project = read_project(origin)
+    return Project(source.with_nodes(project.data), project.settings) if source.nodes else project
+
+
+def project_bytes(project: Project) -> bytes:
+    data, members = project.data, Members()
+    manifest = Manifest(
+        format=FORMAT,
+        version=VERSION,
+        settings=asdict(project.settings),
+        graph=store_graph(data.union if isinstance(data, GraphSet) else data, members),
+        set=store_set(data, members) if isinstance(data, GraphSet) else None,
+        run=store_run(project.run, project.checkpoint, members) if project.run else None,
+    )
+    text = json.dumps(manifest.model_dump())
+    size = len(text) + sum(array.nbytes + 256 for array in members.arrays.values())
+    if size > MAX_BYTES or len(members.arrays) >= _MOST_MEMBERS:
+        raise UserError(
+            "This project is past the limit of 1 GB, and could not be opened again; "
+            "keep fewer or narrower layers."
+        )
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_MANIFEST, text)
+        for name, array in members.arrays.items():
+            # Learned numbers barely compress, and there are many of them.
+            method = zipfile.ZIP_STORED if array.ndim > 2 else None
+            archive.writestr(name, array_bytes(array), method)
+    return stream.getvalue()
+
+
+def save_project(project: Project, path: Path) -> None:
+    """Write beside `path` and then rename, so that a failure leaves any earlier file whole."""
+    content, draft = project_bytes(project), path.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        try:
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"{path} cannot be written ({error.strerror}); check the path.") from None
+
+
+def read_project(file: File) -> Project:
+    try:
+        parts = {each.name: each for each in unzipped(file, _MOST_MEMBERS)}
+        content = json.loads(parts.pop(_MANIFEST).content)
+        require(content["format"] == FORMAT, "the format")
+        if content["version"] > VERSION:
+            versions = f"format {content['version']}, and this gcnviz reads up to {VERSION}"
+            raise file.error(f"was saved in {versions}; upgrade gcnviz")
+        return _restored(Manifest.model_validate(content), parts)
+    except (*DAMAGED, LookupError, TypeError, OverflowError):
+        raise file.error("is damaged, or is not a gcnviz project; save it again") from None
+
+
+def _restored(manifest: Manifest, parts: dict[str, File]) -> Project:
+    try:
+        members = Members({name: read_array(part) for name, part in parts.items()})
+        # The device is for the owner of this machine to choose.
+        settings = Settings().updated(manifest.settings | {"device": "cpu"})
+    except UserError as error:
+        raise ValueError from error
+    data: Dataset = restore_graph(manifest.graph, members)
+    if manifest.set and not isinstance(data, GraphSet):
+        data = restore_set(manifest.set, data, members)
+    if manifest.run is None:
+        return Project(data, settings)
+    return Project(data, settings, *restore_run(manifest.run, data, settings, members))
+
+
+def _is_project(file: File) -> bool:
+    """By its name, or by the first member of the archive if it has been renamed."""
+    return file.name.lower().endswith(SUFFIX) or file.content.startswith(_MANIFEST.encode(), 30)

@@ -1,0 +1,112 @@
+"""The shape of a project file's `manifest.json`, which docs/project-files.md describes.
+
+A field of type `Member` is the name of a .npy file in the archive. Files that were saved with a
+released version must keep opening: a change here needs a new `VERSION` and a migration.
+"""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
+
+FORMAT, VERSION = "gcnviz", 1
+Member = str
+
+
+class Column(BaseModel):
+    """Numbers are stored as they are. Anything else is codes into `values`, with −1 for none."""
+
+    name: str
+    kind: Literal["numbers", "text", "classes"]
+    array: Member
+    values: list[bool | int | float | str] = []
+
+
+class Sparse(BaseModel):
+    columns: NonNegativeInt
+    data: Member
+    indices: Member
+    indptr: Member
+
+
+class StoredGraph(BaseModel):
+    names: list[str]
+    nodes: list[Column]
+    edges: list[Column]
+    features: Sparse | None
+    positions: Member | None
+    feature_columns: tuple[str, ...]
+    target: str
+    numeric_target: str
+    edge_target: str
+    weight_column: str
+    splits: tuple[str, ...]
+    painted: list[tuple[str, str]]
+    notes: tuple[str, ...]
+    self_loops: NonNegativeInt
+    picture_side: NonNegativeInt
+
+
+class StoredSet(BaseModel):
+    offsets: Member
+    table: list[Column]
+    target: str
+    numeric_target: str
+
+
+class StoredProblem(BaseModel):
+    metric: Literal["accuracy", "r2", "auc", "macro_f1"]
+    split: dict[Literal["train", "validation", "test", "labelled"], Member]
+    classes: Member
+    class_names: tuple[str, ...]
+    targets: list[Column] | None
+    pairs: Member | None
+    baselines: dict[str, float]
+    baseline_precisions: dict[str, float]
+    notes: tuple[str, ...]
+
+
+class StoredMetrics(BaseModel):
+    """Each array has a row for every epoch from 0. NaN is a value that was not measured."""
+
+    loss: dict[str, Member]
+    score: dict[str, Member]
+    levels: Member
+    gradients: Member
+
+
+class StoredSnapshots(BaseModel):
+    """Each array has a slice for each of `epochs`, and `output` for each of `output_epochs`."""
+
+    epochs: list[NonNegativeInt]
+    output_epochs: list[NonNegativeInt]
+    output: Member
+    layers: dict[str, Member]
+    weights: dict[str, Member]
+
+
+class StoredCheckpoint(BaseModel):
+    moments: dict[str, Member]
+    generator: Member
+    sampler: dict[str, Any] | None
+    start: NonNegativeInt
+
+
+class StoredRun(BaseModel):
+    is_recorded: bool
+    chosen_epoch: NonNegativeInt
+    has_new_labels: bool
+    stride: PositiveInt
+    seconds: float
+    problem: StoredProblem
+    metrics: StoredMetrics
+    snapshots: StoredSnapshots
+    checkpoint: StoredCheckpoint | None
+
+
+class Manifest(BaseModel):
+    format: str
+    version: int
+    settings: dict[str, bool | int | float | str]
+    graph: StoredGraph
+    set: StoredSet | None
+    run: StoredRun | None

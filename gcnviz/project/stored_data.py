@@ -1,0 +1,78 @@
+"""A graph, or a set of graphs, into and out of a project file."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from gcnviz.graphs.conventions import check_size, node_table
+from gcnviz.graphs.graph import Graph, GraphSet
+from gcnviz.project.manifest import Sparse, StoredGraph, StoredSet
+from gcnviz.project.members import Members, require
+
+_AS_THEY_ARE = (
+    *("feature_columns", "target", "numeric_target", "edge_target", "weight_column"),
+    *("splits", "notes", "self_loops", "picture_side"),
+)
+
+
+def store_graph(graph: Graph, members: Members) -> StoredGraph:
+    features = None
+    if (matrix := graph.features) is not None:
+        parts = {name: members.put(getattr(matrix, name)) for name in ("data", "indices", "indptr")}
+        features = Sparse(columns=matrix.shape[1], **parts)
+    return StoredGraph(
+        names=graph.names,
+        nodes=members.put_table(graph.nodes),
+        edges=members.put_table(graph.edges),
+        features=features,
+        positions=None if graph.positions is None else members.put(graph.positions),
+        painted=sorted(graph.painted),
+        **{name: getattr(graph, name) for name in _AS_THEY_ARE},
+    )
+
+
+def restore_graph(stored: StoredGraph, members: Members) -> Graph:
+    count, edges = len(stored.names), members.table(stored.edges)
+    check_size(count, len(edges))
+    features = None
+    if matrix := stored.features:
+        check_size(matrix.columns)
+        parts = (
+            members.get(*each)
+            for each in ((matrix.data, "fiu"), (matrix.indices, "i"), (matrix.indptr, "i"))
+        )
+        features = csr_array(tuple(parts), shape=(count, matrix.columns))
+        features.check_format()
+    graph = Graph(
+        members.table(stored.nodes, node_table(stored.names).index),
+        edges,
+        features,
+        painted=frozenset(stored.painted),
+        positions=members.get(stored.positions, "f", count, 2) if stored.positions else None,
+        **{name: getattr(stored, name) for name in _AS_THEY_ARE},
+    )
+    source, target = graph.pairs.T
+    require(graph.nodes.index.is_unique, "names")
+    require(((source >= 0) & (source < target) & (target < count)).all(), "edges")
+    require((np.isfinite(graph.weights) & (graph.weights > 0)).all(), "weights")
+    require(graph.positions is None or np.isfinite(graph.positions).all(), "positions")
+    require({*graph.feature_columns, *graph.splits, graph.target} <= {*graph.nodes, ""}, "columns")
+    return graph
+
+
+def store_set(graphs: GraphSet, members: Members) -> StoredSet:
+    return StoredSet(
+        offsets=members.put(graphs.offsets),
+        table=members.put_table(graphs.table),
+        target=graphs.target,
+        numeric_target=graphs.numeric_target,
+    )
+
+
+def restore_set(stored: StoredSet, union: Graph, members: Members) -> GraphSet:
+    offsets = members.get(stored.offsets, "i", None)
+    require(
+        (offsets[0], offsets[-1]) == (0, union.node_count) and np.diff(offsets).min() > 0, "offsets"
+    )
+    table = members.table(stored.table, pd.RangeIndex(len(offsets) - 1))
+    return GraphSet(union, offsets, table, stored.target, stored.numeric_target)
