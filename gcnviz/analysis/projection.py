@@ -7,7 +7,7 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import aslinearoperator, svds
 
-from gcnviz.graphs.graph import Floats
+from gcnviz.graphs.graph import Floats, Integers
 
 _MOST_REMEMBERED = 4096
 
@@ -49,18 +49,38 @@ def project_sparse(features: csr_array) -> Projection:
     return Projection((left * singular)[:, ::-1], float(singular @ singular / total))
 
 
+def nearest(embedding: Floats, node: int, count: int) -> Integers:
+    """The other nodes that are closest to `node`, by distance in all of the embedding's width."""
+    distances = np.square(embedding - embedding[node], dtype=float).sum(axis=1)
+    order = np.argsort(distances, kind="stable")[: count + 1]
+    return np.asarray(order[order != node][:count])
+
+
+def t_sne(embedding: Floats, start: Floats) -> Floats:
+    """It starts from another projection, so that it comes out the same way up."""
+    from sklearn.manifold import TSNE
+
+    noise = np.random.default_rng(0).normal(scale=1e-6, size=start.shape)
+    first = 1e-4 * start / (start.std() or 1) + noise
+    perplexity = min(30, (len(embedding) - 1) / 3)
+    return np.asarray(TSNE(perplexity=perplexity, init=first).fit_transform(embedding))
+
+
 class SteadyProjector:
     """Projects the layers of a run so that the picture does not flip or spin between epochs.
 
     Principal components have no fixed sign and may swap, so each new projection is turned to match
-    the one before it (Procrustes). The turn is remembered, so an epoch always looks the same.
+    that layer's frame before, and less strongly the picture `beside` it (Procrustes). The turn is
+    remembered, so an epoch always looks the same.
     """
 
     def __init__(self) -> None:
         self._last: dict[str, Floats] = {}
         self._turns: dict[tuple[str, int], Floats] = {}
 
-    def __call__(self, layer: str, epoch: int, embedding: Floats) -> Projection:
+    def __call__(
+        self, layer: str, epoch: int, embedding: Floats, beside: Floats | None = None
+    ) -> Projection:
         projection = project(embedding)
         if projection.explained is None:
             return projection
@@ -68,10 +88,13 @@ class SteadyProjector:
         if turn is None:
             if len(self._turns) > _MOST_REMEMBERED:
                 self._turns.clear()
-            before = self._last.get(layer)
-            turn = (
-                np.eye(2) if before is None else orthogonal_procrustes(projection.points, before)[0]
-            )
+            guides = ((self._last.get(layer), 1), (beside, 0.2))
+            pulls = [pull * _unit(points) for points, pull in guides if points is not None]
+            turn = orthogonal_procrustes(projection.points, sum(pulls))[0] if pulls else np.eye(2)
             self._turns[layer, epoch] = turn
         points = self._last[layer] = projection.points @ turn
         return Projection(points, projection.explained)
+
+
+def _unit(points: Floats) -> Floats:
+    return np.asarray(points / (np.linalg.norm(points.astype(float)) or 1))

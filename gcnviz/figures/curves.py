@@ -13,7 +13,12 @@ from gcnviz.training.run import Metrics, Run
 from gcnviz.training.scores import average_precisions
 
 _MOST_POINTS = 400
-_PART_COLOURS = {"train": palette.MUTED, "validation": "#7B52C7", "test": "#DC4B33"}
+PART_COLOURS = {
+    "train": palette.MUTED,
+    "validation": "#7B52C7",
+    "test": "#DC4B33",
+    "labelled": palette.ACCENT,
+}
 
 Curve = tuple[str, str, Run, Callable[[Metrics], float]]
 """A name, a colour, a run, and what to read from each of its epochs."""
@@ -30,7 +35,7 @@ def chart(title: str, curves: Iterable[Curve], shown: int) -> Chart:
         )
         for name, colour, run, read in curves
     )
-    planned = curves[0][2].settings.epochs
+    planned = max(last, 1) if curves[0][2].is_recorded else curves[0][2].settings.epochs
     end = planned * max(-(-last // planned), 1)
     across, up = Axis("epoch", (0, end), "whole"), Axis(title.split()[-1].lower())
     return Chart(title, across, up, series, shown, shows_values=len(series) <= 2)
@@ -59,23 +64,29 @@ def written(run: Run, score: float) -> str:
 
 
 def loss_on(part: str) -> Callable[[Metrics], float]:
-    return lambda metrics: metrics.loss[part]
+    return lambda metrics: metrics.loss.get(part, np.nan)
 
 
 def score_on(part: str) -> Callable[[Metrics], float]:
-    return lambda metrics: metrics.score[part]
+    return lambda metrics: metrics.score.get(part, np.nan)
 
 
-def learning_curves(runs: Sequence[Run], shown: int) -> tuple[Chart, Chart]:
-    """The first run's loss and score, with the test score of a second, which is an MLP."""
+def learning_curves(runs: Sequence[Run], shown: int) -> tuple[Chart, ...]:
+    """The first run's loss and score, with the test score of a second, which is an MLP.
+
+    A recorded run may have neither.
+    """
     run, *contrast = runs
-    parts = [(part, _PART_COLOURS[part]) for part in run.problem.split.parts()]
-    losses = [(part, colour, run, loss_on(part)) for part, colour in parts]
-    scores = [(part, colour, run, score_on(part)) for part, colour in parts]
-    scores += [
-        (f"MLP {parts[-1][0]}", palette.THIRD, mlp, score_on(parts[-1][0])) for mlp in contrast
-    ]
-    return chart("Loss", losses, shown), score_chart(scores, shown)
+    latest = run.metrics[run.epoch]
+    losses = [(part, PART_COLOURS[part], run, loss_on(part)) for part in latest.loss]
+    scores = [(part, PART_COLOURS[part], run, score_on(part)) for part in latest.score]
+    for mlp in contrast:
+        part = list(latest.score)[-1]
+        scores.append((f"MLP {part}", palette.THIRD, mlp, score_on(part)))
+    return (
+        *([chart("Loss", losses, shown)] if losses else []),
+        *([score_chart(scores, shown)] if scores else []),
+    )
 
 
 def headline(runs: Sequence[Run]) -> str:

@@ -55,9 +55,7 @@ def linked(
         footnote = _arithmetic(seen, snapshot, head, *picked)
     elif picked:
         others, best = likeliest_links(head, snapshot, seen, picked[0], _CANDIDATES)
-        lines.append(
-            Lines("likeliest", np.c_[np.full_like(others, picked[0]), others], palette.ACCENT)
-        )
+        lines.append(Lines.spokes("likeliest", picked[0], others, palette.ACCENT))
         rows = ((seen.names[k][:14], rounded(score)) for k, score in zip(others, best, strict=True))
         table = ((f"From {seen.names[picked[0]][:10]} to", "Score"), *rows)
     rings = Marks("clicked", np.array(picked)) if picked else None

@@ -1,6 +1,6 @@
 """Scenes of a run: its prediction, and what each layer makes of the nodes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,33 +8,36 @@ import numpy as np
 
 from gcnviz.analysis.projection import Projection, SteadyProjector, project_sparse
 from gcnviz.figures import edge_outcomes, outcomes
+from gcnviz.figures.colouring import Colouring, Paint
 from gcnviz.figures.curves import headline, learning_curves
 from gcnviz.figures.outcomes import Outcome
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
 from gcnviz.graphs.columns import classes_of, given_features
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.settings import Settings, Task
-from gcnviz.training.link_split import split_links
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet
+from gcnviz.settings import Task
+from gcnviz.training.inputs import message_graph
+from gcnviz.training.run import Problem, Run, Snapshot
 
 _MOST_RINGS = 30
+
+
+def grid_columns(count: int) -> int:
+    """For pictures that fill a window half as wide again as it is tall."""
+    return count if count <= 3 else 2 if count == 4 else int(np.ceil(np.sqrt(1.3 * count)))
 
 
 class RunScenes:
     """Draws the first of some runs; a second is an MLP to chart beside it.
 
-    A point is a node, or for a set of graphs a graph.
+    A point is a node, or for a set of graphs a graph. `data` is what the messages follow.
     """
 
-    def __init__(self, data: Dataset, settings: Settings) -> None:
-        if isinstance(data, Graph) and settings.task is Task.LINK_PREDICTION:
-            data = split_links(data, settings.seed).visible
-        self._data, self._settings = data, settings
+    def __init__(self, data: Dataset, run: Run) -> None:
+        if isinstance(data, Graph) and not run.is_recorded:
+            data = message_graph(data, run.settings)
+        self.data, self._settings = data, run.settings
+        self.drawing = Drawing.of_set(data) if isinstance(data, GraphSet) else Drawing.of(data)
         self._project = SteadyProjector()
-        if isinstance(data, GraphSet):
-            self._drawing = Drawing.of_set(data)
-        else:
-            self._drawing = Drawing.of(data)
 
     def training(
         self,
@@ -46,8 +49,10 @@ class RunScenes:
     ) -> Scene:
         snapshot = runs[0].snapshot_near(epoch)
         outcome = self._outcome(runs[0], snapshot, picked, mark_mistakes)
-        first, layers = outcome.panel, self._layers(snapshot, outcome)
-        if isinstance(self._data, GraphSet):
+        first, layers = outcome.panel, self.layer_panels(snapshot, outcome.paint)
+        if first.rings and len(first.rings.nodes) <= _MOST_RINGS:
+            layers = [replace(panel, rings=first.rings) for panel in layers]
+        if isinstance(self.data, GraphSet):
             first = replace(first, points=layers[-1].points, axes=layers[-1].axes, rings=None)
         return Scene(
             (first, *layers),
@@ -61,31 +66,67 @@ class RunScenes:
             epoch=snapshot.epoch,
         )
 
-    def layers(self, runs: Sequence[Run], epoch: int | None) -> Scene:
-        snapshot = runs[0].snapshot_near(epoch)
-        outcome = self._outcome(runs[0], snapshot)
-        panels = self._layers(snapshot, outcome)
-        if isinstance(self._data, Graph):
-            panels.insert(0, self._input(outcome))
+    def layers(
+        self,
+        run: Run,
+        snapshot: Snapshot,
+        colouring: Colouring,
+        t_sne: Mapping[tuple[str, int], Floats],
+    ) -> Scene:
+        """The graph, the input and every layer. `t_sne` has points for some layers and epochs."""
+        paint = colouring(snapshot)
+        panels = self.layer_panels(snapshot, paint)
+        for k, (name, layer) in enumerate(snapshot.layers.items()):
+            if (points := t_sne.get((name, snapshot.epoch))) is not None:
+                note, axes = f"{layer.shape[1]:,}-D, by t-SNE", ("t-SNE x", "t-SNE y")
+                panels[k] = replace(panels[k], points=points, note=note, axes=axes)
+        if isinstance(self.data, Graph):
+            if self._input:
+                panels.insert(0, outcomes.scatter("Input", self.drawing, paint, *self._input))
+            note = f"by {paint.label}" * bool(paint.label)
+            panels.insert(0, Panel("Graph", self.drawing, paint, note))
         return Scene(
             tuple(panels),
-            columns=len(panels) if len(panels) <= 4 else int(np.ceil(np.sqrt(1.5 * len(panels)))),
-            charts=learning_curves(runs, snapshot.epoch),
-            readout=headline(runs),
+            columns=grid_columns(len(panels)),
+            readout=headline([run]),
             epoch=snapshot.epoch,
         )
 
+    def projections(self, snapshot: Snapshot) -> dict[str, Projection]:
+        """Each layer is turned to match the one before it, and the first to match the graph.
+
+        A last layer of width 2 cannot be turned, so then the others follow it instead.
+        """
+        names, found, beside = list(snapshot.layers), {}, self.drawing.points
+        for name in names[:: -1 if snapshot.layers[names[-1]].shape[1] == 2 else 1]:
+            found[name] = self._project(name, snapshot.epoch, snapshot.layers[name], beside)
+            beside = found[name].points
+        return {name: found[name] for name in names}
+
+    def layer_panels(self, snapshot: Snapshot, paint: Paint) -> list[Panel]:
+        return [
+            outcomes.scatter(name, self.drawing, paint, projection, snapshot.layers[name].shape[1])
+            for name, projection in self.projections(snapshot).items()
+        ]
+
+    def truth(self, problem: Problem) -> Paint:
+        """The tasks on edges never see node classes, but those show what an embedding has found."""
+        if problem.pairs is None and (problem.classes.names or problem.targets is not None):
+            return outcomes.truth(problem)
+        return self._node_classes
+
     def _outcome(
-        self, run: Run, snapshot: Snapshot, picked: Sequence[int] = (), mark_mistakes: bool = False
+        self, run: Run, snapshot: Snapshot, picked: Sequence[int], mark_mistakes: bool
     ) -> Outcome:
-        data, task, problem = self._data, run.settings.task, run.problem
-        if task.is_regression:
+        data, task, problem = self.data, run.settings.task, run.problem
+        if not snapshot.output.size:
+            paint = self.truth(problem)
+            return Outcome(Panel("Graph", self.drawing, paint, "no output was recorded"), paint)
+        if problem.targets is not None:
             noun = "graph" if task.is_on_graphs else "node"
-            return outcomes.regressed(self._drawing, problem, snapshot, noun)
-        if task is Task.NODE_CLASSIFICATION or isinstance(data, GraphSet):
-            return outcomes.classified(
-                self._drawing, problem, snapshot, mark_mistakes=mark_mistakes
-            )
+            return outcomes.regressed(self.drawing, problem, snapshot, noun)
+        if problem.pairs is None or isinstance(data, GraphSet):
+            return outcomes.classified(self.drawing, problem, snapshot, mark_mistakes=mark_mistakes)
         if task is Task.LINK_PREDICTION:
             return edge_outcomes.linked(
                 data, problem, snapshot, run.settings.head, picked, self._node_classes
@@ -94,31 +135,12 @@ class RunScenes:
 
     @cached_property
     def _node_classes(self) -> ByClass:
-        """The tasks on edges never see these, but they show what an embedding has found."""
-        assert isinstance(self._data, Graph)
-        classes = classes_of(self._data.nodes, self._data.target)
+        assert isinstance(self.data, Graph)
+        classes = classes_of(self.data.nodes, self.data.target)
         return ByClass.of("node class" if classes.names else "", classes)
 
-    def _layers(self, snapshot: Snapshot, outcome: Outcome) -> list[Panel]:
-        return [
-            self._scatter(name, self._project(name, snapshot.epoch, h), h.shape[1], outcome)
-            for name, h in snapshot.layers.items()
-        ]
-
-    def _input(self, outcome: Outcome) -> Panel:
-        if self._input_projection is None:
-            return Panel("Input", self._drawing, outcome.paint, "X = I, on the graph")
-        return self._scatter("Input", *self._input_projection, outcome)
-
     @cached_property
-    def _input_projection(self) -> tuple[Projection, int] | None:
-        assert isinstance(self._data, Graph)
-        features = given_features(self._data, self._settings)
+    def _input(self) -> tuple[Projection, int] | None:
+        assert isinstance(self.data, Graph)
+        features = given_features(self.data, self._settings)
         return (project_sparse(features), features.shape[1]) if features.shape[1] else None
-
-    def _scatter(self, title: str, projection: Projection, width: int, outcome: Outcome) -> Panel:
-        panel, rings = (
-            outcomes.scatter(title, self._drawing, outcome.paint, projection, width),
-            outcome.panel.rings,
-        )
-        return replace(panel, rings=rings) if rings and len(rings.nodes) <= _MOST_RINGS else panel

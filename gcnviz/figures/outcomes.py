@@ -20,7 +20,7 @@ from gcnviz.figures.scene import (
     Series,
 )
 from gcnviz.graphs.columns import UNLABELLED, Classes
-from gcnviz.graphs.graph import Integers
+from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.training.classification import confusion
 from gcnviz.training.run import Problem, Snapshot
 
@@ -69,6 +69,12 @@ def _true_values(targets: pd.DataFrame) -> ByValue:
     return ByValue.of(label, values.to_numpy(), limit, "no value", values.mean())
 
 
+def predicted_values(targets: pd.DataFrame, output: Floats) -> ByValue:
+    """On the scale of the true values."""
+    label = f"predicted {targets.columns[0]}"
+    return replace(_true_values(targets), label=label, values=output[:, 0], hollow="")
+
+
 def classified(
     drawing: Drawing, problem: Problem, snapshot: Snapshot, *, mark_mistakes: bool
 ) -> Outcome:
@@ -76,14 +82,15 @@ def classified(
     chances = softmax(snapshot.output, axis=1)
     predicted = chances.argmax(axis=1)
     prediction = ByClass.of("predicted", Classes(predicted, classes.names), chances.max(axis=1))
-    scored = np.r_[train, problem.split.test]
+    scored = np.union1d(train, problem.split.scored)
     wrong = Marks("wrong", scored[predicted[scored] != classes.codes[scored]])
+    rings = Marks("labelled, in its label's colour", train, classes.codes[train])
     panel = Panel(
         "Prediction",
         drawing,
         prediction,
         "greyer is less sure",
-        rings=Marks("labelled, in its label's colour", train, classes.codes[train]),
+        rings=rings if len(train) else None,
         crosses=wrong if mark_mistakes and snapshot.epoch else None,
     )
     # Where most classes are unknown, the true ones would make a grey picture.
@@ -113,11 +120,8 @@ def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot, noun: str)
     names, true = list(problem.targets), problem.targets.to_numpy()
     centre, spread = np.nanmean(true, axis=0), np.nanstd(true, axis=0)
     paint = _true_values(problem.targets)
-    prediction = replace(
-        paint, label=f"predicted {names[0]}", values=snapshot.output[:, 0], hollow=""
-    )
-
-    shown = problem.split.test[:_MOST_DOTS]
+    prediction = predicted_values(problem.targets, snapshot.output)
+    shown = problem.split.scored[:_MOST_DOTS]
     x, y, unit = true[shown], snapshot.output[shown], ""
     if len(names) > 1:
         x, y, unit = *((each - centre) / np.where(spread > 0, spread, 1) for each in (x, y)), ", σ"
@@ -127,9 +131,9 @@ def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot, noun: str)
         Series(name * (len(names) > 1), colours[k], x[:, k], y[:, k], "dots")
         for k, name in enumerate(names)
     ]
-    title = (
-        f"Test {noun}s" if len(shown) == len(problem.split.test) else f"{len(shown)} test {noun}s"
-    )
+    part = "test" if len(problem.split.test) else "labelled"
+    is_all = len(shown) == len(problem.split.scored)
+    title = f"{part.capitalize()} {noun}s" if is_all else f"{len(shown)} {part} {noun}s"
     diagonal = Series("", palette.MUTED, ends, ends, "dashed")
     chart = Chart(
         title, Axis(f"true{unit}", limits), Axis(f"predicted{unit}", limits), (diagonal, *dots)

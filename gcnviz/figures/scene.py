@@ -79,7 +79,8 @@ class ByClass:
 class ByValue:
     """Colour by a number, on a scale that runs `limit` to either side of `centre`.
 
-    A node with NaN is left empty, and the legend calls it `hollow`.
+    A node with NaN is left empty, and the legend calls it `hollow`. A scale that `is_one_sided`
+    starts at `centre`.
     """
 
     label: str
@@ -88,6 +89,13 @@ class ByValue:
     hollow: str = ""
     centre: float = 0.0
     colours: tuple[str, str] = (palette.NEGATIVE, palette.POSITIVE)
+    is_one_sided: bool = False
+
+    @classmethod
+    def amount(cls, label: str, values: Floats, high: float = 0, hollow: str = "") -> Self:
+        """For what cannot be negative."""
+        colours = (palette.AMOUNT, palette.AMOUNT)
+        return replace(cls.of(label, values, high, hollow), colours=colours, is_one_sided=True)
 
     @classmethod
     def of(
@@ -120,6 +128,10 @@ class Lines:
     pairs: Integers
     colour: str | None = None
     is_dashed: bool = False
+
+    @classmethod
+    def spokes(cls, label: str, node: int, others: Integers, colour: str | None = None) -> Self:
+        return cls(label, np.column_stack([np.full(len(others), node), others]), colour)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,13 +180,14 @@ def input_panel(drawing: Drawing, signal: Signal) -> Panel:
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """Points of a chart. One without a name is left out of the legend."""
+    """Points of a chart. One without a name is left out of the legend. Bars may have `notes`."""
 
     name: str
     colour: str
     x: Floats | Integers
     y: Floats
     style: Literal["line", "dashed", "thin", "dots", "diamonds", "bars"] = "line"
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +197,7 @@ class Axis:
     title: str
     limits: tuple[float, float] | None = None
     scale: Literal["linear", "whole", "log", "share"] = "linear"
-    labels: Integers | None = None
+    labels: Integers | tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -231,6 +244,7 @@ class Heatmap:
     note: str = ""
     is_signed: bool = False
     lights: int | None = None
+    row_names: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, title: str, values: Floats | Integers, axes: tuple[str, str]) -> Self:
@@ -245,16 +259,19 @@ class Heatmap:
 class Scene:
     """Panels in a grid of `columns`, with charts and a table of text.
 
-    With `hero` the first panel is large and the grid is beside it.
+    With `hero` the first panel is large and the grid is beside it. Without panels, the charts
+    fill that grid. A click on a row of the table selects its node in `table_nodes`; a row with
+    None there is a total.
     """
 
     panels: tuple[Panel, ...]
     columns: int = 1
     hero: bool = False
     charts: tuple[Chart, ...] = ()
-    charts_at: Literal["below", "below, tall", "beside", "beside, narrow"] = "below"
+    charts_at: Literal["below", "below, tall", "beside", "beside, narrow", "beside, wide"] = "below"
     heatmaps: tuple[Heatmap, ...] = ()
     table: tuple[tuple[str, ...], ...] = ()
+    table_nodes: tuple[str | None, ...] = ()
     readout: str = ""
     footnote: str = ""
     warning: str = ""

@@ -35,7 +35,7 @@ def _scene(
     title: str, graph: Graph, node: int, paint: ByClass, fits: Integers, story: str
 ) -> Scene:
     around = neighbours(graph, node)
-    reach = Lines("under the stencil", np.column_stack([np.full(len(around), node), around]))
+    reach = Lines.spokes("under the stencil", node, around)
     panel = Panel(
         title, Drawing.of(graph), paint, story, rings=Marks("it fits here", fits), lines=(reach,)
     )

@@ -49,6 +49,8 @@ def _predictions(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd.Data
     if problem.pairs is not None:
         table = pd.DataFrame(table["id"].to_numpy()[problem.pairs], columns=["source", "target"])
     table["split"] = problem.split.roles(len(table))
+    if not output.size:
+        return table
     if problem.targets is not None:
         for k, name in enumerate(problem.targets):
             table[f"true {name}"], table[f"predicted {name}"] = (

@@ -10,6 +10,7 @@ from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 FORMAT, VERSION = "gcnviz", 1
 Member = str
+Part = Literal["train", "validation", "test", "labelled"]
 
 
 class Column(BaseModel):
@@ -55,7 +56,7 @@ class StoredSet(BaseModel):
 
 class StoredProblem(BaseModel):
     metric: Literal["accuracy", "r2", "auc", "macro_f1"]
-    split: dict[Literal["train", "validation", "test", "labelled"], Member]
+    split: dict[Part, Member]
     classes: Member
     class_names: tuple[str, ...]
     targets: list[Column] | None
@@ -68,8 +69,8 @@ class StoredProblem(BaseModel):
 class StoredMetrics(BaseModel):
     """Each array has a row for every epoch from 0. NaN is a value that was not measured."""
 
-    loss: dict[str, Member]
-    score: dict[str, Member]
+    loss: dict[Part, Member]
+    score: dict[Part, Member]
     levels: Member
     gradients: Member
 

@@ -1,6 +1,7 @@
 """A run and its checkpoint, into and out of a project file."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def _restore_problem(stored: StoredProblem, points: int, members: Members) -> Pr
 
 
 def _store_metrics(metrics: Sequence[Metrics], members: Members) -> StoredMetrics:
-    def curves(epochs: Sequence[Mapping[str, float]]) -> dict[str, Member]:
+    def curves(epochs: Sequence[Mapping[str, float]]) -> dict[Any, Member]:
         parts = dict.fromkeys(part for each in epochs for part in each)
         return {part: members.put([each.get(part, np.nan) for each in epochs]) for part in parts}
 
@@ -101,7 +102,7 @@ def _store_metrics(metrics: Sequence[Metrics], members: Members) -> StoredMetric
 
 
 def _restore_metrics(stored: StoredMetrics, count: int, members: Members) -> list[Metrics]:
-    def by_epoch(curves: Mapping[str, Member]) -> list[dict[str, float]]:
+    def by_epoch(curves: Mapping[Any, Member]) -> list[dict[str, float]]:
         values = {part: members.get(name, "f", count).tolist() for part, name in curves.items()}
         return [
             {part: each[k] for part, each in values.items() if not np.isnan(each[k])}

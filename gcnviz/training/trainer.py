@@ -83,8 +83,14 @@ class Trainer:
     def resume(self, run: Run, checkpoint: Checkpoint) -> None:
         """Go on from the last epoch of `run`, and add to its history."""
         model = self.objective.model
-        load_weights(model, run.snapshots[-1].weights)
-        parameters = dict(model.named_parameters())
+        parameters, weights = dict(model.named_parameters()), run.snapshots[-1].weights
+        if {k: tuple(v.shape) for k, v in parameters.items()} != {
+            k: v.shape for k, v in weights.items()
+        }:
+            raise UserError(
+                "The saved weights do not fit the saved settings; change a setting to start afresh."
+            )
+        load_weights(model, weights)
         for key, moment in checkpoint.moments.items():
             kind, name = key.split("/", 1)
             device = "cpu" if kind == "step" else parameters[name].device

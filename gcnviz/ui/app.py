@@ -34,7 +34,7 @@ class Launch:
     @classmethod
     def of(cls, source: Source, data_dir: Path | None) -> Self:
         document = Document.of(source, data_dir)
-        return cls(document, source.settings(document.data), data_dir)
+        return cls(document, source.settings(document.data, document.defaults), data_dir)
 
 
 def main(launch: Launch) -> None:

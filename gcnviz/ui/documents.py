@@ -8,9 +8,11 @@ from typing import Self
 
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import laid_out
+from gcnviz.project.file import Project, open_source
 from gcnviz.settings import SETTINGS, Settings, Value
 from gcnviz.sources.recipes import defaults_for, resolve
 from gcnviz.sources.source import Source
+from gcnviz.training.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,7 @@ class Document:
         title: its name in the list of graphs.
         family: the name of what it was first made from, which edits do not change.
         source: where it came from, or None once it has been edited.
+        saved: the project whose run it opens with, until it is edited.
     """
 
     title: str
@@ -28,15 +31,22 @@ class Document:
     data: Dataset
     defaults: Settings
     source: Source | None = None
+    saved: Project | None = None
 
     @classmethod
     def of(cls, source: Source, data_dir: Path | None) -> Self:
+        title = f"{source.name} + {source.nodes.name}" if source.nodes else source.name
         if isinstance(source.origin, str) and source.nodes is None:
             data = _catalogue_data(source.origin, tuple(source.parameters.items()), data_dir)
-        else:
-            data = _ready(source.load(data_dir))
-        title = f"{source.name} + {source.nodes.name}" if source.nodes else source.name
-        return cls(title, title, data, source.defaults(data), source)
+            return cls(title, title, data, source.defaults(data), source)
+        project = open_source(source, data_dir)
+        saved = project if project.run else None
+        return cls(title, title, _ready(project.data), project.settings, source, saved)
+
+    @property
+    def recording(self) -> Run | None:
+        run = self.saved.run if self.saved else None
+        return run if run and run.is_recorded else None
 
     @property
     def catalogue_name(self) -> str | None:

@@ -1,6 +1,7 @@
 """The model's settings in the sidebar, and the run that they describe."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from gcnviz.figures.embeddings import RunScenes
 from gcnviz.graphs.columns import class_columns, numeric_columns
@@ -9,17 +10,22 @@ from gcnviz.graphs.layout import positions_of
 from gcnviz.settings import HEADS, SETTINGS, Model, Task
 from gcnviz.training.player import Player
 from gcnviz.ui.controls import settings_widgets
-from gcnviz.ui.state import kept, widget_value
+from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
 _FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
 
 
-def model_panel(workspace: Workspace) -> None:
+def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
+    if workspace.document.recording:
+        place.caption("This run was made elsewhere, so it can be replayed but not trained.")
+        place.button("Train a GCN on this graph", on_click=workspace.leave_recording)
+        return
+
     def show(*names: str) -> None:
         workspace.settings = settings_widgets(workspace.settings, names, workspace.revision)
 
-    with st.sidebar:
+    with place:
         _task(workspace)
         task = workspace.settings.task
         show("model")
@@ -31,10 +37,10 @@ def model_panel(workspace: Workspace) -> None:
         elif not task.is_on_nodes:
             _head(workspace)
         show("learning_rate")
-        st.toggle(
+        workspace.has_contrast = st.toggle(
             "Without the graph",
-            key="with mlp",
-            persist_state="session",
+            workspace.has_contrast,
+            key=f"with mlp {workspace.revision}",
             help="Also train an MLP, which ignores the edges.",
         )
         with st.expander("More settings"):
@@ -95,10 +101,7 @@ def _target(workspace: Workspace, graph: Graph) -> None:
 
 def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
     """Return the run that Train and Layers share, and what draws it."""
-    data, settings = workspace.data, workspace.settings
-    contrast = settings.updated({"model": Model.MLP})
-    has_contrast = widget_value("with mlp") and settings.model is not Model.MLP
     with st.spinner("Building the model…"):
-        player = workspace.runs.training("train", data, settings, *[contrast] * bool(has_contrast))
+        player, data = workspace.training(), workspace.data
         version = (player, data.content_key, positions_of(workspace.graph).tobytes())
-        return player, kept("run scenes", lambda: RunScenes(data, settings), version)
+        return player, kept("run scenes", lambda: RunScenes(data, player.runs[0]), version)

@@ -11,6 +11,7 @@ from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import ROLES, Source
 from gcnviz.ui.controls import option_widget
 from gcnviz.ui.messages import attempt
+from gcnviz.ui.saving import save_panel
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
@@ -23,10 +24,11 @@ def graph_picker(workspace: Workspace) -> None:
     with attempt(workspace):
         with choosing:
             _choose(workspace)
-        with folded:
             _parameters(workspace)
-            with st.popover("Upload", width="stretch", key="upload"):
-                _upload(workspace)
+        with folded, st.popover("Upload", width="stretch", key="upload"):
+            _upload(workspace)
+    with folded, st.popover("Save", width="stretch", key="save"):
+        save_panel(workspace)
     if (workspace.document, workspace.revision) != before:
         st.rerun()
     if isinstance(workspace.data, GraphSet):
@@ -74,7 +76,7 @@ def _parameters(workspace: Workspace) -> None:
 
 
 def _upload(workspace: Workspace) -> None:
-    edges = st.file_uploader("Edge list (CSV or text), GraphML or GML", key="edge file")
+    edges = st.file_uploader("A graph file, or a .gcnviz project", key="edge file")
     # A node table belongs to one graph file, so its box is emptied when that file is replaced.
     seen: list[str] = kept("edge files", list)
     if edges and edges.file_id not in seen:

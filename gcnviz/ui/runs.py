@@ -6,10 +6,11 @@ from functools import partial
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph
+from gcnviz.project.file import Project
 from gcnviz.settings import Settings
 from gcnviz.training.coarsening import Coarsening
-from gcnviz.training.player import Player
-from gcnviz.training.run import SNAPSHOT_BUDGET
+from gcnviz.training.player import Playback, Player
+from gcnviz.training.run import SNAPSHOT_BUDGET, Run
 from gcnviz.training.tasks import trainer_for
 from gcnviz.training.trainer import Trainer
 
@@ -22,6 +23,7 @@ class _Slot:
     settings: tuple[Settings, ...]
     extra: object
     player: Player
+    saved: Project | None = None
 
 
 class LiveRuns:
@@ -30,13 +32,38 @@ class LiveRuns:
     def __init__(self, is_watching: Callable[[], bool]) -> None:
         self.is_watching = is_watching
         self._slots: dict[str, _Slot] = {}
+        self._playback: Playback | None = None
         self.news = ""
 
-    def training(self, purpose: str, data: Dataset, *settings: Settings) -> Player:
-        """Return the player of one model for each of `settings`, which share one budget."""
-        if not self._carry_on(purpose, data, settings):
-            return self.player(purpose, data, _builder(purpose, data, settings), settings=settings)
+    def training(
+        self, purpose: str, data: Dataset, *settings: Settings, saved: Project | None = None
+    ) -> Player:
+        """Return the player of one model for each of `settings`, which share one budget.
+
+        It starts where a `saved` run of these very settings stopped.
+        """
+        old, build = self._slots.get(purpose), _builder(purpose, data, settings)
+        is_saved = saved is not None and settings == (saved.settings,)
+        if (
+            saved
+            and saved.run
+            and saved.checkpoint
+            and is_saved
+            and not (old and old.saved is saved)
+        ):
+            player = Player(build, self.is_watching)
+            player.resume(saved.run.copy(), saved.checkpoint)
+            if old:
+                old.player.pause()
+            self._slots[purpose] = _Slot(data, settings, None, player, saved)
+        elif not self._carry_on(purpose, data, settings):
+            return self.player(purpose, data, build, settings=settings)
         return self._slots[purpose].player
+
+    def playback(self, run: Run) -> Player:
+        if self._playback is None or self._playback.runs[0] is not run:
+            self._playback = Playback(run)
+        return self._playback
 
     def player(
         self,

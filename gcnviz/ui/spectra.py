@@ -37,6 +37,10 @@ def solve(graph: Graph, kind: Laplacian | None = None) -> Spectrum:
     return _solve(graph, kind, count if is_whole else PAIRS_AT_EACH_END)
 
 
+def whole_if_quick(graph: Graph) -> Spectrum | None:
+    return _solve(graph, None, graph.node_count) if graph.node_count <= _ALWAYS_WHOLE else None
+
+
 def solve_alike(graph: Graph, other: Spectrum) -> Spectrum:
     """Return as much of the normalised spectrum as `other` has of its own."""
     count = graph.node_count if other.is_complete else PAIRS_AT_EACH_END

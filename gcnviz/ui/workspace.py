@@ -1,16 +1,22 @@
 """One visitor's graph, settings, selection and runs. It does not depend on Streamlit."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from gcnviz.errors import UserError
 from gcnviz.graphs import edits
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.settings import Settings, Task, Value
+from gcnviz.project.file import Project
+from gcnviz.project.recordings import new_recording, record
+from gcnviz.settings import Model, Settings, Task, Value
+from gcnviz.sources.readers.embeddings import read_embeddings
+from gcnviz.sources.readers.text import File
 from gcnviz.sources.recipes import FEATURELESS, recipe
 from gcnviz.sources.source import Source
+from gcnviz.training.player import Player
 from gcnviz.ui.documents import Document, member_of
 from gcnviz.ui.runs import LiveRuns
 
@@ -23,7 +29,8 @@ class Workspace:
     Attributes:
         own: by title, the latest state of each graph that the visitor drew, edited or uploaded.
         member: which graph of a set is shown.
-        selected: the name of the selected node.
+        selection: the names of the selected nodes.
+        has_contrast: whether an MLP trains beside the model.
         revision: changes when widgets must show this object's values rather than their own.
         layout_revision: changes when pictures must be fitted afresh.
         problem: a message about the last action, which failed and changed nothing.
@@ -39,7 +46,8 @@ class Workspace:
         self.document, self.settings = document, document.defaults
         self.own = {} if document.catalogue_name else {document.title: document}
         self.member, self.revision, self.layout_revision = 0, 0, 0
-        self.selected: str | None = None
+        self.selection: list[str] = []
+        self.has_contrast = False
         self.problem = ""
         self._past: deque[Document] = deque(maxlen=_UNDO_STEPS)
         self._future: list[Document] = []
@@ -68,6 +76,11 @@ class Workspace:
         )
 
     @property
+    def selected(self) -> str | None:
+        """The first of the selection, for the views that are about one node."""
+        return next(iter(self.selection), None)
+
+    @property
     def selected_node(self) -> int | None:
         names = self.graph.nodes.index
         return int(names.get_loc(self.selected)) if self.selected in names else None
@@ -83,6 +96,51 @@ class Workspace:
     def open(self, source: Source) -> None:
         """Open a source. If it cannot be read, nothing changes."""
         self.switch_to(Document.of(source, self.data_dir))
+        if self.document.saved:
+            self.settings, self.has_contrast = self.document.defaults, False
+            self.revision += 1
+
+    def open_embeddings(self, files: Sequence[File]) -> None:
+        """Show embeddings made elsewhere as a recorded run on this graph, a layer for each file."""
+        graph, document = self.graph, self.document
+        read = {file.name: read_embeddings(file, graph) for file in files}
+        run = new_recording(graph, [n for _, notes in read.values() for n in notes], self.target)
+        record(run, {name: values for name, (values, _) in read.items()})
+        title = self._unused_title(f"embeddings of {document.family}")
+        self._remember(
+            replace(
+                document,
+                title=title,
+                data=graph,
+                source=None,
+                saved=Project(graph, run.settings, run),
+            )
+        )
+
+    def leave_recording(self) -> None:
+        """Keep the graph, to train a model of our own on it."""
+        title = self._unused_title(self.document.title)
+        self._remember(replace(self.document, title=title, source=None, saved=None))
+
+    def training(self) -> Player:
+        """The run that Train and Layers share."""
+        if recording := self.document.recording:
+            return self.runs.playback(recording)
+        has_contrast = self.has_contrast and self.settings.model is not Model.MLP
+        contrast = [self.settings.updated({"model": Model.MLP})] * has_contrast
+        return self.runs.training(
+            "train", self.data, self.settings, *contrast, saved=self.document.saved
+        )
+
+    def project(self) -> Project:
+        """All that there is to save. Data on which nothing can be trained is saved with no run."""
+        try:
+            run, checkpoint = self.training().saved()
+        except UserError:
+            return Project(self.data, self.settings)
+        if run.is_recorded or run.epoch:
+            return Project(self.data, run.settings, run, checkpoint)
+        return Project(self.data, self.settings)
 
     def start_blank(self) -> None:
         title = self._unused_title("drawing")
@@ -104,8 +162,9 @@ class Workspace:
                 return
             title = self._unused_title(f"{document.title} graph {self.member}")
             document = Document(title, title, graph, recipe(Task.NODE_CLASSIFICATION, graph))
-        elif document.source and not is_move:
-            document = replace(document, title=self._unused_title(document.title), source=None)
+        elif (document.source or document.saved) and not is_move:
+            title = self._unused_title(document.title.removeprefix("my "))
+            document = replace(document, title=title, source=None, saved=None)
         self._remember(replace(document, data=graph))
 
     def undo(self) -> None:
@@ -150,7 +209,7 @@ class Workspace:
         if after != before:
             self._settings_of[before] = self.settings
             self.settings = self._settings_of.get(after, document.defaults)
-            self.member, self.selected = 0, None
+            self.member, self.selection = 0, []
             self.revision += 1
             self.layout_revision += 1
         if isinstance(document.data, GraphSet):

@@ -12,7 +12,10 @@ VIEWS = {
     "Spectrum": ["Eigenvectors", "Gallery", "Clusters", "Fourier"],
     "Filters": ["Chebyshev", "Convolution theorem", "Derivation", "Fit a filter"],
     "Train": [],
-    "Layers": [],
+    "Layers": [
+        *("Embeddings", "Units", "Arithmetic", "Nearest", "Influence", "What if"),
+        *("Smoothing", "Frequencies", "Mistakes"),
+    ],
     "Pooling": ["Race", "Inside DiffPool", "Over seeds", "On my graph", "By hand"],
     "Compare": [],
 }
@@ -102,7 +105,9 @@ class Visitor:
         """Upload an edge list, and a node table if there is one."""
         self.page.get_by_role("button", name="Upload").first.click()
         for number, file in enumerate(files):
-            self.page.locator("input[type=file]").nth(number).set_input_files(file)
+            self.page.get_by_role("dialog").locator("input[type=file]").nth(number).set_input_files(
+                file
+            )
             expect(self.page.get_by_test_id("stPopoverBody").get_by_text(file.name)).to_be_visible()
             self.settle()
         self.page.keyboard.press("Escape")
@@ -117,6 +122,12 @@ class Visitor:
         self.page.wait_for_function(
             "([live, least]) => live.dataset.epoch >= least", arg=[live, least]
         )
+
+    def download(self, label):
+        """The bytes of the file that a button saves."""
+        with self.page.expect_download() as waiting:
+            self.press(label)
+        return waiting.value.path().read_bytes()
 
     def picture(self, title):
         return self.page.get_by_role("img", name=f"{title}:")

@@ -73,7 +73,7 @@ def apply(workspace: Workspace, edit: dict[str, Any]) -> None:
         case {"kind": "paint", "name": str(name), "label": label}:
             workspace.edit(edits.paint(graph, name, label, workspace.target))
         case {"kind": "select", "name": name}:
-            workspace.selected = name
+            workspace.selection = [] if name is None else [name]
         case {"kind": "undo"}:
             workspace.undo()
         case {"kind": "redo"}:

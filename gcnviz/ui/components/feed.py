@@ -54,7 +54,8 @@ class RunFeed(Feed):
         player = self.player
         if request.speed in SPEEDS:
             player.speed = request.speed
-        if request.action:
+        player.cursor = request.position
+        if request.action and player.can_train:
             getattr(player, request.action)()
         # Read before the epoch, so that a frame that says "paused" is the last one.
         is_playing = player.is_playing
@@ -63,6 +64,8 @@ class RunFeed(Feed):
         status = {
             "playing": is_playing,
             "last": max(player.epoch, scene.epoch if scene else 0),
+            "next": player.runs[0].epoch_after(scene.epoch) if scene else None,
+            "canTrain": player.can_train,
             "speed": player.speed,
             "failure": player.failure,
         }

@@ -33,12 +33,19 @@ def stage(
 
 
 def live_stage(
-    workspace: Workspace, player: Player, draw: Draw, key: str, pointer: Pointer | None = None
+    workspace: Workspace,
+    player: Player,
+    draw: Draw,
+    key: str,
+    pointer: Pointer | None = None,
+    *,
+    can_search: bool = False,
 ) -> None:
     """Draw runs as they train, under Play, Pause, Step, Reset and a slider over the epochs."""
     feed = kept(f"feed {key}", lambda: RunFeed(player, draw), player)
     feed.draw = draw
-    _mount(workspace, key, _fed_by(feed) | {"speeds": list(SPEEDS)}, pointer)
+    controls = {"speeds": list(SPEEDS), "cursor": player.cursor, "canSearch": can_search}
+    _mount(workspace, key, _fed_by(feed) | controls, pointer)
 
 
 def dial_stage(
@@ -64,10 +71,14 @@ def _mount(
 ) -> None:
     def point(event: dict[str, list[str]]) -> None:
         if pointer is None:
-            workspace.selected = next(iter(event["names"]), None)
+            workspace.selection = event["names"]
         elif event["names"]:
             pointer.receive(event["names"])
 
     mode = "select" if pointer is None else "brush" if pointer.is_brush else "pick"
-    shared = {"selected": workspace.selected, "pointer": mode, "layout": workspace.layout_revision}
+    shared = {
+        "selection": workspace.selection,
+        "pointer": mode,
+        "layout": workspace.layout_revision,
+    }
     mount("stage", key, message | shared, {"point": point})

@@ -24,7 +24,7 @@ _SYMBOLS = (
 
 
 def render(workspace: Workspace) -> None:
-    model_panel(workspace)
+    model_panel(workspace, st.sidebar)
     task, data = workspace.settings.task, workspace.data
     mark_mistakes = task is Task.NODE_CLASSIFICATION and _node_controls(workspace)
     player, scenes = current_run(workspace)
@@ -32,7 +32,8 @@ def render(workspace: Workspace) -> None:
     run = player.runs[0]
     nodes = (data.union if isinstance(data, GraphSet) else data).node_count
     with st.container():
-        st.markdown(pipeline(run.settings, run.snapshots[0], nodes), help=_SYMBOLS)
+        if not run.is_recorded:
+            st.markdown(pipeline(run.settings, run.snapshots[0], nodes), help=_SYMBOLS)
         for note in run.problem.notes:
             st.caption(plain(note))
 
@@ -44,16 +45,15 @@ def render(workspace: Workspace) -> None:
         picked[:] = [] if picked == [node] else [*picked, node] if len(picked) == 1 else [node]
 
     draw = partial(scenes.training, picked=tuple(picked), mark_mistakes=mark_mistakes)
-    live_stage(
-        workspace, player, draw, "train", Pointer(pick) if task is Task.LINK_PREDICTION else None
-    )
+    is_on_links = task is Task.LINK_PREDICTION and not run.is_recorded
+    live_stage(workspace, player, draw, "train", Pointer(pick) if is_on_links else None)
 
 
 def _node_controls(workspace: Workspace) -> bool:
     """Offer to label the selected node, and return whether to mark the mistakes."""
     name, node = workspace.selected, workspace.selected_node
     is_on = st.sidebar.toggle("Mark the mistakes", True, key="mistakes", persist_state="session")
-    if name is not None and node is not None:
+    if name is not None and node is not None and not workspace.document.recording:
         graph, key = workspace.graph, f"label of {name} in {workspace.graph.content_key}"
 
         def paint() -> None:

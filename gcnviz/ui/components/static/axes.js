@@ -5,8 +5,8 @@ import { formatNumber } from "./dom.js";
 export const AXIS_MARGIN = { left: 46, right: 10, top: 6, bottom: 32 };
 
 /** Round values between `low` and `high`, about `count` of them. */
-function ticks({ low, high, isWhole }, count) {
-  const rough = Math.max((high - low) / Math.max(count, 2.5), isWhole ? 1 : 0);
+function ticks({ low, high, isWhole, isNamed }, count) {
+  const rough = isNamed ? 1 : Math.max((high - low) / Math.max(count, 2.5), isWhole ? 1 : 0);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
   const first = Math.ceil(low / step);

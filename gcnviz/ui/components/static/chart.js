@@ -5,6 +5,7 @@ import { css } from "./colours.js";
 import { element, formatNumber, freshContext, resize, setText, swatch } from "./dom.js";
 
 const KEYS = { dots: "swatch", diamonds: "swatch diamond" };
+const BAR_KEY = "swatch square";
 const formatShare = (share) => `${(100 * share).toFixed(1)}%`;
 const formatLoss = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : formatNumber(loss, 2));
 
@@ -39,7 +40,7 @@ export class ChartView {
     named.forEach(({ name, colour, x, y, style }, k) => {
       const value = chart.shows_values ? y[x.indexOf(chart.cursor)] : undefined;
       const format = chart.y.scale === "share" ? formatShare : formatLoss;
-      this.keys[k].mark.className = KEYS[style] ?? "line";
+      this.keys[k].mark.className = KEYS[style] ?? (style === "bars" ? BAR_KEY : "line");
       this.keys[k].mark.style.background = colour;
       setText(this.keys[k].text, value === undefined ? name : `${name} ${format(value)}`);
     });
@@ -80,7 +81,11 @@ export class ChartView {
     for (const series of chart.series) {
       const points = Array.from(series.y, (value, at) => [across.pixel(series.x[at]), up.pixel(value)]);
       context.strokeStyle = context.fillStyle = series.colour;
-      drawSeries(context, series.style, points, radius, up.pixel(0));
+      const barWidth = points.length > 1 ? points[1][0] - points[0][0] : box.width / 2;
+      drawSeries(context, series.style, points, series.style === "bars" ? barWidth / 2 : radius, up.pixel(0));
+      [context.fillStyle, context.textAlign, context.textBaseline] = [theme.soft, "center", "bottom"];
+      series.notes.forEach((note, at) => context.fillText(note, points[at][0], Math.max(points[at][1] - 1, 13)));
+      context.fillStyle = series.colour;
       const marked = points[series.x.indexOf(chart.cursor)];
       if (marked) drawSeries(context, "dots", [marked], series.style in KEYS ? 6.5 : 3.5);
     }
@@ -96,7 +101,7 @@ class Scale {
     this.warp = isLog ? Math.log10 : (value) => value;
     const values = limits ?? arrays.flatMap((array) => [...array]).concat(isLog ? [] : [0]);
     const finite = values.map(this.warp).filter(Number.isFinite);
-    let [low, high] = [Math.min(...finite), Math.max(...finite)];
+    let [low, high] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 1];
     if (isLog) [low, high] = [Math.floor(low), Math.ceil(high)];
     else if (!limits) [low, high] = [1.05 * low, 1.05 * high];
     Object.assign(this, { title, start, length, low, high: high > low ? high : low + 1 });
@@ -104,6 +109,7 @@ class Scale {
     this.isWhole = isLog || scale === "whole";
     if (isLog) this.format = (power) => formatNumber(10 ** power);
     if (scale === "share") this.format = (share) => `${Math.round(100 * share)}%`;
+    this.isNamed = Array.isArray(labels) && labels.length <= 10;
     if (labels) this.format = (place) => String(labels[place] ?? "");
   }
 
@@ -131,7 +137,7 @@ function drawSeries(context, style, points, radius, zero) {
       for (const [dx, dy] of [[0, -1], [1, 0], [0, 1]]) context.lineTo(x + dx * reach, y + dy * reach);
     }
   } else if (style === "bars") {
-    const width = points[1][0] - points[0][0] - 1;
+    const width = Math.max(2 * radius - 1 - radius / 8, 1);
     for (const [x, y] of points) context.rect(x - width / 2, y, width, zero - y);
   } else {
     for (const point of points) context.lineTo(...point);

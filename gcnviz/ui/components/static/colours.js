@@ -65,6 +65,7 @@ export const signedColour = (share, theme, ends = SIGNS) =>
 
 export function colourBar(paint, theme) {
   const ends = paint.colours.map(rgb);
-  const stops = Array.from({ length: 21 }, (_, step) => css(signedColour(step / 10 - 1, theme, ends)));
+  const share = (step) => (paint.is_one_sided ? step / 20 : step / 10 - 1);
+  const stops = Array.from({ length: 21 }, (_, step) => css(signedColour(share(step), theme, ends)));
   return `linear-gradient(to right, ${stops.join(", ")})`;
 }

@@ -6,11 +6,12 @@ const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseco
 
 export class Feed {
   /** `listener` has `isOpen()`, `drawingKeys()`, `onFrame(frame, isCurrent)` and `onLost()`. */
-  constructor(token, listener) {
-    Object.assign(this, { token, listener, commands: [], position: null, seen: null });
+  constructor(token, listener, position) {
+    Object.assign(this, { token, listener, position, commands: [], seen: null, replay: null });
   }
 
   command(command) {
+    if (command.action) this.replay = null;
     if (command.action && command.action !== "pause") this.position = null;
     this.commands.push(command);
     this.pull();
@@ -18,8 +19,21 @@ export class Feed {
 
   /** Show the frame at a position of the slider, or with null follow the run again. */
   seek(position) {
-    this.position = position;
+    Object.assign(this, { position, replay: null });
     this.refresh();
+  }
+
+  /** Walk through the history from the slider to `last`, the whole of it in 2 to 10 seconds. */
+  startReplay(last) {
+    const perMs = last / Math.min(Math.max(last * FRAME_MS, 2000), 10_000);
+    this.replay = { last, perMs, origin: performance.now() - (this.position ?? 0) / perMs };
+    this.refresh();
+  }
+
+  advanceReplay() {
+    const { last, perMs, origin } = this.replay;
+    this.position = Math.floor((performance.now() - origin) * perMs);
+    if (this.position >= last) this.position = this.replay = null;
   }
 
   refresh() {
@@ -32,7 +46,8 @@ export class Feed {
     this.isPulling = true;
     try {
       let isPlaying = false;
-      while (this.listener.isOpen(this) && (isPlaying || this.commands.length)) {
+      while (this.listener.isOpen(this) && (isPlaying || this.replay || this.commands.length)) {
+        if (this.replay) this.advanceReplay();
         const started = performance.now();
         const frame = await this.ask(this.commands.shift() ?? { seen: this.seen });
         if (!this.listener.isOpen(this)) break;
@@ -41,10 +56,10 @@ export class Feed {
         if (isPlaying && scene) this.seen = this.position === null ? scene.epoch : status.last;
         this.listener.onFrame(frame, !this.commands.some(({ action }) => action));
         const rest = document.hidden ? 1000 : FRAME_MS - (performance.now() - started);
-        if (isPlaying && !this.commands.length) await sleep(rest);
+        if ((isPlaying || this.replay) && !this.commands.length) await sleep(rest);
       }
     } catch (error) {
-      this.commands = [];
+      [this.commands, this.replay] = [[], null];
       if (this.listener.isOpen(this)) this.listener.onLost(error);
     } finally {
       this.isPulling = false;

@@ -1,4 +1,5 @@
 // On a panel: hover to inspect, click to select, wheel to zoom, drag to pan, double-click to fit.
+// With Shift, or the Lasso button, a drag selects what it goes round.
 // While a signal is being painted, dragging brushes nodes instead.
 const BRUSH_PIXELS = 13;
 
@@ -10,6 +11,7 @@ export function attachGestures(view) {
 
   front.onpointerdown = (event) => {
     if (stage.pointer === "brush") brush(event);
+    if (stage.pointer === "select" && (event.shiftKey || stage.finder?.isLasso)) view.lasso = [[event.offsetX, event.offsetY]];
     drag = { x: event.offsetX, y: event.offsetY, hasMoved: false };
     front.setPointerCapture(event.pointerId);
   };
@@ -29,18 +31,25 @@ export function attachGestures(view) {
     }
     const [dx, dy] = [event.offsetX - drag.x, event.offsetY - drag.y];
     if (!drag.hasMoved && Math.hypot(dx, dy) < 4) return;
+    drag = { x: event.offsetX, y: event.offsetY, hasMoved: true };
+    if (view.lasso) {
+      view.lasso.push([drag.x, drag.y]);
+      stage.repaint();
+      return;
+    }
     view.camera.panX += dx / view.box.width;
     view.camera.panY += dy / view.box.height;
-    drag = { x: event.offsetX, y: event.offsetY, hasMoved: true };
     stage.redraw();
   };
 
   front.onpointerup = (event) => {
     if (drag && stage.pointer === "brush") stage.liftBrush(view.drawing);
     else if (drag && !drag.hasMoved) stage.click(view.drawing, view.nodeAt(event.offsetX, event.offsetY));
-    drag = null;
+    else if (view.lasso) stage.select(view.lassoed().map((node) => view.drawing.names[node]));
+    drag = view.lasso = null;
   };
-  front.onpointercancel = () => (drag = null);
+
+  front.onpointercancel = () => (drag = view.lasso = null);
   front.onpointerleave = (event) => {
     stage.hover(view.drawing, -1, event);
     stage.light(null);

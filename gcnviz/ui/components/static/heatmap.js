@@ -34,7 +34,7 @@ export class HeatmapView {
 
   point({ offsetX, offsetY }) {
     const { columns, values, lights } = this.heatmap;
-    const column = Math.floor((offsetX - MARGIN.left) / this.wide);
+    const column = Math.floor((offsetX - this.left) / this.wide);
     const row = Math.floor((offsetY - MARGIN.top) / this.tall);
     const isColumn = column >= 0 && column < columns;
     const value = isColumn ? values[row * columns + column] : undefined;
@@ -47,7 +47,8 @@ export class HeatmapView {
     this.isStale = false;
     const { heatmap, rows } = this;
     const { theme } = this.stage;
-    const { left, right, top, bottom } = MARGIN;
+    const { right, top, bottom } = MARGIN;
+    const left = (this.left = heatmap.row_names.length ? 56 : MARGIN.left);
     const context = freshContext(this.canvas, this.size.width, this.size.height);
     const wide = (this.wide = (this.size.width - left - right) / heatmap.columns);
     const tall = (this.tall = (this.size.height - top - bottom) / rows);
@@ -75,6 +76,9 @@ export class HeatmapView {
     });
     [context.font, context.fillStyle] = [`12px ${theme.font}`, theme.soft];
     context.fillText(heatmap.axes[0], (left + this.size.width - right) / 2, end + 19);
+    context.textAlign = "right";
+    heatmap.row_names.forEach((name, row) => context.fillText(name, left - 4, top + (row + 0.5) * tall, left - 8));
+    context.textAlign = "center";
     context.rotate(-Math.PI / 2);
     context.fillText(heatmap.axes[1], -end / 2, 11);
     return false;

@@ -1,6 +1,6 @@
 // The words around the pictures: the legend, the table and the tooltip.
 import { css } from "./colours.js";
-import { element, formatNumber, swatch } from "./dom.js";
+import { element, formatNumber, setText, swatch } from "./dom.js";
 
 const MOST_CLASSES = 14;
 const filled = new WeakMap();
@@ -21,7 +21,7 @@ export function showLegend(node, panels, theme) {
   }
   for (const { paint, rings, crosses, lines } of panels) {
     if (paint.hollow) entries.set(paint.hollow, ["none", "swatch hollow"]);
-    if (rings) entries.set(rings.label, ["none", "swatch ring"]);
+    if (rings?.label) entries.set(rings.label, ["none", "swatch ring"]);
     if (crosses) entries.set(crosses.label, ["none", "cross"]);
     for (const { label, colour } of lines) if (label) entries.set(label, [colour ?? css(theme.text), "line"]);
   }
@@ -31,11 +31,23 @@ export function showLegend(node, panels, theme) {
   );
 }
 
-export function showTable(node, rows) {
-  node.hidden = !rows.length;
-  refill(node, rows, () =>
-    rows.map((row, k) => element("tr", {}, ...row.map((cell) => element(k ? "td" : "th", {}, cell)))),
-  );
+/** A row that names one of `nodes` selects it, and a row with null there is a total. */
+export function showTable(node, [header, ...rows], nodes, select) {
+  node.hidden = !header;
+  if (!header) return;
+  // The rows stay while their numbers change, so that one can be clicked during training.
+  refill(node, [header, rows.length], () => [
+    element("tr", {}, ...header.map((cell) => element("th", {}, cell))),
+    ...rows.map((row) => element("tr", {}, ...row.map(() => element("td")))),
+  ]);
+  rows.forEach((cells, k) => {
+    const [row, name] = [node.children[k + 1], nodes[k]];
+    cells.forEach((cell, at) => setText(row.children[at], cell));
+    row.className = name === null ? "total" : name === undefined ? "" : "node";
+    row.tabIndex = row.className === "node" ? 0 : -1;
+    row.onclick = row.className === "node" ? () => select(name) : null;
+    row.onkeydown = ({ key }) => key === "Enter" && row.click();
+  });
 }
 
 export function showTooltip(tooltip, drawing, node, panels, theme) {

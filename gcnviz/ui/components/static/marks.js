@@ -118,6 +118,13 @@ export function drawHalo(context, places, node, radius, theme) {
   context.setLineDash([]);
 }
 
+export function drawLasso(context, points, theme) {
+  const loop = new Path2D(`M${points.join("L")}Z`);
+  [context.fillStyle, context.strokeStyle, context.lineWidth] = [css(theme.text, 0.08), css(theme.text, 0.7), 1.5];
+  context.fill(loop);
+  context.stroke(loop);
+}
+
 /** Short names go inside their nodes. Longer ones go beneath, except where they would collide. */
 export function drawNames(context, places, names, colours, radius, theme, { inside }) {
   context.font = `${inside ? Math.round(radius * 0.55 + 4.5) : 11}px ${theme.font}`;

@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { colourBar, css, nodeColours, rgb } from "./colours.js";
 import { element, formatNumber, freshContext, setText } from "./dom.js";
 import { attachGestures } from "./gestures.js";
-import { drawBubbles, drawCrosses, drawEdges, drawHalo, drawNames, drawNodes, drawRings } from "./marks.js";
+import { drawBubbles, drawCrosses, drawEdges, drawHalo, drawLasso, drawNames, drawNodes, drawRings } from "./marks.js";
 
 const NO_MARGIN = { left: 0, right: 0, top: 0, bottom: 0 };
 const GATHER_MS = 1200;
@@ -51,6 +51,7 @@ export class PanelView {
   update(panel, drawing, duration) {
     const points = panel.points ?? drawing.points;
     this.from = drawing.key === this.drawing?.key ? this.shown : null;
+    if (panel.title !== this.panel?.title || panel.show_edges !== this.panel.show_edges) this.backdrop = null;
     this.to = { points, colours: nodeColours(panel.paint, this.stage.theme), ...panel.bubbles };
     // Nodes that are first shown in clusters glide there from their places in the graph.
     if (panel.bubbles && !this.from) [this.from, duration] = [{ points: drawing.points }, GATHER_MS];
@@ -64,13 +65,12 @@ export class PanelView {
     const caveat = panel.show_edges && drawing.caveat;
     setText(this.note, [panel.note, caveat].filter(Boolean).join("; "));
     this.note.title = this.note.textContent;
-    this.front.ariaLabel = `${panel.title}: ${drawing.names.length} points, by ${panel.paint.label}`;
     this.bar.hidden = !panel.paint.values;
     if (panel.paint.values) {
       const [low, gradient, high] = this.bar.children;
       const { values, limit, centre } = panel.paint;
       const passes = (sign) => values.some((value) => sign * (value - centre) > 1.01 * limit);
-      setText(low, (passes(-1) ? "≤ " : "") + formatNumber(centre - limit, 2));
+      setText(low, (passes(-1) ? "≤ " : "") + formatNumber(panel.paint.is_one_sided ? centre : centre - limit, 2));
       setText(high, (passes(1) ? "≥ " : "") + formatNumber(centre + limit, 2));
       gradient.style.background = colourBar(panel.paint, this.stage.theme);
     }
@@ -96,10 +96,10 @@ export class PanelView {
     return this.isStale;
   }
 
-  /** Fade all but the members of a lit cluster. */
+  /** Fade all but the members of a lit cluster or of a selection. */
   dimmed(colours) {
     const [lit, { paper }] = [this.stage.litNodes(this.drawing), this.stage.theme];
-    return lit ? colours.map((part, at) => (lit[Math.floor(at / 3)] ? part : 0.1 * part + 0.9 * paper[at % 3])) : colours;
+    return lit ? colours.map((part, at) => (lit[Math.floor(at / 3)] ? part : 0.15 * part + 0.85 * paper[at % 3])) : colours;
   }
 
   place(points) {
@@ -162,13 +162,15 @@ export class PanelView {
     const { panel, drawing, places, radius } = this;
     const { theme } = this.stage;
     const context = freshContext(this.front, this.size.width, this.size.height);
-    drawNodes(context, places, colours, radius, theme, this.order);
+    const lit = this.stage.litNodes(drawing);
+    const order = lit ? [0, 1].flatMap((is) => [...this.order].filter((node) => lit[node] === is)) : this.order;
+    drawNodes(context, places, colours, radius, theme, order);
     // Lines pass behind the nodes, unless those are so many that they would hide them.
     context.globalCompositeOperation = this.order.length > 300 ? "source-over" : "destination-over";
     const count = panel.lines.reduce((sum, { pairs }) => sum + pairs.length / 2, 0);
     for (const { pairs, colour, is_dashed } of panel.lines) {
       context.setLineDash(is_dashed ? [5, 4] : []);
-      drawEdges(context, places, pairs, { colour: colour ?? css(theme.text, 0.85), width: count > 200 ? 1.2 : 2.4 });
+      drawEdges(context, places, pairs, { colour: colour ?? css(theme.text, 0.85), width: count > 40 ? 1.2 : 2.4 });
     }
     context.setLineDash([]);
     context.globalCompositeOperation = "source-over";
@@ -187,6 +189,17 @@ export class PanelView {
       drawNames(context, places, drawing.names, colours, radius, theme, { inside: this.names === "inside" });
     }
     for (const node of this.stage.highlighted(drawing)) drawHalo(context, places, node, radius, theme);
+    if (this.lasso) drawLasso(context, this.lasso, theme);
+    const label = `${panel.title}: ${drawing.names.length} points, by ${panel.paint.label}${this.stage.selection.spoken(drawing)}`;
+    if (this.front.ariaLabel !== label) this.front.ariaLabel = label;
+  }
+
+  /** The nodes inside the lasso. */
+  lassoed() {
+    const [context, loop] = [this.front.getContext("2d"), new Path2D(`M${this.lasso.join("L")}Z`)];
+    const ratio = devicePixelRatio;
+    const isInside = (node) => context.isPointInPath(loop, ratio * this.places[2 * node], ratio * this.places[2 * node + 1]);
+    return [...this.drawing.names.keys()].filter(isInside);
   }
 
   /** The nodes within `reach` pixels of a place, nearest first. */

@@ -8,9 +8,12 @@ import { Feed } from "./feed.js";
 import { HeatmapView } from "./heatmap.js";
 import { showLegend, showTable, showTooltip } from "./legend.js";
 import { PanelView } from "./panel.js";
+import { Finder, Selection } from "./selection.js";
 import { Transport } from "./transport.js";
 
 const GLIDE_MS = { recolour: 120, morph: 900, longestStep: 600 };
+// More selected nodes than this are shown by fading the others.
+const MOST_HALOS = 12;
 
 export class View {
   constructor(parent) {
@@ -32,8 +35,10 @@ export class View {
   }
 
   receive({ message, drawings }) {
-    const { selected, pointer, layout, height } = message;
-    Object.assign(this, { selected, pointer, layout, height, brushed: new Set(), theme: readTheme(this.root) });
+    const { selection, pointer, layout, height } = message;
+    // Python may still be answering an earlier key than the last one typed.
+    if (!this.finder?.box.matches(":focus")) this.selection = new Selection(selection);
+    Object.assign(this, { pointer, layout, height, brushed: new Set(), theme: readTheme(this.root) });
     setHeight(this.root, height);
     if (message.feed) {
       this.follow(message);
@@ -44,16 +49,17 @@ export class View {
     this.redraw();
   }
 
-  follow({ feed, speeds, dial }) {
+  follow({ feed, speeds, dial, cursor, canSearch }) {
     const getFeed = () => this.feed;
     if (!this.feed) {
       if (dial) this.dial = new Dial(getFeed);
       else this.transport = new Transport(speeds, getFeed);
       this.root.prepend((this.dial ?? this.transport).root);
+      if (canSearch) this.transport.root.append((this.finder = new Finder(this)).root);
     }
     const isNew = this.feed?.token !== feed;
     this.dial?.configure(dial, isNew);
-    if (isNew) this.feed = new Feed(feed, this);
+    if (isNew) this.feed = new Feed(feed, this, cursor ?? null);
     this.feed.refresh();
   }
 
@@ -66,13 +72,14 @@ export class View {
   }
 
   onFrame({ message: { status, position, scene }, drawings }, isCurrent) {
-    this.transport?.update(status, isCurrent, this.feed.position === null);
+    this.transport?.update(status, isCurrent, this.feed);
     this.dial?.showPosition(position);
     this.showProblem(status?.failure || (scene ?? this.scene)?.warning || "");
     if (!scene) return;
     // A frame glides for as long as the last one took to come, so slow training moves smoothly too.
     const now = performance.now();
-    const glide = status?.playing ? Math.min(now - (this.lastFrame ?? 0), GLIDE_MS.longestStep) : 0;
+    if (this.feed.replay && scene.epoch === this.scene?.epoch) return;
+    const glide = status?.playing || this.feed.replay ? Math.min(now - (this.lastFrame ?? 0), GLIDE_MS.longestStep) : 0;
     this.show(scene, drawings, glide);
     this.lastFrame = now;
   }
@@ -92,17 +99,21 @@ export class View {
     this.drawings = Object.fromEntries(scene.panels.map(({ drawing }) => [drawing, known[drawing]]));
     this.scene = scene;
 
-    const beside = scene.panels.length - Number(scene.hero);
+    const beside = (scene.panels.length || scene.charts.length) - Number(scene.hero);
     this.grid.classList.toggle("hero", scene.hero);
-    this.grid.style.setProperty("--columns", scene.columns);
-    this.grid.style.setProperty("--rows", Math.max(Math.ceil(beside / scene.columns), 1));
+    this.grid.hidden = !scene.panels.length;
+    this.body.style.setProperty("--columns", scene.columns);
+    this.body.style.setProperty("--rows", Math.max(Math.ceil(beside / scene.columns), 1));
+    this.body.style.setProperty("--figures", Math.max(scene.charts.length + scene.heatmaps.length, 1));
     // The last panel takes what is left of its row.
     this.grid.style.setProperty("--last-span", 1 + ((scene.columns - (beside % scene.columns)) % scene.columns));
     resize(this.panels, scene.panels.length, this.grid, () => new PanelView(this));
     scene.panels.forEach((panel, k) => this.panels[k].update(panel, this.drawings[panel.drawing], duration));
 
     this.chartBox.hidden = !scene.charts.length && !scene.heatmaps.length && !scene.table.length;
-    this.body.dataset.charts = scene.charts_at;
+    const isOnlyTable = scene.charts_at === "below" && !scene.charts.length && !scene.heatmaps.length;
+    this.body.dataset.charts = !scene.panels.length ? "alone" : isOnlyTable ? "table" : scene.charts_at;
+    if (this.finder) this.finder.root.hidden = !scene.panels.length;
     resize(this.charts, scene.charts.length, this.chartBox, () => new ChartView(this));
     scene.charts.forEach((chart, k) => this.charts[k].update(chart));
     resize(this.heatmaps, scene.heatmaps.length, this.chartBox, () => new HeatmapView(this));
@@ -110,7 +121,7 @@ export class View {
 
     setText(this.footnote, scene.footnote);
     showLegend(this.legend, scene.panels, this.theme);
-    showTable(this.table, scene.table);
+    showTable(this.table, scene.table, scene.table_nodes, (name) => this.select([name]));
     setText(this.readout, scene.readout);
     this.refreshTooltip();
     this.requestDraw();
@@ -139,11 +150,9 @@ export class View {
 
   /** The numbers of the selected and the hovered node in a drawing. */
   highlighted(drawing) {
-    if (drawing.found?.name !== this.selected) {
-      drawing.found = { name: this.selected, node: drawing.names.indexOf(this.selected) };
-    }
-    const hovered = this.hovered?.key === drawing.key ? this.hovered.node : -1;
-    return [this.pointer === "select" ? drawing.found.node : -1, hovered, ...this.brushed].filter((node) => node >= 0);
+    const { nodes } = this.selection.within(drawing);
+    const hovered = this.hovered?.key === drawing.key ? [this.hovered.node] : [];
+    return [...(this.pointer === "select" && nodes.length <= MOST_HALOS ? nodes : []), ...hovered, ...this.brushed];
   }
 
   /** Light the members of one cluster of one panel, or with null let all nodes show. */
@@ -156,7 +165,9 @@ export class View {
   /** Whether each node of a drawing is lit, or null if none is. */
   litNodes(drawing) {
     const panel = this.scene.panels[this.lit?.panel];
-    return panel?.drawing === drawing.key ? panel.paint.codes?.map((code) => code === this.lit.code) : null;
+    if (panel?.drawing === drawing.key) return panel.paint.codes?.map((code) => code === this.lit.code);
+    const { nodes, mask } = this.selection.within(drawing);
+    return this.pointer === "select" && nodes.length > MOST_HALOS ? mask : null;
   }
 
   hover(drawing, node, { clientX, clientY }) {
@@ -171,11 +182,14 @@ export class View {
   }
 
   click(drawing, node) {
-    const name = drawing.names[node] ?? null;
-    if (this.pointer === "select" && name === this.selected) return;
-    this.selected = name;
+    this.select(node < 0 ? [] : [drawing.names[node]]);
+  }
+
+  select(names) {
+    if (this.pointer === "select" && JSON.stringify(names) === JSON.stringify(this.selection.names)) return;
+    this.selection = new Selection(names);
     this.repaint();
-    this.send("point", { names: name === null ? [] : [name] });
+    this.send("point", { names });
   }
 
   brush(nodes) {

@@ -1,4 +1,4 @@
-// Reset, Play, Step, the slider over epochs and the speed.
+// Reset, Play, Step, Replay, the slider over epochs and the speed.
 import { element, icon, setText } from "./dom.js";
 
 const ICONS = {
@@ -17,15 +17,21 @@ export class Transport {
       getFeed().command({ action: this.isPlaying ? "pause" : "play" });
       this.showPlaying(!this.isPlaying);
     };
+    this.replay = element("button", { title: "Go through the epochs so far again" }, "Replay");
+    this.replay.onclick = () => {
+      const feed = getFeed();
+      if (feed.replay) feed.seek(feed.position);
+      else feed.startReplay(Number(this.slider.max));
+    };
+    this.reset = button("Reset", "reset");
     this.step = button("Step", "step");
     const train = this.step.onclick;
     // While an earlier epoch is shown, Step walks through the history.
     this.step.onclick = () => {
       if (getFeed().position === null) return train();
-      this.slider.stepUp();
+      this.slider.value = this.next;
       this.slider.oninput();
     };
-
     this.count = element("b", {}, "0");
     this.slider = element("input", { type: "range", min: 0, max: 0, value: 0, ariaLabel: "Epoch" });
     this.slider.oninput = () => {
@@ -37,18 +43,23 @@ export class Transport {
     this.speed.onchange = () => getFeed().command({ speed: this.speed.value });
 
     const epoch = element("span", { className: "epoch" }, "Epoch ", this.count);
-    const controls = [this.play, this.step, button("Reset", "reset"), epoch, this.slider, this.speed];
+    const controls = [this.play, this.step, this.reset, this.replay, epoch, this.slider, this.speed];
     this.root = element("div", { className: "transport" }, ...controls);
     this.showPlaying(false);
   }
 
   /** `isCurrent` is false while a later command is on its way, whose effect is already shown. */
-  update(status, isCurrent, isFollowing) {
+  update(status, isCurrent, { position, replay }) {
     if (isCurrent) this.showPlaying(status.playing);
     this.play.disabled = this.step.disabled = Boolean(status.failure);
     this.slider.max = status.last;
     this.slider.disabled = !status.last;
-    if (isFollowing) this.slider.value = status.last;
+    this.slider.value = position ?? status.last;
+    this.next = status.next ?? this.next;
+    this.play.hidden = this.reset.hidden = this.speed.hidden = !status.canTrain;
+    this.step.disabled ||= !status.canTrain && position === null;
+    this.replay.disabled = !status.last || status.playing;
+    this.replay.ariaPressed = String(Boolean(replay));
     if (status.speed !== this.knownSpeed) this.speed.value = this.knownSpeed = status.speed;
   }
 

@@ -104,7 +104,9 @@ def render(workspace: Workspace) -> None:
 
 def _train(workspace: Workspace, model: Model, order: int) -> None:
     workspace.configure({"model": model} | ({"order": order} if model is Model.CHEBYSHEV else {}))
+    if workspace.document.recording:
+        workspace.leave_recording()
     # If this graph cannot be trained, the Train page says why.
     with suppress(UserError):
-        workspace.runs.training("train", workspace.data, workspace.settings).play()
+        workspace.training().play()
     st.switch_page(page_for("train", workspace))

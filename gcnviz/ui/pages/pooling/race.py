@@ -146,7 +146,8 @@ def _set_up(workspace: Workspace, *, shows_member: bool = True) -> _Race:
 def _choose_field(race: _Race) -> None:
     help = (
         f"Two controls: random clusters, and “{EDGE_BLIND}”, an MLP with sum pooling. "
-        f"“{SUM_AND_DENSE}” has a layer after the sum; given eigenvectors, it can catch up."
+        f"“{SUM_AND_DENSE}” has a layer after the sum. On regions, both that and random clusters "
+        "catch up when given eigenvectors; set “Eigenvector inputs” to 0 to see what clusters add."
     )
     race.names[:] = st.multiselect(
         "Poolings", list(CONTESTANTS), race.names, key="poolings", help=help

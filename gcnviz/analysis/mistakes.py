@@ -1,0 +1,80 @@
+"""Where on the graph a node model goes wrong."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+from scipy.special import softmax
+
+from gcnviz.graphs.columns import UNLABELLED
+from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.training.run import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Nodes in bins of some property. A node that has no such property has the code −1."""
+
+    topic: str
+    title: str
+    names: tuple[str, ...]
+    codes: Integers
+
+    @classmethod
+    def of(
+        cls, topic: str, title: str, values: Floats | Integers, starts: dict[float, str]
+    ) -> "Grouping":
+        codes = np.where(np.isnan(values), 0, np.digitize(values, list(starts))) - 1
+        return cls(topic, title, tuple(starts.values()), codes)
+
+    def means(self, nodes: Integers, values: Floats) -> tuple[Floats, Integers]:
+        """The mean in each bin of `values`, which belong to `nodes`, and the bins' sizes."""
+        codes, size = self.codes[nodes] + 1, len(self.names) + 1
+        counts, totals = np.bincount(codes, minlength=size), np.bincount(codes, values, size)
+        return np.where(counts > 0, totals / counts.clip(1), np.nan)[1:], counts[1:]
+
+
+def groupings(graph: Graph, problem: Problem) -> list[Grouping]:
+    degrees = {0.0: "0–1", 2: "2", 3: "3–4", 5: "5–8", 9: "9+"}
+    found = [Grouping.of("degree", "neighbours", np.diff(graph.adjacency.indptr), degrees)]
+    if problem.targets is None:
+        fifths = {0: "0", 0.2: "20", 0.4: "40", 0.6: "60", 0.8: "80"}
+        homophily = local_homophily(graph, problem.classes.codes)
+        found.append(Grouping.of("homophily", "% of its class, at least", homophily, fifths))
+    if len(problem.split.train):
+        hops = {0: "0", 1: "1", 2: "2", 3: "3", 4: "4+", 1e18: "∞"}
+        distances = hops_to_nearest(graph, problem.split.train)
+        found.append(Grouping.of("distance", "hops to a label", distances, hops))
+    return found
+
+
+def local_homophily(graph: Graph, codes: Integers) -> Floats:
+    """The share of a node's labelled neighbours that are of its class, or NaN with none."""
+    one, other = codes[graph.pairs].T
+    is_known = (one != UNLABELLED) & (other != UNLABELLED)
+    known, alike = (
+        np.bincount(graph.pairs[edges].ravel(), minlength=graph.node_count)
+        for edges in (is_known, is_known & (one == other))
+    )
+    return np.where(known > 0, alike / known.clip(1), np.nan)
+
+
+def hops_to_nearest(graph: Graph, nodes: Integers) -> Floats:
+    return np.asarray(dijkstra(graph.adjacency, indices=nodes, unweighted=True, min_only=True))
+
+
+def errors(problem: Problem, output: Floats) -> Floats:
+    """1 − p(true class), or the absolute error of the first target. NaN without a label."""
+    if problem.targets is not None:
+        return np.asarray(np.abs(output[:, 0] - problem.targets.to_numpy()[:, 0]))
+    codes = problem.classes.codes
+    chances = softmax(output, axis=1)[np.arange(len(codes)), codes]
+    return np.where(codes == UNLABELLED, np.nan, 1 - chances)
+
+
+def worst_mistakes(problem: Problem, output: Floats) -> Integers:
+    """The scored nodes that are wrong, from the largest error down."""
+    nodes = problem.split.scored
+    if problem.targets is None:
+        nodes = nodes[output[nodes].argmax(axis=1) != problem.classes.codes[nodes]]
+    return nodes[np.argsort(-errors(problem, output)[nodes], kind="stable")]

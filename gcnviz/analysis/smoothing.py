@@ -1,0 +1,44 @@
+"""Measures of how far a layer has blurred the nodes together."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import entr
+
+from gcnviz.graphs.columns import UNLABELLED
+from gcnviz.graphs.graph import Floats, Integers
+
+
+class Smoothness(NamedTuple):
+    energy: float
+    rank: float
+    separation: float
+
+    @classmethod
+    def of(cls, embedding: Floats, a_hat: csr_array, codes: Integers) -> "Smoothness":
+        h = embedding.astype(float)
+        return cls(dirichlet_energy(h, a_hat), effective_rank(h), class_separation(h, codes))
+
+
+def dirichlet_energy(embedding: Floats, a_hat: csr_array) -> float:
+    """tr(Hᵀ(I − Â)H) / tr(HᵀH), which repeated products with Â drive to 0 (Cai and Wang 2020)."""
+    total = np.vdot(embedding, embedding)
+    return max(float(1 - np.vdot(embedding, a_hat @ embedding) / total), 0.0) if total else 0.0
+
+
+def effective_rank(embedding: Floats) -> float:
+    """e to the entropy of the singular values (Roy and Vetterli 2007): 1 if all rows are alike."""
+    singular = np.sqrt(np.linalg.eigvalsh(embedding.T @ embedding).clip(0))
+    return float(np.exp(entr(singular / singular.sum()).sum())) if singular.any() else 0.0
+
+
+def class_separation(embedding: Floats, codes: Integers) -> float:
+    """The share of the labelled nodes' variance that lies between the classes' means."""
+    known = np.flatnonzero(codes != UNLABELLED)
+    if len(known) < 2:
+        return np.nan
+    centred = embedding[known] - embedding[known].mean(axis=0)
+    members = csr_array((np.ones(len(known)), (codes[known], np.arange(len(known)))))
+    between = ((members @ centred) ** 2).sum(axis=1) / members.sum(axis=1).clip(1)
+    return float(between.sum() / (np.vdot(centred, centred) or 1))

@@ -1,0 +1,66 @@
+"""What every view of the Layers page works with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from streamlit.delta_generator import DeltaGenerator
+
+from gcnviz.figures.embeddings import RunScenes
+from gcnviz.figures.scene import Scene
+from gcnviz.graphs.graph import Graph
+from gcnviz.training.player import Player
+from gcnviz.training.run import Run, Snapshot
+from gcnviz.ui.components.stage import Pointer, live_stage
+from gcnviz.ui.controls import choice, slider
+from gcnviz.ui.state import kept
+from gcnviz.ui.workspace import Workspace
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """`controls` is the place in the sidebar for the view's own."""
+
+    workspace: Workspace
+    player: Player
+    scenes: RunScenes
+    controls: DeltaGenerator
+
+    @property
+    def run(self) -> Run:
+        return self.player.runs[0]
+
+    @property
+    def graph(self) -> Graph:
+        assert isinstance(self.scenes.data, Graph)
+        return self.scenes.data
+
+    def kept(self, name: str, create: Callable[[], T]) -> T:
+        """Made once for this run, and again after a Reset."""
+        return kept(name, create, (self.scenes, self.run.snapshots[0], self.run.problem))
+
+    def choose_units(self, at_once: int, default_layer: int) -> tuple[int, int]:
+        """Return the numbers of a layer and of its first unit to show, from 0."""
+        layers = self.run.snapshots[0].layers
+        names = list(layers)
+        with self.controls:
+            name = choice(
+                "Layer",
+                names,
+                f"layer {default_layer} of {names}",
+                index=default_layer % len(names),
+            )
+            last = max(layers[name].shape[1] - at_once, 0) + 1
+            return names.index(name), slider("First unit", 1, last, 1, f"unit of {last}") - 1
+
+    def show(self, draw: Callable[[Run, Snapshot], Scene], pointer: Pointer | None = None) -> None:
+        live_stage(
+            self.workspace,
+            self.player,
+            lambda runs, epoch: draw(runs[0], runs[0].snapshot_near(epoch)),
+            "layers",
+            pointer,
+            can_search=True,
+        )

@@ -1,0 +1,84 @@
+"""Explaining the selected node: its arithmetic, its nearest, its influences, and what if."""
+
+from gcnviz.analysis.replica import Replica
+from gcnviz.analysis.stencil import neighbours
+from gcnviz.errors import UserError
+from gcnviz.figures import node_context
+from gcnviz.figures.node_arithmetic import UNITS_IN_TABLE, node_arithmetic
+from gcnviz.spectral.propagation import RULES
+from gcnviz.ui.components.stage import Pointer
+from gcnviz.ui.controls import choice, lead
+from gcnviz.ui.pages.layers.bench import Bench
+from gcnviz.ui.state import set_widget
+
+_MOST_EDGES_LISTED = 200
+
+
+def arithmetic(bench: Bench) -> None:
+    lead(
+        r"h'_v = \sigma(\textstyle\sum_u c_{vu}\, h_u \Theta)",
+        f"Row v of ${RULES[bench.run.settings.model].formula}$, term by term. "
+        "Click a node, or a row of the table.",
+        help="c is the entry of the propagation matrix: for the GCN, 1/√((dᵤ + 1)(dᵥ + 1)). "
+        "The largest terms are listed, and the rest are added up in one row.",
+    )
+    layer, first = bench.choose_units(UNITS_IN_TABLE, -1)
+    graph, replica, node = bench.graph, _replica(bench), _focus(bench)
+    bench.show(lambda run, at: node_arithmetic(run, at, graph, replica, node, layer, first))
+
+
+def nearest(bench: Bench) -> None:
+    lead(
+        r"\|h_u - h_v\|",
+        "Is a node near its neighbours, or near nodes that it has never met? Click one.",
+    )
+    graph, scenes, node = bench.graph, bench.scenes, _focus(bench)
+    bench.show(lambda run, at: node_context.nearest_nodes(run, at, graph, scenes, node))
+
+
+def influence(bench: Bench) -> None:
+    lead(
+        r"x_u^\top\, \partial y_v / \partial x_u",
+        "Whose features does this node's answer rest on? Click a node.",
+        help="Gradient × input. y is the predicted class's logit less the mean logit; for "
+        "regression, the first target; for a task on edges, half the embedding's squared length.",
+    )
+    graph, replica, node = bench.graph, _replica(bench), _focus(bench)
+    bench.show(lambda run, at: node_context.influence(run, at, graph, replica, node))
+
+
+def what_if(bench: Bench) -> None:
+    lead(
+        r"f_\Theta(A - uv) - f_\Theta(A)",
+        "Click a node and then a neighbour to remove their edge. The weights stay as trained.",
+    )
+    graph, replica, node = bench.graph, _replica(bench), _focus(bench)
+    if not graph.edge_count:
+        raise UserError("This graph has no edge to remove; connect some nodes on the Graph page.")
+    node = node if graph.degrees[node] else int(graph.degrees.argmax())
+    others = {graph.names[k]: int(k) for k in neighbours(graph, node)[:_MOST_EDGES_LISTED]}
+    key = f"cut from {node} in {graph.structure_key}"
+    with bench.controls:
+        edge = node, others[choice("Remove its edge to", others, key)]
+
+    def pick(names: list[str]) -> None:
+        if names[0] in others:
+            set_widget(key, names[0])
+        else:
+            bench.workspace.selection = names[:1]
+
+    bench.show(
+        lambda run, at: node_context.without_edge(run, at, graph, replica, edge), Pointer(pick)
+    )
+
+
+def _focus(bench: Bench) -> int:
+    """The selected node, or else one with a few neighbours, so that its sum can be read."""
+    if (node := bench.workspace.selected_node) is None:
+        node = int(abs(bench.graph.degrees - 4).argmin())
+        bench.workspace.selection = [bench.graph.names[node]]
+    return node
+
+
+def _replica(bench: Bench) -> Replica:
+    return bench.kept("replica", lambda: Replica(bench.graph, bench.run))

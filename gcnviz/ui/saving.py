@@ -1,0 +1,70 @@
+"""Downloads: the project file, and a run's embeddings and predictions."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+
+import streamlit as st
+
+from gcnviz.project import exports
+from gcnviz.project.file import SUFFIX, project_bytes
+from gcnviz.sources.readers.arrays import array_bytes
+from gcnviz.training.player import Player
+from gcnviz.training.run import Snapshot
+from gcnviz.ui.workspace import Workspace
+
+
+def download(label: str, content: Callable[[], bytes], name: str, help: str | None = None) -> None:
+    """The content is made when the button is pressed, so it has the run as it is then."""
+    st.download_button(
+        label,
+        content,
+        name,
+        "application/octet-stream",
+        help=help,
+        on_click="ignore",
+        width="stretch",
+    )
+
+
+def file_stem(workspace: Workspace) -> str:
+    return re.sub(r"[^\w-]+", "-", PurePath(workspace.document.title).stem).strip("-") or "graph"
+
+
+def save_panel(workspace: Workspace) -> None:
+    download(
+        "Project (.gcnviz)",
+        lambda: project_bytes(workspace.project()),
+        file_stem(workspace) + SUFFIX,
+    )
+    st.caption("The graph, its labels, the settings and the run. Upload it to carry on.")
+
+
+def export_panel(workspace: Workspace, player: Player) -> None:
+    data, last = workspace.data, player.runs[0].snapshots[-1]
+    layers = list(last.layers)
+    layer = st.selectbox("Layer to export", layers, len(layers) - 1)
+    st.caption("From the epoch on the screen.")
+
+    def offer(label: str, ending: str, content: Callable[[Snapshot], bytes]) -> None:
+        download(
+            label,
+            lambda: content(player.runs[0].snapshot_near(player.cursor)),
+            f"{file_stem(workspace)}-{ending}",
+        )
+
+    problem = player.runs[0].problem
+    offer(
+        "Embeddings (CSV)", "embeddings.csv", lambda s: exports.embedding_csv(data, s.layers[layer])
+    )
+    offer("Embeddings (.npy)", "embeddings.npy", lambda s: array_bytes(s.layers[layer]))
+    if last.output.size:
+        offer(
+            "Predictions (CSV)",
+            "predictions.csv",
+            lambda s: exports.predictions_csv(data, problem, s),
+        )
+        offer("Raw outputs (.npy)", "outputs.npy", lambda s: array_bytes(s.output))
+    st.caption("For TensorBoard's projector:")
+    offer("Vectors (TSV)", "vectors.tsv", lambda s: exports.projector_vectors(s.layers[layer]))
+    offer("Metadata (TSV)", "metadata.tsv", lambda s: exports.projector_metadata(data, problem, s))

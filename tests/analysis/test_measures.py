@@ -1,0 +1,123 @@
+import time
+
+import networkx as nx
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose
+from sklearn.metrics import calinski_harabasz_score
+
+from gcnviz.analysis import mistakes, smoothing
+from gcnviz.analysis.frequencies import BANDS, Bands, learned_responses
+from gcnviz.analysis.projection import nearest, project
+from gcnviz.analysis.t_sne import TsneJob
+from gcnviz.graphs.columns import Classes
+from gcnviz.nn.layers import GraphConvolution
+from gcnviz.settings import Model, Settings
+from gcnviz.spectral.propagation import RULES, renormalized
+from gcnviz.spectral.spectrum import lowest
+from gcnviz.training.run import Problem
+from gcnviz.training.splits import Split
+from gcnviz.training.tasks import trainer_for
+from tests.examples import KARATE, graph_of, path
+
+H = np.random.default_rng(0).normal(size=(34, 6))
+A_HAT = renormalized(KARATE.adjacency)
+
+
+def test_dirichlet_energy_is_the_sum_over_edges():
+    scaled = H / np.sqrt(KARATE.degrees + 1)[:, None]
+    by_edges = sum(((scaled[u] - scaled[v]) ** 2).sum() for u, v in KARATE.pairs)
+    assert smoothing.dirichlet_energy(H, A_HAT) == pytest.approx(by_edges / (H**2).sum())
+
+
+def test_repeated_propagation_leaves_no_energy_and_rank_one():
+    smoothed = np.linalg.matrix_power(A_HAT.toarray(), 200) @ H
+    assert smoothing.dirichlet_energy(smoothed, A_HAT) < 1e-12
+    assert smoothing.effective_rank(smoothed) == pytest.approx(1, abs=1e-4)
+
+
+def test_effective_rank_is_the_perplexity_of_the_singular_values():
+    assert smoothing.effective_rank(np.diag([2.0, 1, 1, 0])) == pytest.approx(2**1.5)
+
+
+def test_class_separation_agrees_with_calinski_and_harabasz():
+    codes = np.r_[np.arange(30) % 3, [-1] * 4]
+    ratio = calinski_harabasz_score(H[:30], codes[:30]) * (3 - 1) / (30 - 3)
+    assert smoothing.class_separation(H, codes) == pytest.approx(ratio / (1 + ratio))
+
+
+def test_a_dead_layer_is_measured_as_zero():
+    assert smoothing.Smoothness.of(0 * H, A_HAT, np.arange(34) % 2) == (0, 0, 0)
+
+
+def test_gradient_norms_are_those_of_the_loss_by_hand():
+    trainer = trainer_for(KARATE, Settings(layers=1, dropout=0))
+    snapshot, problem = trainer.run.snapshots[0], trainer.run.problem
+    train = problem.split.train
+    chances = np.exp(snapshot.output[train])
+    slopes = chances / chances.sum(axis=1, keepdims=True) - np.eye(4)[problem.classes.codes[train]]
+    gradient = A_HAT[train].T @ slopes / len(train)
+    assert_allclose(trainer.run.metrics[0].gradients, [np.linalg.norm(gradient)], rtol=1e-5)
+
+
+def test_band_energies_match_a_dense_decomposition():
+    values, vectors = np.linalg.eigh(
+        nx.normalized_laplacian_matrix(nx.karate_club_graph(), weight=None).toarray()
+    )
+    energies = ((vectors.T @ (H - H.mean(axis=0))) ** 2).sum(axis=1)
+    expected = np.histogram(values.clip(0), BANDS, (0, 2), weights=energies / energies.sum())[0]
+    assert_allclose(Bands(KARATE, lowest(KARATE, 34)).shares(H), expected, atol=1e-12)
+    assert_allclose(Bands(KARATE).shares(H), expected, atol=0.02)
+
+
+def test_an_alternating_signal_is_all_in_the_top_band():
+    assert Bands(path(200)).shares((-1.0) ** np.arange(200)[:, None])[-1] > 0.99
+
+
+def test_a_learned_response_is_what_the_layer_does_to_an_eigenvector():
+    layer = GraphConvolution(1, 1, range(4), torch.Generator().manual_seed(0)).requires_grad_(False)
+    spectrum, matrix = lowest(KARATE, 34), RULES[Model.CHEBYSHEV].matrix(KARATE.adjacency)
+    vectors, propagation = (torch.tensor(m).float() for m in (spectrum.vectors.T, matrix.toarray()))
+    gains = [(u @ layer(u[:, None], propagation)).item() for u in vectors]
+    thetas = np.array([theta.numpy() for theta in layer.thetas])
+    assert_allclose(learned_responses(thetas, spectrum.values, 1)[0], gains, atol=1e-5)
+
+
+def test_accuracy_by_degree_homophily_and_distance():
+    graph = graph_of([(0, 1), (1, 2), (2, 3), (3, 4)], nodes=6)
+    codes, nodes = np.array([0, 0, 0, 1, -1, 1]), np.array([1, 2, 3, 5])
+    problem = Problem(
+        "accuracy", Split(np.array([0]), nodes[:0], nodes), Classes(codes, ("a", "b"))
+    )
+    assert_allclose(mistakes.local_homophily(graph, codes), [1, 1, 0.5, 0, np.nan, np.nan])
+    is_right = np.array([1.0, 1, 0, 0])
+    degree, homophily, distance = (
+        g.means(nodes, is_right) for g in mistakes.groupings(graph, problem)
+    )
+    assert_allclose(degree, [[0, 2 / 3, np.nan, np.nan, np.nan], [1, 3, 0, 0, 0]])
+    assert_allclose(homophily, [[0, np.nan, 1, np.nan, 1], [1, 0, 1, 0, 1]])
+    assert_allclose(distance, [[np.nan, 1, 1, 0, np.nan, 0], [0, 1, 1, 1, 0, 1]])
+    logits = np.array([[0, 9], [1, 0], [1, 0], [2, 0], [0, 0], [5, 0.0]])
+    assert mistakes.worst_mistakes(problem, logits).tolist() == [5, 3]
+
+
+def test_the_nearest_leave_out_the_node_itself_even_among_equals():
+    assert nearest(np.array([[0.0], [0], [5], [1]]), 1, 2).tolist() == [0, 3]
+
+
+def finished(job):
+    while job.is_running:
+        time.sleep(0.05)
+    return job
+
+
+def test_t_sne_keeps_clusters_apart_and_can_be_cancelled():
+    layers = {"wide": H + 20 * (np.arange(34) % 2)[:, None], "plane": H[:, :2]}
+    starts, job = {name: project(each) for name, each in layers.items()}, TsneJob()
+    job.start(7, layers, starts, lambda: True)
+    job.cancel()
+    assert finished(job).points == {}
+    job.start(7, layers, starts, lambda: True)
+    assert list(finished(job).points) == [("wide", 7)]
+    assert all(nearest(job.points["wide", 7], k, 1) % 2 == k % 2 for k in range(34))

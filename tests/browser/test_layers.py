@@ -1,0 +1,100 @@
+import io
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import gcnviz
+from gcnviz.figures.palette import class_colours
+from tests.project.geometric import as_data, train_gat
+
+
+def expect_selected(visitor, titles, words):
+    for title in titles:
+        expect(visitor.picture(title)).to_have_accessible_name(re.compile(f"; selected: {words}$"))
+
+
+@pytest.fixture
+def trained(visitor):
+    visitor.open("layers?epochs=40").press("Play")
+    visitor.wait_for_epoch(40)
+    return visitor.settle()
+
+
+def test_a_recorded_gat_opens_and_a_clicked_node_shows_in_every_panel(visitor, data_dir, tmp_path):
+    train_gat(as_data(gcnviz.load("cora", data_dir=data_dir)), 5, tmp_path / "gat.gcnviz")
+    visitor.open("layers").upload(tmp_path / "gat.gcnviz").wait_for_epoch(4)
+    titles = ["Graph", "Input", "conv1", "conv2"]
+    before = [visitor.settle().picture(title).screenshot() for title in titles]
+    visitor.picture("conv2").hover()
+    name = visitor.page.get_by_role("tooltip").locator("b").inner_text()
+    visitor.picture("conv2").click()
+    expect_selected(visitor, titles, name)
+    visitor.page.mouse.move(0, 0)
+    for title, picture in zip(titles, before, strict=True):
+        assert visitor.picture(title).screenshot() != picture
+    expect(visitor.button("Play")).to_be_hidden()
+    expect(visitor.page.get_by_role("radio", name="Arithmetic")).to_have_count(0)
+    for view, words in [
+        ("Units", "conv1: units 1 to 8 of 32"),
+        ("Nearest", f"Nearest to {name}"),
+        ("Smoothing", "Gradient norm"),
+        ("Frequencies", "By Chebyshev band filters"),
+        ("Mistakes", "of 1,000 test nodes are wrong"),
+    ]:
+        expect(visitor.view(view).text(words)).to_be_visible()
+
+
+def test_search_and_lasso_select_in_every_panel(trained):
+    titles = ["Graph", "Layer 1", "Layer 2", "Layer 3"]
+    trained.page.get_by_role("searchbox", name="Find nodes").fill("33")
+    expect_selected(trained, titles, "33")
+    x, y = np.transpose(trained.settle().spots(trained.picture("Graph"), class_colours(2)[1]))
+    trained.press("Lasso")
+    left, right, top, bottom = x.min() - 6, x.max() + 6, y.min() - 6, y.max() + 6
+    trained.page.mouse.move(left, top)
+    trained.page.mouse.down()
+    for corner in [(right, top), (right, bottom), (left, bottom)]:
+        trained.page.mouse.move(*corner)
+    trained.page.mouse.up()
+    expect_selected(trained, titles, "5 nodes")
+    expect_selected(trained.settle().go("Train"), ["Prediction"], "5 nodes")
+
+
+def test_a_mistake_leads_to_its_arithmetic_at_the_same_epoch(trained):
+    trained.page.get_by_role("slider", name="Epoch").fill("12")
+    worst = trained.settle().view("Mistakes").page.get_by_role("row").nth(1)
+    name = worst.get_by_role("cell").first.inner_text()
+    worst.click()
+    expect(
+        trained.settle().view("Arithmetic").picture(f"Receptive field of {name}")
+    ).to_be_visible()
+    assert trained.epoch == 12
+    expect(trained.view("What if").text(f"Without {name} – ")).to_be_visible()
+    trained.press("Replay")
+    trained.wait_for_epoch(40)
+
+
+def test_a_saved_project_opens_where_it_stopped_and_trains_on(trained, tmp_path):
+    trained.page.get_by_role("button", name="Save").click()
+    (tmp_path / "mine.gcnviz").write_bytes(trained.download("Project (.gcnviz)"))
+    score = trained.text("Test accuracy").inner_text()
+    trained.open("layers?graph=ring").upload(tmp_path / "mine.gcnviz")
+    expect(trained.text(score)).to_be_visible()
+    trained.press("Step")
+    expect(trained.page.locator("[data-epoch]")).to_have_attribute("data-epoch", "41")
+
+
+def test_exported_embeddings_come_back_as_an_upload(trained, tmp_path):
+    trained.text("Export").click()
+    trained.choose("Layer to export", "Layer 1")
+    assert np.load(io.BytesIO(trained.download("Embeddings (.npy)"))).shape == (34, 4)
+    (tmp_path / "h.csv").write_bytes(trained.download("Embeddings (CSV)"))
+    trained.text("Your own embeddings").click()
+    trained.page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(
+        tmp_path / "h.csv"
+    )
+    expect(trained.picture("h.csv")).to_be_visible()
+    trained.settle().press("t-SNE of this epoch")
+    expect(trained.text("4-D, by t-SNE")).to_be_visible()

@@ -1,0 +1,95 @@
+"""Every view of Layers, on every kind of run, gives a scene that can be sent to the browser."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gcnviz.analysis.frequencies import Bands
+from gcnviz.analysis.mistakes import groupings
+from gcnviz.analysis.replica import Replica
+from gcnviz.figures import node_context
+from gcnviz.figures.colouring import colourings
+from gcnviz.figures.embeddings import RunScenes
+from gcnviz.figures.frequencies import FrequencyScenes
+from gcnviz.figures.mistakes import mistake_scene
+from gcnviz.figures.node_arithmetic import node_arithmetic
+from gcnviz.figures.smoothing import SmoothingScenes
+from gcnviz.figures.units import units
+from gcnviz.graphs import edits
+from gcnviz.graphs.columns import model_input
+from gcnviz.project.recordings import new_recording, record
+from gcnviz.settings import Model, Task
+from gcnviz.sources.source import Source
+from gcnviz.training.tasks import trainer_for
+from gcnviz.ui.components.wire import pack
+
+GRAPH = edits.add_node(Source("karate").load(), "lone", 0, 0)
+
+
+def scenes_of(graph, run):
+    scenes, snapshot, problem = RunScenes(graph, run), run.snapshots[-1], run.problem
+    graph = scenes.data
+    yield scenes.training([run], None)
+    for colouring in colourings(graph, run).values():
+        yield scenes.layers(run, snapshot, colouring, {})
+    yield SmoothingScenes(graph, problem)(run, snapshot)
+    yield FrequencyScenes(graph, problem, model_input(graph, run.settings), Bands(graph))(
+        run, snapshot
+    )
+    if problem.pairs is None and snapshot.output.size:
+        yield mistake_scene(problem, snapshot, graph, groupings(graph, problem))
+    for node in (0, 34):
+        yield node_context.nearest_nodes(run, snapshot, graph, scenes, node)
+    for layer in range(len(snapshot.layers)):
+        yield units(run, snapshot, scenes.drawing, layer, 0)
+    if not run.is_recorded:
+        replica = Replica(graph, run)
+        yield node_context.without_edge(run, snapshot, graph, replica, tuple(graph.pairs[0]))
+        for node in (0, 34):
+            yield node_context.influence(run, snapshot, graph, replica, node)
+            for layer in range(len(snapshot.layers)):
+                yield node_arithmetic(run, snapshot, graph, replica, node, layer, 0)
+
+
+def assert_drawable(graph, run):
+    for scene in scenes_of(graph, run):
+        assert pack(scene)
+        assert scene.epoch == run.epoch
+        assert len({len(row) for row in scene.table}) <= 1
+        assert "nan" not in f"{scene.table} {scene.readout} {scene.footnote}"
+
+
+@pytest.mark.parametrize("task", [task for task in Task if not task.is_on_graphs])
+@pytest.mark.parametrize("model", list(Model))
+def test_our_own_runs(task, model):
+    settings = Source("karate", choices={"task": task, "model": model, "epochs": 2}).settings(GRAPH)
+    assert_drawable(GRAPH, trainer_for(GRAPH, settings).finish())
+
+
+@pytest.mark.parametrize(
+    ("graph", "outputs"),
+    [
+        (GRAPH, 4),
+        (GRAPH, 0),
+        (replace(GRAPH, target=""), 1),
+        (replace(GRAPH, target="", numeric_target=""), 3),
+    ],
+    ids=["classes", "no output", "numbers", "no labels"],
+)
+def test_recorded_runs(graph, outputs):
+    run, rng = new_recording(graph), np.random.default_rng(0)
+    for _ in range(2):
+        layers = {"a": rng.normal(size=(35, 1)), "dead": np.zeros((35, 70))}
+        record(run, layers, rng.normal(size=(35, outputs)) if outputs else None, 0.5)
+    assert_drawable(graph, run)
+
+
+def test_the_table_of_a_hub_adds_up_as_it_is_written():
+    run = trainer_for(GRAPH, Source("karate", choices={"epochs": 30}).settings(GRAPH)).finish()
+    snapshot = run.snapshots[-1]
+    _, *rows = node_arithmetic(run, snapshot, GRAPH, Replica(GRAPH, run), 33, 2, 0).table
+    *terms, total, activated = np.char.replace([row[2:] for row in rows], "−", "-").astype(float)
+    assert rows[-3][0] == "11 more"
+    assert np.sum(terms, axis=0) == pytest.approx(total, abs=0.005)
+    assert activated == pytest.approx(snapshot.layers["Layer 3"][33], abs=0.001)

@@ -1,0 +1,102 @@
+import os
+import re
+import subprocess
+import sys
+from urllib.request import urlopen
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from numpy.testing import assert_array_equal
+
+import gcnviz
+from gcnviz.errors import UserError
+from gcnviz.project.file import read_project
+from gcnviz.sources.readers.text import File
+from gcnviz.training.run import SNAPSHOT_BUDGET
+from tests.examples import named_edges
+from tests.project.geometric import as_data, train_gat
+
+
+def small_model():
+    return torch.nn.Sequential(torch.nn.Linear(34, 5), torch.nn.ReLU(True), torch.nn.Linear(5, 4))
+
+
+def test_a_gat_on_cora_is_recorded_and_trains_as_it_does_unrecorded(data_dir, tmp_path):
+    data = as_data(gcnviz.load("cora", data_dir=data_dir))
+    logits = train_gat(data, 12, tmp_path / "gat.gcnviz")
+    assert torch.equal(logits, train_gat(data, 12))
+    project = read_project(File.at(tmp_path / "gat.gcnviz"))
+    last, metrics = project.run.snapshots[-1], project.run.metrics[-1]
+    assert (project.data.node_count, project.data.edge_count) == (2708, 5278)
+    assert {name: each.shape[1] for name, each in last.layers.items()} == {"conv1": 32, "conv2": 7}
+    assert_array_equal(last.layers["conv2"], logits)
+    accuracy = (logits.argmax(1) == data.y)[data.test_mask].float().mean().item()
+    assert metrics.score["test"] == pytest.approx(accuracy)
+    assert accuracy > 0.7
+
+
+def test_a_layer_is_kept_as_it_was_before_an_activation_in_place(tmp_path):
+    model = small_model()
+    recorder = gcnviz.Recorder(model, "karate", layers=["0"])
+    model(torch.eye(34))
+    recorder.step()
+    recorder.save(tmp_path / "run.gcnviz")
+    (snapshot,) = read_project(File.at(tmp_path / "run.gcnviz")).run.snapshots
+    assert_array_equal(snapshot.layers["0"], (model[0].weight.T + model[0].bias).detach())
+
+
+def test_a_long_recording_keeps_the_first_the_best_and_the_last_within_the_budget(tmp_path):
+    graph, model = nx.path_graph(400), torch.nn.Identity()
+    nx.set_node_attributes(graph, {k: "ab"[k % 2] for k in graph}, "class")
+    nx.set_node_attributes(graph, {k: ("train", "val", "test")[k % 3] for k in graph}, "split")
+    recorder, right = gcnviz.Recorder(model, graph, [""]), np.eye(2)[np.arange(400) % 2]
+    for epoch in range(150):
+        model(torch.zeros(400, 1000))
+        recorder.step(output=right if epoch == 37 else 1 - right)
+    recorder.save(tmp_path / "run.gcnviz")
+    kept = read_project(File.at(tmp_path / "run.gcnviz")).run.snapshots
+    assert {0, 37, 149} <= {each.epoch for each in kept}
+    assert SNAPSHOT_BUDGET / 3 < sum(each.size for each in kept) <= SNAPSHOT_BUDGET
+
+
+def test_misuse_gets_a_sentence(tmp_path):
+    model = small_model()
+    with pytest.raises(UserError, match="no layer 'conv1'; choose from 0, 1, 2"):
+        gcnviz.Recorder(model, "karate", ["conv1"])
+    recorder = gcnviz.Recorder(model, "florentine", ["2"])
+    with pytest.raises(UserError, match="after the forward pass"):
+        recorder.step()
+    model(torch.eye(34))
+    with pytest.raises(UserError, match="needs 15 rows"):
+        recorder.step()
+    with pytest.raises(UserError, match="Nothing has been recorded"):
+        recorder.save(tmp_path / "run.gcnviz")
+
+
+def test_load_gives_one_graph_from_networkx_scipy_and_a_file(tmp_path):
+    graph = nx.Graph([(0, 1, {"weight": 2.0}), (1, 2, {"weight": 0.5})])
+    nx.write_graphml(graph, tmp_path / "g.graphml")
+    for source in (graph, nx.to_scipy_sparse_array(graph), tmp_path / "g.graphml"):
+        assert named_edges(gcnviz.load(source)) == {("0", "1"): 2, ("1", "2"): 0.5}
+    table = pd.DataFrame({"id": [2, 1, 0], "class": ["b", "a", "a"]})
+    assert gcnviz.load(graph, nodes=table).nodes["class"].tolist() == ["a", "a", "b"]
+
+
+@pytest.mark.parametrize("prelude", ["", "import sys; sys.ps1 = '>'"], ids=["script", "notebook"])
+def test_show_serves_a_graph_until_its_caller_ends(prelude):
+    script = f"{prelude}\nimport gcnviz, networkx\ngcnviz.show(networkx.path_graph(3))\n"
+    script += "print('returned', flush=True)\ninput()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    env = os.environ | {"BROWSER": "true"}
+    with subprocess.Popen([sys.executable, "-c", script], env=env, text=True, **pipes) as caller:
+        address = re.search(r"http://[\d.]+:\d+", caller.stdout.readline())[0]
+        assert urlopen(address).status == 200
+        if prelude:
+            assert caller.stdout.readline() == "returned\n"
+        caller.kill()
+        # The server shares this pipe, so it ends only when the server has.
+        caller.stderr.read()
+        assert caller.stdout.read() == ""
