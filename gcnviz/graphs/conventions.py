@@ -12,7 +12,7 @@ from gcnviz.graphs.graph import Graph
 
 MAX_NODES = 1_000_000
 MAX_EDGES = 10_000_000
-_HEAVIEST = 1e100
+HEAVIEST = 1e100
 
 
 def check_size(nodes: int, edges: int = 0) -> None:
@@ -23,7 +23,8 @@ def check_size(nodes: int, edges: int = 0) -> None:
 
 def node_table(names: int | Iterable[object], **columns: Any) -> pd.DataFrame:
     """Return a node table with these names, or with this many nodes named from 0."""
-    index = pd.Index(range(names) if isinstance(names, int) else list(names)).astype(str)
+    listed = range(names) if isinstance(names, int) else names
+    index = pd.Index(listed if isinstance(listed, range | pd.Index) else list(listed)).astype(str)
     return pd.DataFrame(columns, index=index)
 
 
@@ -51,9 +52,9 @@ def build_graph(
         said.append("The graph was directed and has been made undirected.")
 
     signed = np.ones(len(ends)) if weights is None else np.asarray(weights, dtype=np.float64)
-    if (np.abs(signed) > _HEAVIEST).any():
+    if (np.abs(signed) > HEAVIEST).any():
         raise UserError(
-            f"A weight is over {_HEAVIEST:g}, too large to compute with; scale them down."
+            f"A weight is over {HEAVIEST:g}, too large to compute with; scale them down."
         )
     is_loop, is_zero = ends[:, 0] == ends[:, 1], signed == 0
     self_loops = len(np.unique(ends[is_loop, 0]))
@@ -66,7 +67,8 @@ def build_graph(
     if blanks := int(np.isnan(signed).sum()):
         said.append(f"Read {counted(blanks, 'blank weight')} as 1.")
 
-    keys, pair = np.unique(ends.min(axis=1) * len(nodes) + ends.max(axis=1), return_inverse=True)
+    numbers = np.minimum(*ends.T) * len(nodes) + np.maximum(*ends.T)
+    keys, pair = np.unique(numbers, return_inverse=True)
     check_size(len(nodes), len(keys))
     source, target = np.divmod(keys, max(len(nodes), 1))
     edges = pd.DataFrame({"source": source, "target": target, "weight": 1.0})

@@ -12,8 +12,9 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES
 from gcnviz.graphs.conventions import build_graph, check_size, node_table
 from gcnviz.graphs.graph import Graph
+from gcnviz.sources.readers.attributes import with_roles
 from gcnviz.sources.readers.matrices import graph_of_matrix
-from gcnviz.sources.readers.records import Records, graph_of_records
+from gcnviz.sources.readers.records import graph_of_records, records_of_networkx
 from gcnviz.sources.readers.roles import Roles
 from gcnviz.sources.readers.text import File
 
@@ -23,8 +24,9 @@ _MASKS = {"train": "train_mask", "validation": "val_mask", "test": "test_mask"}
 def graph_of_object(source: Any) -> Graph:
     """The nodes keep their order, so that row i of a model's output is node i."""
     if isinstance(source, nx.Graph):
-        records = Records.of_networkx(source)
-        return graph_of_records(File("The networkx graph", b""), records, Roles(), keeps_ids=True)
+        records = records_of_networkx(File("The networkx graph", b""), source)
+        graph = graph_of_records(records, Roles(), keeps_ids=True)
+        return with_roles(graph, Roles(), records.file.name)
     if issparse(source) or isinstance(source, np.ndarray):
         return graph_of_matrix(File("The matrix", b""), source)
     # PyTorch Geometric is not a dependency, so its classes are known by what they have.

@@ -5,23 +5,36 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet
 from gcnviz.settings import SETTINGS, Option, Settings, Value
 from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.readers.archives import Folder
-from gcnviz.sources.readers.attributes import with_node_table
-from gcnviz.sources.readers.formats import read_data
-from gcnviz.sources.readers.roles import NO_WEIGHT, Roles
+from gcnviz.sources.readers.attributes import with_roles
+from gcnviz.sources.readers.folders import table_in
+from gcnviz.sources.readers.formats import FORMAT_NAMES
+from gcnviz.sources.readers.reading import Reading, set_has_no_nodes, with_nodes
+from gcnviz.sources.readers.roles import NONE, Roles
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.recipes import natural_settings, resolve
 
+NODE_ROLES = {
+    "id": Option("Name column", "", help="The node table's column with the nodes' names."),
+    "label": Option("Label column", "", help=f"The node column with the classes, or {NONE}."),
+    "features": Option("Feature columns", "", help=f"Node columns with commas between, or {NONE}."),
+    "node_sheet": Option("Node sheet", "", help=f"The sheet or file with the nodes, or {NONE}."),
+}
 ROLES = {
     "from": Option("From column", "", help="The title or number of the column with one end."),
     "to": Option("To column", "", help="The title or number of the column with the other end."),
-    "weight": Option("Weight column", "", help=f"A title or number, or {NO_WEIGHT}."),
+    "weight": Option("Weight column", "", help=f"A title or number, or {NONE}."),
     "header": Option("The first row names the columns", False),
+    "format": Option("Format", "", help=f"One of {', '.join(FORMAT_NAMES)}."),
+    "sheet": Option("Edge sheet", "", help="The sheet, or the archive's file, with the edges."),
+    "variable": Option("Variable", "", help="The adjacency matrix in a .mat or .npz file."),
+    **NODE_ROLES,
 }
 
 
@@ -37,7 +50,7 @@ class Source:
     choices: Mapping[str, Value] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        known = [*SETTINGS, *self.options]
+        known = list(dict.fromkeys([*SETTINGS, *self.options, *(NODE_ROLES if self.nodes else ())]))
         for name in self.choices:
             if name not in known:
                 near = get_close_matches(name, known, n=1)
@@ -62,19 +75,28 @@ class Source:
             key: each.parse(key, self.choices[key]) for key, each in options if key in self.choices
         }
 
+    @property
+    def roles(self) -> Roles:
+        given: dict[str, Any] = {
+            {"from": "start", "to": "end"}.get(name, name): each.parse(name, self.choices[name])
+            for name, each in ROLES.items()
+            if name in self.choices
+        }
+        return Roles(**given)
+
     def load(self, data_dir: Path | None = None) -> Dataset:
         if isinstance(self.origin, str):
-            data = CATALOGUE[self.origin].load(self.choices, data_dir)
-        else:
-            data = read_data(self.origin, self._roles())
-        return self.with_nodes(data)
+            return self.with_nodes(CATALOGUE[self.origin].load(self.choices, data_dir))
+        return Reading(self.origin, self.nodes, self.roles).data()
 
     def with_nodes(self, data: Dataset) -> Dataset:
         if self.nodes is None:
             return data
         if isinstance(data, GraphSet):
-            raise UserError(f"{self.name} is a set of graphs; leave out the node table.")
-        return with_node_table(data, self.nodes)
+            raise set_has_no_nodes(self.name)
+        roles = self.roles
+        graph = with_nodes(data, table_in(self.nodes, roles.node_sheet), roles)
+        return with_roles(graph, roles, self.nodes.name)
 
     def defaults(self, data: Dataset) -> Settings:
         """Return settings that suit the data, before the user's choices."""
@@ -84,11 +106,6 @@ class Source:
 
     def settings(self, data: Dataset, defaults: Settings | None = None) -> Settings:
         return resolve(data, defaults or self.defaults(data), self.choices)
-
-    def _roles(self) -> Roles:
-        given = self.parameters
-        start, end, weight = (str(given.get(name, "")) for name in ("from", "to", "weight"))
-        return Roles(start, end, weight, bool(given["header"]) if "header" in given else None)
 
 
 def locate(given: str | PathLike[str]) -> str | File | Folder:

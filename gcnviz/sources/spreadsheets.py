@@ -1,5 +1,8 @@
 """Tables for spreadsheets, in which a name such as =1+1 must stay text."""
 
+import csv
+from collections.abc import Collection
+
 import pandas as pd
 
 # A plain negative number is no formula. An apostrophe before a formula gets one more, so that
@@ -28,3 +31,11 @@ def table_bytes(table: pd.DataFrame, separator: str = ",", *, encoding: str = "u
     return str(safe.to_csv(sep=separator, index=False, header=titles, lineterminator="\n")).encode(
         encoding
     )
+
+
+def quoted_bytes(cells: pd.DataFrame, numbers: Collection[str]) -> bytes:
+    """Write cells of text as CSV, quoted so that no name can pass for a comment or a separator."""
+    safe = cells.assign(**{name: as_text(cells[name]) for name in cells if name not in numbers})
+    titles = list(as_text(cells.columns.to_series()))
+    text = safe.to_csv(index=False, header=titles, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    return str(text).encode("utf-8-sig")

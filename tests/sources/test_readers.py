@@ -165,7 +165,7 @@ def test_columns_can_be_named():
         (GRAPHML[:400], "g.graphml", "line 7, is not valid XML"),
         ("<html><p>Not found</p></html>", "g.graphml", "not valid GraphML"),
         (GML[:-20], "g.gml", "not valid GML"),
-        ("a pp b\n", "g.sif", "is SIF, which cannot be read"),
+        ("a b\n", "g.sif", "line 1, has two names"),
     ],
 )
 def test_a_bad_file_gets_one_sentence_with_the_cause(content, name, message):

@@ -17,9 +17,7 @@ def read_array(file: File) -> NDArray[Any]:
     """Return a view of the file's own bytes, so a declared size takes no memory."""
     stream = io.BytesIO(file.content)
     try:
-        is_first = npy.read_magic(stream) == (1, 0)
-        read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
-        shape, is_by_column, kind = read_header(stream)
+        shape, is_by_column, kind = _header(stream)
         if kind.hasobject:
             raise file.error("holds pickled objects; save a plain array of numbers")
         values = np.frombuffer(file.content, kind, offset=stream.tell())
@@ -28,7 +26,17 @@ def read_array(file: File) -> NDArray[Any]:
         raise file.error("is not a whole .npy array; save it again with numpy.save") from None
 
 
+def holds_objects(file: File) -> bool:
+    with file.parsed_as("NumPy data"):
+        return _header(io.BytesIO(file.content))[2].hasobject
+
+
 def array_bytes(array: NDArray[Any]) -> bytes:
     stream = io.BytesIO()
     np.save(stream, array, allow_pickle=False)
     return stream.getvalue()
+
+
+def _header(stream: io.BytesIO) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    is_first = npy.read_magic(stream) == (1, 0)
+    return (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(stream)

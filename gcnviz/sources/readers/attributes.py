@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, class_columns
-from gcnviz.graphs.conventions import check_size
-from gcnviz.graphs.graph import Graph
-from gcnviz.sources.readers.tables import (
+from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.sources.readers.cells import (
     as_numbers,
     case_twins,
     column_named,
@@ -18,16 +17,20 @@ from gcnviz.sources.readers.tables import (
     is_missing,
     is_numeric,
     key,
-    read_table,
+    listed,
+    plain_numbers,
 )
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.readers.roles import Roles, chosen, is_none, parted
+from gcnviz.sources.readers.vectors import VECTOR_NAMES, matrix_of_cells, with_features
 
-_NAME_COLUMNS = ("id", "nodeid", "node", "name", "nodename", "vertex", "key")
-_CLASS_COLUMNS = (
+NAME_COLUMNS = ("id", "nodeid", "node", "name", "nodename", "vertex", "key", "sharedname")
+CLASS_COLUMNS = (
     *("class", "label", "target", "community", "category", "group", "club", "cluster"),
-    *("modularityclass", "gt", "type", "y", "value"),
+    *("modularityclass", "gt", "gnd", "labels", "nodelabels", "type", "y", "value"),
 )
-_DRAWING_COLUMNS = ("color", "colour", "shape", "shapetype", "fill", "graphics")
+_AXES = (("x", "y"), ("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long", "lat"))
+_DRAWING_COLUMNS = ("color", "colour", "shape", "shapetype", "fill", "graphics", "selected")
+_SERIAL_COLUMNS = ("column1", "index", "suid", "fileid")
 _SPLIT_PARTS = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "dev"], "validation"),
@@ -35,83 +38,21 @@ _SPLIT_PARTS = {
 }
 
 
-def rows_by_name(file: File, graph: Graph) -> tuple[pd.DataFrame, list[str]]:
-    """Read a table's cells, indexed by the column that names the graph's nodes, with notes."""
-    known = set(graph.names)
-
-    def names_columns(row: list[str]) -> bool:
-        titles = column_named(row, _NAME_COLUMNS + _CLASS_COLUMNS[:4])
-        return titles is not None and len(row) > 1 and row[0] not in known
-
-    table = read_table(file, names_columns)
-    if not table.has_header and len(table.cells) and table.cells.iloc[0, 0] not in known:
-        table = read_table(file, names_columns, header=True)
-    cells = table.cells
-    if not table.has_header and cells.shape[1] == 2:
-        cells = cells.set_axis(["name", "class"], axis=1)
-
-    matches = cells.apply(lambda column: column.drop_duplicates().isin(known).sum())
-    # A titled column of names wins over a row number or an age that happens to match as well.
-    fair = list(matches.index[(matches > 0) & (2 * matches >= matches.max())]) if len(cells) else []
-    name = column_named(fair, _NAME_COLUMNS)
-    if name is None and fair and 2 * matches.max() >= min(len(cells), len(known)):
-        name = matches.idxmax()
-    if name is None:
-        raise file.error(
-            f"names few or none of the graph's nodes, such as {graph.names[0]!r}; "
-            "remove it, or give it a column of the names that the edges use"
-        )
-    cells = cells[(cells != cells.columns).any(axis=1)].drop_duplicates()
-    if (blank := cells[name] == "").any():
-        raise file.error("has no node name; name the node or delete the row", blank.idxmax())
-    if (repeated := cells[name].duplicated()).any():
-        line = repeated.idxmax()
-        raise file.error(f"describes {cells[name][line]!r} a second time; keep one row", line)
-
-    notes = [*table.notes, f"Matched {file.name} to the nodes by {name!r}."]
-    return cells.set_index(name).rename_axis(None), notes
-
-
-def with_node_table(graph: Graph, file: File) -> Graph:
-    """Join a node table to the graph by name. A node that only the table has is a lone node."""
-    described, notes = rows_by_name(file, graph)
-    lone = described.index.difference(graph.nodes.index, sort=False)
-    check_size(graph.node_count + len(lone))
-    if len(lone):
-        notes.append(f"{file.name} adds {counted(len(lone), 'node')} with no edges.")
-    if absent := len(graph.nodes.index.difference(described.index)):
-        notes.append(f"{file.name} has no row for {counted(absent, 'node')}.")
-    if len(lone):
-        features = graph.features
-        if features is not None:
-            features = features.copy()
-            features.resize(graph.node_count + len(lone), features.shape[1])
-        nodes = graph.nodes.reindex(graph.nodes.index.append(lone))
-        graph = replace(graph, nodes=nodes, features=features, positions=None)
-    return with_attributes(replace(graph, notes=(*graph.notes, *notes)), described)
-
-
 def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
-    """Add columns of text, indexed by node name, and give each its role."""
-    cells = cells.reindex(graph.nodes.index).fillna("")
+    """Add columns of text, indexed by node name, and guess the role of each."""
+    cells = cells.reindex(graph.nodes.index, fill_value="")
+    vectors = column_named(list(cells), VECTOR_NAMES)
+    if vectors and (matrix := matrix_of_cells(cells[vectors])) is not None:
+        graph, cells = with_features(graph, matrix, repr(vectors)), cells.drop(columns=vectors)
     notes: list[str] = []
     columns = pd.DataFrame({name: _typed(cells[name], notes) for name in cells}, index=cells.index)
     free = list(columns)
 
-    def take(column: str | None, role: str) -> str:
-        if column is not None:
-            free.remove(column)
-            notes.append(f"Read {column!r} as {role}.")
-        return column or ""
-
-    positions = graph.positions
-    for names in (("x", "y"), ("longitude", "latitude"), ("lon", "lat")):
+    for names in _AXES:
         axes = [column_named(free, [name]) for name in names]
         if all(axis and _is_complete_number(columns[axis]) for axis in axes):
             free = [column for column in free if column not in axes]
-            if not columns[axes].duplicated().mean() > 0.5:
-                positions = columns[axes].to_numpy(dtype=float)
-                notes.append(f"Read {axes[0]!r} and {axes[1]!r} as positions.")
+            graph = with_positions(graph, columns[axes].to_numpy(), f"{axes[0]!r} and {axes[1]!r}")
             break
 
     masks = {
@@ -121,41 +62,86 @@ def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
         is_set = [cells[column].str.lower().isin(["1", "1.0", "true", "yes"]) for column in masks]
         columns["split"] = np.select(is_set, list(masks.values()), "")
         free = [*(column for column in free if column not in masks), "split"]
-    split = take(next((c for c in free if _is_split(columns[c])), None), "the split")
-    if split:
+    if split := next((column for column in free if _is_split(columns[column])), ""):
+        free.remove(split)
+        notes.append(f"Read {split!r} as the split.")
         columns[split] = columns[split].str.lower().map(_SPLIT_PARTS)
 
-    possible = [column for column in free if _could_be_classes(columns[column], column)]
+    named = [c for c in free if key(c) in CLASS_COLUMNS or columns[c].dtype != float]
+    possible = [column for column in named if _could_be_classes(columns[column], column)]
     textual = [column for column in possible if columns[column].dtype != float]
-    guess = column_named(possible, _CLASS_COLUMNS) or (textual[0] if len(textual) == 1 else None)
-    target = take(guess, "the class")
-    if (
-        target
-        and columns[target].dtype == float
-        and {-1, 0} <= set(columns[target])
-        and columns[target].min() == -1
-    ):
-        columns[target] = columns[target].mask(columns[target] == -1)
-        notes.append(f"Read −1 in {target!r} as no class.")
-    if all(channel in map(key, free) for channel in "rgb"):
+    target = column_named(possible, CLASS_COLUMNS) or (textual[0] if len(textual) == 1 else "")
+    if set("rgb") <= set(map(key, free)):
         free = [column for column in free if key(column) not in ("r", "g", "b")]
-        notes.append("Left out the colour in 'r', 'g' and 'b'.")
 
-    features = [column for column in free if _is_feature(columns[column], column)]
-    if features:
-        notes.append(f"Node features: {_listed(features)}.")
-    if unused := [column for column in free if column not in features]:
-        notes.append(f"Node columns not used as features: {_listed(unused)}.")
+    features = [c for c in free if c != target and _is_feature(columns[c], c)]
     kept = graph.nodes.drop(columns=list(columns), errors="ignore")
     return replace(
         graph,
         nodes=pd.concat([kept, columns], axis=1),
         feature_columns=(*(c for c in graph.feature_columns if c in kept), *features),
-        target=target or graph.target,
+        target=target or (graph.target if graph.target in kept else ""),
         splits=(split,) if split else tuple(each for each in graph.splits if each in kept),
-        positions=positions,
         notes=(*graph.notes, *notes),
     )
+
+
+def with_positions(graph: Graph, positions: Floats, origin: str) -> Graph:
+    """Programs write the same place for every node that has none, and that is no layout."""
+    if not np.isfinite(positions).all() or pd.DataFrame(positions).duplicated().mean() > 0.5:
+        return graph
+    notes = (*graph.notes, f"Read {origin} as positions.")
+    return replace(graph, positions=positions.astype(float), notes=notes)
+
+
+def with_roles(graph: Graph, roles: Roles, owner: str) -> Graph:
+    """Put the user's label and features in place of the guesses, and note which they are."""
+    if roles.label:
+        graph = _with_label(graph, roles.label, owner)
+    nodes, target, titles = graph.nodes, graph.target, list(graph.nodes)
+    features = list(graph.feature_columns)
+    if roles.features:
+        named = (chosen(owner, titles, each, "node column") for each in parted(roles.features))
+        features = [column for column in dict.fromkeys(named) if column != target]
+
+    notes = [f"Read {target!r} as the class."] * bool(target)
+    is_numbered = target and nodes[target].dtype == float and (nodes[target] == 0).any()
+    if is_numbered and nodes[target].min() == -1:
+        nodes = nodes.assign(**{target: nodes[target].mask(nodes[target] == -1)})
+        notes.append(f"Read −1 in {target!r} as no class.")
+    if features:
+        notes.append(f"Node features: {listed(features)}.")
+    used = {*features, target, graph.numeric_target, *graph.splits}
+    spared = {
+        "id",
+        "fileid",
+        *(axis for axes in _AXES for axis in axes if graph.positions is not None),
+    }
+    if unused := [title for title in titles if title not in used and key(title) not in spared]:
+        notes.append(f"Node columns not used as features: {listed(unused)}.")
+    said = tuple(dict.fromkeys([*graph.notes, *notes]))
+    return replace(graph, nodes=nodes, feature_columns=tuple(features), notes=said)
+
+
+def _with_label(graph: Graph, choice: str, owner: str) -> Graph:
+    """The column that was the class becomes an ordinary one. Measurements are for regression."""
+    label = "" if is_none(choice) else chosen(owner, list(graph.nodes), choice, "node column")
+    if label == graph.target:
+        return graph
+    features = [column for column in graph.feature_columns if column != label]
+    if graph.target and _is_feature(graph.nodes[graph.target], graph.target):
+        features.append(graph.target)
+    splits = tuple(split for split in graph.splits if split != label)
+    graph = replace(graph, target="", feature_columns=tuple(features), splits=splits)
+    if not label or _is_few_and_whole(graph.nodes[label]):
+        return replace(graph, target=label)
+    if graph.nodes[label].dtype != float or graph.nodes[label].isna().all():
+        raise UserError(
+            f"{owner} has {graph.nodes[label].nunique():,} different values in {label!r}; "
+            f"choose a label with 1 to {MAX_CLASSES}."
+        )
+    notes = (*graph.notes, f"Read {label!r} as a number to predict.")
+    return replace(graph, numeric_target=label, notes=notes)
 
 
 def edge_attributes(cells: pd.DataFrame, weight: str | None) -> dict[str, Any]:
@@ -168,8 +154,16 @@ def edge_attributes(cells: pd.DataFrame, weight: str | None) -> dict[str, Any]:
 
 def _typed(cells: pd.Series, notes: list[str]) -> pd.Series:
     """A column is numbers if all that is written in it is, and otherwise text."""
+    # A postal code such as 02134 is not a quantity.
+    is_code = cells.str.fullmatch(r"0\d+").any()
+    if (
+        not is_code
+        and (numbers := plain_numbers(cells)) is not None
+        and not np.isinf(numbers).any()
+    ):
+        return numbers
     missing = is_missing(cells)
-    if is_numeric(cells):
+    if not is_code and is_numeric(cells):
         numbers = as_numbers(cells)
         if (odd := cells[~missing & ~np.isfinite(numbers)]).empty:
             notes += comma_notes(cells)
@@ -195,26 +189,21 @@ def _is_split(column: pd.Series) -> bool:
     return bool(len(parts) and (parts.isin(_SPLIT_PARTS).all() or {"train"} < known))
 
 
+def _is_few_and_whole(column: pd.Series) -> bool:
+    is_whole = column.dtype != float or bool((column.dropna() % 1 == 0).all())
+    return is_whole and 0 < column.nunique() <= MAX_CLASSES
+
+
 def _could_be_classes(column: pd.Series, name: str) -> bool:
-    values = column.dropna()
-    is_whole = column.dtype != float or bool((values % 1 == 0).all())
-    # A value for every node that no two share is a name. A few lone labels are still classes.
-    is_names = values.is_unique and len(values) == len(column) > 2 and key(name) != "class"
-    return (
-        is_whole
-        and not is_names
-        and 0 < values.nunique() <= MAX_CLASSES
-        and key(name) not in _DRAWING_COLUMNS
-    )
+    # Values that hardly any two nodes share are names. A few lone labels are still classes.
+    distinct = column.nunique()
+    is_names = distinct == len(column) > 2 or distinct > max(20, 0.8 * column.count())
+    is_names &= key(name) != "class"
+    return _is_few_and_whole(column) and not is_names and key(name) not in _DRAWING_COLUMNS
 
 
 def _is_feature(column: pd.Series, name: str) -> bool:
-    if key(name) in (*_NAME_COLUMNS, *_DRAWING_COLUMNS, "label", "column1", "index"):
+    if key(name) in (*NAME_COLUMNS, *_DRAWING_COLUMNS, *_SERIAL_COLUMNS, "label"):
         return False
     distinct = column.nunique()
     return bool(distinct > 1 and (column.dtype == float or distinct <= min(50, column.count() / 2)))
-
-
-def _listed(columns: list[str]) -> str:
-    more = f" and {len(columns) - 8:,} more" if len(columns) > 8 else ""
-    return ", ".join(map(repr, columns[:8])) + more

@@ -1,16 +1,15 @@
 """An edge list: one edge on each row, with or without a header."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from gcnviz.graphs.conventions import build_graph, node_table
+from gcnviz.graphs.conventions import HEAVIEST, build_graph, node_table
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.readers.attributes import edge_attributes
-from gcnviz.sources.readers.roles import NO_WEIGHT, Roles
-from gcnviz.sources.readers.tables import (
-    Table,
+from gcnviz.sources.readers.cells import (
     as_numbers,
     case_twins,
     column_named,
@@ -18,8 +17,11 @@ from gcnviz.sources.readers.tables import (
     is_missing,
     is_numeric,
     key,
-    read_table,
+    listed,
 )
+from gcnviz.sources.readers.limits import check_declared, check_lines
+from gcnviz.sources.readers.roles import NONE, Roles, chosen, is_none
+from gcnviz.sources.readers.tables import Rows, Table, read_rows
 from gcnviz.sources.readers.text import File
 
 _NOUN = r"(node|vertex)?(id|name|label)?"
@@ -32,77 +34,82 @@ _END_NAMES = [
         ("citing", "cited"),
     ]
 ]
-_NUMBERED_ENDS = re.compile(r"(node|vertex|id|gene|protein|person|user|character|name|item)[12ab]")
-# networkx ends each row with the edge's data: 0 1 {'weight': 4}
-_NETWORKX_DATA = re.compile(
-    r"([ ,\t])\{(?:.*'weight': (?:np\.\w+\()?([^,})]+))?.*\}(?=\r?$)", re.MULTILINE
+_NUMBERED_ENDS = re.compile(
+    r"(node|vertex|v|x|id|gene|protein|person|user|character|name|item)[12ab]"
 )
+# networkx ends each row with the edge's data: 0 1 {'weight': 4}
+_NETWORKX_DATA = re.compile(r"^([^{\n]*[ ,\t])\{('.*|)\}(?=\r?$)", re.MULTILINE)
+_NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,)]+)")
+# What SNAP, KONECT and Network Repository say in a comment at the top.
+_SAYS_DIRECTED = re.compile(r"^[#%] ?(asym|directed)\b", re.IGNORECASE | re.MULTILINE)
+_SAYS_TWO_SIDES = re.compile(r"\s*% ?bip\b")
 WEIGHT_NAMES = ("weight", "weights", "edgeweight", "value", "strength", "score", "count", "w")
 
 
-def read_edge_list(file: File, roles: Roles) -> Graph:
-    def names_columns(row: list[str]) -> bool:
-        asked = {key(name) for name in (roles.start, roles.end) if name and not name.isdigit()}
-        numbered = [key(title)[-1] for title in row if _NUMBERED_ENDS.fullmatch(key(title))]
+def read_edge_rows(file: File, roles: Roles) -> Rows:
+    def is_header(row: list[str]) -> bool:
+        asked = {key(name) for name in (roles.start, roles.end) if not name.isdigit()} - {""}
+        numbered = [title for title in row if _NUMBERED_ENDS.fullmatch(key(title))]
         # node1,node2 is a header, unless it is the first edge among nodes with such names.
-        is_numbered = (
-            numbered in (["1", "2"], ["a", "b"])
-            and file.text.count(row[0]) + file.text.count(row[1]) == 2
+        is_numbered = [key(title)[-1] for title in numbered] in (["1", "2"], ["a", "b"]) and (
+            len(re.findall(rf"\b{re.escape(numbered[0][:-1])}[\dab]+\b", file.opening)) <= 2
         )
         is_pandas = row[:3] == ["", "0", "1"]
-        return bool(_named_ends(row) or is_numbered or is_pandas or asked & set(map(key, row)))
+        return bool(named_ends(row) or is_numbered or is_pandas or asked & set(map(key, row)))
 
-    if _NETWORKX_DATA.search(file.text):
-        plain = _NETWORKX_DATA.sub(lambda data: f"{data[1]}{data[2] or 1}", file.text)
-        file = File(file.name, plain.encode())
+    if not _NETWORKX_DATA.search(file.opening):
+        return read_rows(file, is_header)
+    check_lines(file)
+    plain = _NETWORKX_DATA.sub(
+        lambda data: data[1] + (found[1] if (found := _NETWORKX_WEIGHT.search(data[2])) else ""),
+        file.text,
+    )
+    rows = read_rows(File(file.name, plain.encode(errors="replace")), is_header)
+    return replace(rows, notes=(*rows.notes, "Of the edge data in braces, only 'weight' is read."))
 
-    table = read_table(file, names_columns, roles.header)
-    cells, notes = table.cells, list(table.notes)
+
+def graph_of_edges(table: Table, roles: Roles) -> Graph:
+    file, cells = table.file, table.cells
     if cells.shape[1] < 2:
         raise file.error("has one column; an edge list needs two node names on each row")
+    start, end = end_columns(table, roles)
+    # Files that were joined end to end repeat their header.
+    if table.has_header and (is_header := (cells[start] == start) & (cells[end] == end)).any():
+        cells = cells[~is_header]
     if cells.empty:
         raise file.error("has a header and no edges; add a row for each edge")
-    start, end = _ends(table, roles)
-    # Files that were joined end to end repeat their header.
-    cells = cells[(cells[start] != start) | (cells[end] != end) | (not table.has_header)]
     if (incomplete := (cells[start] == "") | (cells[end] == "")).any():
         raise file.error("lacks a node name; give each edge two", incomplete.idxmax())
 
-    numbers, names = pd.factorize(pd.concat([cells[start], cells[end]]), sort=False)
+    notes, ends = list(table.notes), [cells[start], cells[end]]
+    if _SAYS_TWO_SIDES.match(file.opening):
+        ends = ["left " + ends[0], "right " + ends[1]]
+        notes.append("The file numbers its two sides apart, so names begin with left or right.")
+    numbers, names = pd.factorize(pd.concat(ends, ignore_index=True), sort=False)
+    check_declared(file, len(names), len(cells))
     arcs = numbers.reshape(2, -1).T
     # Number the nodes as they first appear, row by row.
     order = pd.unique(arcs.ravel())
     arcs, names = np.argsort(order)[arcs], names[order]
-    if (
-        not table.has_header
-        and roles.header is None
-        and not (arcs[1:] <= 1).any()
-        and len(arcs) > 1
-    ):
+    if not table.has_header and roles.header is None and len(arcs) > 1 and arcs[1:].min() > 1:
         notes.append(
             f"The first row ({names[0]}, {names[1]}) was read as an edge; "
             "if it names the columns, set header to yes."
         )
+    if list(cells)[:2] != [start, end] and not (named_ends([start, end]) or roles.start):
+        notes.append(f"Read {start!r} and {end!r} as the ends; if they are not, set from and to.")
 
-    weight = _weight_column(table, roles, [c for c in cells if c not in (start, end)])
+    weight = weight_column(table, roles, (start, end))
     if weight and key(weight) not in WEIGHT_NAMES[:3] and not roles.weight:
-        notes.append(
-            f"Read {weight!r} as the edge weight; if it is not, set weight to {NO_WEIGHT}."
-        )
-    if unused := [repr(column) for column in cells if column not in (start, end, weight)]:
-        notes.append(f"Edge columns kept as attributes, not as weights: {', '.join(unused)}.")
-    if len(twins := case_twins(pd.Series(names))):
-        notes.append(
-            f"Some names, such as {twins.iloc[0]!r}, occur in two letter cases and are two nodes."
-        )
-    if len(floats := names[names.str.fullmatch(r"\d+\.0") & names.str[:-2].isin(names)]):
-        notes.append(f"Names are text, so {floats[0]!r} and {floats[0][:-2]!r} are two nodes.")
-    notes += comma_notes(cells[weight]) if weight else []
-    weights = read_weights(file, cells[weight]) if weight else None
+        notes.append(f"Read {weight!r} as the edge weight; if it is not, set weight to {NONE}.")
+    if unused := [column for column in cells if column not in (start, end, weight)]:
+        notes.append(f"Edge columns kept as attributes, not as weights: {listed(unused)}.")
+    notes += _name_notes(names) + (comma_notes(cells[weight]) if weight else [])
     return build_graph(
         node_table(names),
         arcs,
-        weights,
+        read_weights(file, cells[weight]) if weight else None,
+        directed=_is_directed(table),
         notes=notes,
         **edge_attributes(cells.drop(columns=[start, end]), weight),
     )
@@ -111,14 +118,16 @@ def read_edge_list(file: File, roles: Roles) -> Graph:
 def read_weights(file: File, cells: pd.Series, *, by_line: bool = True) -> Floats:
     """Read weights from text, with NaN for a blank. The index says where each came from."""
     numbers = as_numbers(cells)
-    if (wrong := np.isinf(numbers) | (numbers.isna() & ~is_missing(cells))).any():
-        place = wrong.idxmax()
-        cause = f"has the weight {cells[place]!r}; give a finite number"
+    doubtful = cells[~(numbers.abs() <= HEAVIEST).to_numpy()]
+    if len(wrong := doubtful[~is_missing(doubtful).to_numpy()]):
+        place, is_large = wrong.index[0], np.isfinite(as_numbers(wrong[:1])).all()
+        way_out = ", too large to compute with; scale it down" if is_large else ""
+        cause = f"has the weight {wrong.iloc[0][:40]!r}{way_out or '; give a finite number'}"
         raise file.error(cause, place) if by_line else file.error(f"at edge {place} {cause}")
     return np.asarray(numbers)
 
 
-def _named_ends(titles: list[str]) -> tuple[str, str] | None:
+def named_ends(titles: list[str]) -> tuple[str, str] | None:
     for patterns in _END_NAMES:
         start, end = (next((t for t in titles if p.fullmatch(key(t))), None) for p in patterns)
         if start and end:
@@ -126,35 +135,65 @@ def _named_ends(titles: list[str]) -> tuple[str, str] | None:
     return None
 
 
-def _ends(table: Table, roles: Roles) -> tuple[str, str]:
-    columns = list(table.cells)
-    # An untitled first column is the row number that R and pandas write.
-    if table.has_header and len(columns) > 2 and columns[0] == "column 1":
-        columns = columns[1:]
-    numbered = [column for column in columns if _NUMBERED_ENDS.fullmatch(key(column))]
-    guessed = _named_ends(columns) or (numbered if len(numbered) == 2 else columns)
-    start = _chosen(table, roles.start) if roles.start else guessed[0]
-    end = _chosen(table, roles.end) if roles.end else guessed[1]
+def end_columns(table: Table, roles: Roles) -> tuple[str, str]:
+    """The table has two columns at least."""
+    titles = list(table.cells)
+    guessed = _guessed_ends(table)
+    start, end = (c and chosen(table.file.name, titles, c) for c in (roles.start, roles.end))
+    start = start or next(title for title in guessed if title != end)
+    end = end or next(title for title in reversed(guessed) if title != start)
     if start == end:
         raise table.file.error(f"would have {start!r} at both ends of an edge; set from and to")
     return start, end
 
 
-def _weight_column(table: Table, roles: Roles, others: list[str]) -> str | None:
+def weight_column(table: Table, roles: Roles, ends: tuple[str, str]) -> str | None:
+    titles = list(table.cells)
     if roles.weight:
-        return None if key(roles.weight) == NO_WEIGHT else _chosen(table, roles.weight)
-    if table.has_header:
-        named = column_named(others, WEIGHT_NAMES)
-        if named and (key(named) in WEIGHT_NAMES[:3] or is_numeric(table.cells[named])):
-            return named
-        return None
-    return others[0] if others and is_numeric(table.cells[others[0]]) else None
+        weight = None if is_none(roles.weight) else chosen(table.file.name, titles, roles.weight)
+        if weight in ends:
+            raise table.file.error(f"would have {weight!r} as an end and as the weight; change one")
+        return weight
+    others = [title for title in titles if title not in ends]
+    if not table.has_header:
+        return others[0] if others and is_numeric(table.cells[others[0]]) else None
+    named = column_named(others, WEIGHT_NAMES)
+    is_weight = named and (key(named) in WEIGHT_NAMES[:3] or is_numeric(table.cells[named]))
+    return named if is_weight else None
 
 
-def _chosen(table: Table, name: str) -> str:
+def _guessed_ends(table: Table) -> tuple[str, str]:
     columns = list(table.cells)
-    if column := column_named(columns, [key(name)]):
-        return column
-    if name.isdecimal() and 1 <= int(name) <= len(columns):
-        return str(columns[int(name) - 1])
-    raise table.file.error(f"has no column {name!r}; its columns are {', '.join(columns[:20])}")
+    # An untitled first column is the row number that R and pandas write.
+    if table.has_header and len(columns) > 2 and columns[0] == "column 1":
+        columns = columns[1:]
+    numbered = [column for column in columns if _NUMBERED_ENDS.fullmatch(key(column))]
+    if ends := named_ends(columns):
+        return ends
+    if len(numbered) == 2:
+        return numbered[0], numbered[1]
+    if len(columns) > 2 and not is_numeric(table.cells[columns[2]]):
+        # In "Ann knows Bob", the middle word is never a node and the last one often is.
+        first, middle, last = (set(table.cells[column].head(10_000)) for column in columns[:3])
+        if first & last and not first & middle:
+            return columns[0], columns[2]
+    return columns[0], columns[1]
+
+
+def _is_directed(table: Table) -> bool:
+    """Gephi says so for each edge."""
+    kind = column_named(list(table.cells), ["type"])
+    is_typed = kind is not None and (table.cells[kind].str.lower() == "directed").any()
+    return bool(is_typed or _SAYS_DIRECTED.search(table.file.opening))
+
+
+def _name_notes(names: pd.Index) -> list[str]:
+    notes = []
+    if len(twins := case_twins(pd.Series(names))):
+        notes.append(
+            f"Some names, such as {twins.iloc[0]!r}, occur in two letter cases and are two nodes."
+        )
+    floats = names[names.str.fullmatch(r"\d+\.0")]
+    if len(floats) and len(floats := floats[names.get_indexer(floats.str[:-2]) >= 0]):
+        notes.append(f"Names are text, so {floats[0]!r} and {floats[0][:-2]!r} are two nodes.")
+    return notes

@@ -5,8 +5,9 @@ import numpy as np
 from gcnviz.errors import counted
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.readers.arrays import NPY_MAGIC, read_array
-from gcnviz.sources.readers.attributes import rows_by_name
-from gcnviz.sources.readers.tables import as_numbers, is_numeric
+from gcnviz.sources.readers.cells import as_numbers, is_numeric
+from gcnviz.sources.readers.folders import table_in
+from gcnviz.sources.readers.node_tables import node_rows, rows_by_name
 from gcnviz.sources.readers.text import File
 
 _LARGEST = 1e30
@@ -14,6 +15,7 @@ _LARGEST = 1e30
 
 def read_embeddings(file: File, graph: Graph) -> tuple[Floats, list[str]]:
     """Return one row for each node, in the graph's order, and notes on how it was read."""
+    file = table_in(file)
     values, notes = (_array if file.content.startswith(NPY_MAGIC) else _table)(file, graph)
     if (wrong := ~(np.abs(values) < _LARGEST).all(axis=1)).any():
         name = graph.names[int(wrong.argmax())]
@@ -35,7 +37,7 @@ def _array(file: File, graph: Graph) -> tuple[Floats, list[str]]:
 
 
 def _table(file: File, graph: Graph) -> tuple[Floats, list[str]]:
-    cells, notes = rows_by_name(file, graph)
+    cells, notes = rows_by_name(node_rows(file, graph), graph)
     if len(absent := graph.nodes.index.difference(cells.index)):
         raise file.error(
             f"has no row for {counted(len(absent), 'node')}, such as {absent[0]!r}; add them"

@@ -1,47 +1,87 @@
-"""Choosing a reader by what a file holds, since its name often does not say."""
+"""The formats, and choosing one by what a file holds, since its name often does not say."""
 
-from pathlib import PurePath
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Graph
-from gcnviz.sources.readers.archives import Folder, unpacked
-from gcnviz.sources.readers.edge_list import read_edge_list
-from gcnviz.sources.readers.graph_files import GML_START, read_gml, read_graphml
-from gcnviz.sources.readers.roles import Roles
+from gcnviz.graphs.graph import Dataset
+from gcnviz.sources.readers import dot, gml, node_link, pajek
+from gcnviz.sources.readers.archives import ZIP_MAGIC
+from gcnviz.sources.readers.arrays import NPY_MAGIC
+from gcnviz.sources.readers.edge_list import read_edge_rows
+from gcnviz.sources.readers.gexf import read_gexf
+from gcnviz.sources.readers.graphml import read_graphml
+from gcnviz.sources.readers.matrix_market import read_matrix_market
+from gcnviz.sources.readers.matrix_tables import MatrixTable, matrix_in
+from gcnviz.sources.readers.neighbour_lists import read_adjacency_list, read_sif
+from gcnviz.sources.readers.records import Records
+from gcnviz.sources.readers.roles import Roles, chosen
+from gcnviz.sources.readers.tables import Table
 from gcnviz.sources.readers.text import File
-from gcnviz.sources.readers.tu_sets import is_tu_part, read_tu_set
+from gcnviz.sources.readers.variables import Variables, read_mat, read_npz
 
-# Text that an edge-list reader would misread without complaint.
-_OTHER_FORMATS = {
-    ".cyjs": "Cytoscape JSON",
-    ".dot": "DOT",
-    ".gexf": "GEXF",
-    ".gv": "DOT",
-    ".json": "JSON",
-    ".mtx": "Matrix Market",
-    ".net": "Pajek",
-    ".sif": "SIF",
+Parsed = Table | MatrixTable | Records | Variables | Dataset
+"""What a file holds, before its columns are given their roles."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """A format is known by its first bytes, else by a pattern in its text, else by its suffix."""
+
+    read: Callable[[File], Parsed]
+    suffixes: tuple[str, ...]
+    pattern: str = ""
+    magic: tuple[bytes, ...] = ()
+
+
+EDGES, MATRIX = "edges", "matrix"
+FORMATS = {
+    "gexf": Format(read_gexf, (".gexf",), r"\A\s*(?=<)[\s\S]*?<gexf[\s>]"),
+    "graphml": Format(read_graphml, (".graphml", ".xml"), r"(?i)\A\s*<(?:\?xml|!|graphml|html)"),
+    "json": Format(node_link.read_json, (".json", ".cyjs"), node_link.START),
+    "pajek": Format(pajek.read_pajek, (".net", ".paj"), pajek.START),
+    "matrix-market": Format(read_matrix_market, (".mtx",), r"(?i)\A\s*%+ ?MatrixMarket"),
+    "dot": Format(dot.read_dot, (".dot", ".gv"), dot.START),
+    "gml": Format(gml.read_gml, (".gml",), gml.START),
+    "sif": Format(read_sif, (".sif",)),
+    "adjacency-list": Format(read_adjacency_list, (".adjlist",)),
+    "npz": Format(read_npz, (".npz", ".npy"), magic=(NPY_MAGIC, *ZIP_MAGIC)),
+    "mat": Format(read_mat, (".mat",), magic=(b"MATLAB ", b"\x89HDF")),
 }
+FORMAT_NAMES = (EDGES, MATRIX, *FORMATS)
+# Plain tables are often saved under these suffixes too.
+_LOOSE_SUFFIXES = (".net", ".mat")
 
 
-def read_data(origin: File | Folder, roles: Roles) -> Dataset:
-    found = unpacked(origin) if isinstance(origin, File) else origin
-    if isinstance(found, File):
-        return read_graph(found, roles)
-    if any(map(is_tu_part, found.files)):
-        return read_tu_set(found)
-    raise UserError(f"{found.name} is not a TU set; give the one file in it that has the graph.")
+def format_of(file: File, roles: Roles) -> str | None:
+    """Return None for a table, whose cells must tell whether it is edges or a matrix."""
+    if roles.format:
+        return chosen("gcnviz", FORMAT_NAMES, roles.format, "format")
+    if file.separator:
+        return None
+    for name, each in FORMATS.items():
+        if each.magic and file.content.startswith(each.magic):
+            return name
+    if file.suffix == ".mat" and b"\0" in file.content[:20]:  # Version 4 has no signature.
+        return "mat"
+    for name, each in FORMATS.items():
+        if each.pattern and re.search(each.pattern, file.opening):
+            return name
+    if file.suffix in _LOOSE_SUFFIXES:
+        return None
+    return next((name for name, each in FORMATS.items() if file.suffix in each.suffixes), None)
 
 
-def read_graph(file: File, roles: Roles) -> Graph:
-    suffix, start = PurePath(file.name).suffix.lower(), file.text[:4096]
-    if suffix in _OTHER_FORMATS:
-        raise file.error(
-            f"is {_OTHER_FORMATS[suffix]}, which cannot be read; "
-            "export it as GraphML, GML or an edge list"
-        )
-    if suffix == ".graphml" or start.lstrip().startswith(("<?xml", "<graphml", "<!")):
-        return read_graphml(file, roles)
-    if suffix == ".gml" or GML_START.search(start):
-        return read_gml(file, roles)
-    return read_edge_list(file, roles)
+def parse(file: File, roles: Roles) -> tuple[str, Parsed]:
+    """Return the name of the file's format, and what it holds."""
+    name = format_of(file, roles)
+    if name is not None and name in FORMATS:
+        return name, FORMATS[name].read(file)
+    rows = read_edge_rows(file, roles)
+    if name == MATRIX or (name is None and not (roles.start or roles.end)):
+        if matrix := matrix_in(rows, is_certain=name == MATRIX):
+            return MATRIX, matrix
+        if name == MATRIX:
+            size = " × ".join(f"{each:,}" for each in rows.cells.shape)
+            raise file.error(f"is {size}, not a square of numbers; mend it, or set format to edges")
+    return EDGES, rows.table(roles.header)

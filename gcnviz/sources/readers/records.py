@@ -1,148 +1,239 @@
 """A graph from a record of attributes for each node and each edge, as most formats give them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from gcnviz.errors import counted
-from gcnviz.graphs.conventions import build_graph, check_size, node_table
-from gcnviz.graphs.graph import Graph
-from gcnviz.sources.readers.attributes import edge_attributes, with_attributes
+from gcnviz.graphs.conventions import build_graph, node_table
+from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.sources.readers.attributes import edge_attributes, with_attributes, with_positions
+from gcnviz.sources.readers.cells import as_numbers, column_named, is_numeric, key, listed
 from gcnviz.sources.readers.edge_list import read_weights
-from gcnviz.sources.readers.roles import NO_WEIGHT, Roles
-from gcnviz.sources.readers.tables import column_named, is_numeric, key
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.readers.legend import Legend
+from gcnviz.sources.readers.limits import check_cells, check_declared
+from gcnviz.sources.readers.roles import Roles, chosen, is_none
+from gcnviz.sources.readers.text import MAX_BYTES, File
+from gcnviz.sources.readers.vectors import VECTOR_NAMES, with_features
 
 Record = Mapping[Any, Any]
-_VECTORS = ("x", "features", "feature", "feat")
+Node = tuple[Hashable, Record]
+Edge = tuple[Hashable, Hashable, Record]
+_PLAIN = (str, int, float, np.generic)
+# Where GML and networkx keep a node's coordinates.
+_PLACES = ("graphics", "position", "pos")
 
 
-@dataclass(frozen=True)
+class Fact(Enum):
+    """Keys of a record that no attribute can have."""
+
+    PLACE = auto()
+    """A node's x and y, with y pointing up."""
+    PLACE_ON_SCREEN = auto()
+    """The same with y pointing down."""
+    LINE = auto()
+    """Where an edge is in the file."""
+
+
+@dataclass(frozen=True, eq=False)
 class Records:
-    nodes: Mapping[Hashable, Record]
-    edges: Sequence[tuple[Hashable, Hashable, Record]]
+    """What a graph file holds, with its attributes as text that has no role yet.
+
+    Attributes:
+        nodes: a row for each node, indexed by its id.
+        edges: a row for each of `arcs`, indexed by its line if `by_line`, or else from 1.
+        vectors: the name of an attribute that is a list of numbers, and those lists.
+    """
+
+    file: File
+    nodes: pd.DataFrame
+    arcs: Integers
+    edges: pd.DataFrame
     is_directed: bool = False
-
-    @classmethod
-    def of_networkx(cls, graph: Any) -> Self:
-        node, edge = (
-            found if isinstance(found := graph.graph.get(f"{noun}_default"), dict) else {}
-            for noun in ("node", "edge")
-        )
-        return cls(
-            {name: node | data for name, data in graph.nodes(data=True)},
-            [(start, end, edge | data) for start, end, data in graph.edges(data=True)],
-            graph.is_directed(),
-        )
+    by_line: bool = False
+    positions: Floats | None = None
+    vectors: tuple[str, Floats] | None = None
+    notes: tuple[str, ...] = ()
+    legend: Legend | None = None
 
 
-def graph_of_records(
-    file: File, records: Records, roles: Roles, *, keeps_ids: bool = False
-) -> Graph:
-    """An end of an edge that is not among the nodes becomes one."""
-    nodes = dict(records.nodes)
-    undeclared = {end: None for edge in records.edges for end in edge[:2] if end not in nodes}
-    nodes |= {name: {} for name in undeclared}
-    if not nodes:
+def records_of(
+    file: File,
+    nodes: Iterable[Node],
+    edges: Sequence[Edge],
+    *,
+    is_directed: bool = False,
+    defaults: Mapping[str, Record] | None = None,
+    notes: Iterable[str] = (),
+    legend: Legend | None = None,
+) -> Records:
+    """An end of an edge that is not among the nodes becomes one.
+
+    `defaults` may have a record for "node" and one for "edge".
+    """
+    said, defaults = list(notes), defaults or {}
+    by_id: dict[Hashable, Record] = {}
+    repeats = 0
+    for name, record in nodes:
+        repeats += name in by_id
+        by_id[name] = {**by_id[name], **record} if name in by_id else record
+    if repeats:
+        said.append(f"Merged {counted(repeats, 'repeated declaration')} of a node.")
+    undeclared: dict[Hashable, Record] = {
+        e: {} for edge in edges for e in edge[:2] if e not in by_id
+    }
+    if undeclared and by_id:
+        said.append(f"Added {counted(len(undeclared), 'node')} that only edges name.")
+    if not (by_id := by_id | undeclared):
         raise file.error("has no nodes; choose a file with a graph in it")
-    check_size(len(nodes))
-    notes = [f"Added {counted(len(undeclared), 'node')} that only edges name."] * bool(
-        undeclared and records.nodes
+    check_declared(file, len(by_id), len(edges))
+
+    described, number = list(by_id.values()), {name: place for place, name in enumerate(by_id)}
+    vectors = _vectors(described)
+    node_cells = _as_text(file, described, defaults.get("node", {}), said, vectors and vectors[0])
+    edge_cells = _as_text(file, [edge[2] for edge in edges], defaults.get("edge", {}), said)
+    lines = [edge[2].get(Fact.LINE, place) for place, edge in enumerate(edges, start=1)]
+    return Records(
+        file,
+        node_cells.set_axis(pd.Index([str(name) for name in by_id], dtype=str)),
+        np.array([(number[start], number[end]) for start, end, _ in edges], int).reshape(-1, 2),
+        edge_cells.set_axis(lines),
+        is_directed,
+        bool(edges) and Fact.LINE in edges[0][2],
+        _positions(described),
+        vectors,
+        tuple(said),
+        legend,
     )
 
-    attributes, ids = (
-        _as_text(list(nodes.values()), notes),
-        pd.Series([str(node) for node in nodes]),
-    )
-    names = ids if keeps_ids else _real_names(attributes, ids)
-    if not names.is_unique:
-        raise file.error(f"has two nodes called {names[names.duplicated()].iloc[0]!r}; rename one")
-    if names is not ids:
-        attributes = attributes.drop(columns=names.name).assign(id=attributes.get("id", ids))
 
-    columns = _as_text([data for *_, data in records.edges], notes)
-    columns.index += 1
-    weight = _weight_attribute(file, columns, roles)
-    if unused := [repr(column) for column in columns if column not in (weight, "id")]:
-        notes.append(f"Edge attributes kept, not as weights: {', '.join(unused[:8])}.")
-    number = {node: place for place, node in enumerate(nodes)}
+def records_of_networkx(file: File, graph: Any) -> Records:
+    defaults = {noun: graph.graph.get(f"{noun}_default") for noun in ("node", "edge")}
+    return records_of(
+        file,
+        graph.nodes(data=True),
+        list(graph.edges(data=True)),
+        is_directed=graph.is_directed(),
+        defaults={noun: each for noun, each in defaults.items() if isinstance(each, dict)},
+    )
+
+
+def graph_of_records(records: Records, roles: Roles, *, keeps_ids: bool = False) -> Graph:
+    file, legend, notes = records.file, records.legend, list(records.notes)
+    nodes, columns = records.nodes, records.edges
+    if not nodes.index.is_unique:
+        twin = nodes.index[nodes.index.duplicated()][0]
+        raise file.error(f"has two nodes called {twin!r}; rename one")
+    weight = weight_attribute(records, roles)
+    weights = None
+    if weight:
+        weights = read_weights(file, columns[weight].str.strip(), by_line=records.by_line)
+    if legend:
+        kept = legend.edge_attributes(columns.drop(columns="weight", errors="ignore"))
+        table = node_table(nodes.index)
+    else:
+        columns = _stripped(columns.drop(columns="id", errors="ignore"))
+        if unused := [column for column in columns if column != weight]:
+            notes.append(f"Edge attributes kept, not as weights: {listed(unused)}.")
+        kept, nodes = edge_attributes(columns, weight), _stripped(nodes)
+        table = node_table(nodes.index)
+        if not keeps_ids and (title := _real_names(nodes, roles)):
+            if not (names := pd.Index(nodes[title]).rename(None)).equals(nodes.index):
+                # A node table may use either.
+                table = node_table(
+                    names, **{"file id" if "id" in nodes else "id": nodes.index.array}
+                )
+                notes.append(f"Named the nodes by their {title!r}.")
+            nodes = nodes.drop(columns=title).set_axis(names)
+
     graph = build_graph(
-        node_table(names),
-        [(number[start], number[end]) for start, end, _ in records.edges],
-        read_weights(file, columns[weight], by_line=False) if weight else None,
-        directed=records.is_directed,
-        notes=notes,
-        **edge_attributes(columns.drop(columns="id", errors="ignore"), weight),
+        table, records.arcs, weights, directed=records.is_directed, notes=notes, **kept
     )
-    graph = _with_vectors(graph, list(nodes.values()))
-    return with_attributes(graph, attributes.set_axis(graph.nodes.index))
+    if legend:
+        return legend.described(replace(graph, positions=records.positions), nodes)
+    if records.positions is not None:
+        graph = with_positions(graph, records.positions, "the drawing's coordinates")
+    if records.vectors:
+        graph = with_features(graph, records.vectors[1], f"the lists in {records.vectors[0]!r}")
+    return with_attributes(graph, nodes)
 
 
-def _real_names(attributes: pd.DataFrame, ids: pd.Series) -> pd.Series:
-    """Ids are often only serial numbers, with the real names in an attribute."""
-    for column in filter(None, (column_named(list(attributes), [n]) for n in ("name", "label"))):
-        if attributes[column].is_unique and (attributes[column] != "").all():
-            return attributes[column]
-    return ids
-
-
-def _weight_attribute(file: File, columns: pd.DataFrame, roles: Roles) -> str | None:
-    if key(roles.weight) == NO_WEIGHT:
+def weight_attribute(records: Records, roles: Roles) -> str | None:
+    titles = list(records.edges)
+    if is_none(roles.weight):
         return None
-    weight = column_named(
-        list(columns), [key(roles.weight)] if roles.weight else ["weight", "value"]
-    )
-    if roles.weight and not weight:
-        raise file.error(f"has no edge attribute {roles.weight!r}; set weight to one that it has")
-    is_text = (
-        weight and key(weight) == "value" and not (roles.weight or is_numeric(columns[weight]))
-    )
+    if roles.weight:
+        return chosen(records.file.name, titles, roles.weight, "edge attribute")
+    if "weight" in titles or records.legend:
+        return "weight" if "weight" in titles else None
+    weight = column_named(titles, ["weight", "value"])
+    is_text = weight and key(weight) == "value" and not is_numeric(records.edges[weight])
     return None if is_text else weight
 
 
-def _with_vectors(graph: Graph, records: list[Record]) -> Graph:
+def _real_names(nodes: pd.DataFrame, roles: Roles) -> str | None:
+    """Ids are often only serial numbers, with the real names in an attribute."""
+    titles = (column_named(list(nodes), [n]) for n in ("name", "label") if n != key(roles.label))
+    return next((t for t in titles if t and nodes[t].is_unique and (nodes[t] != "").all()), None)
+
+
+def _stripped(cells: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({name: cells[name].str.strip() for name in cells}, index=cells.index)
+
+
+def _vectors(records: list[Record]) -> tuple[str, Floats] | None:
     """A list of numbers under one of the usual names is the node's row of the feature matrix."""
-    for name in _VECTORS:
+    for name in VECTOR_NAMES:
         try:
-            rows = np.array([record[name] for record in records], dtype=np.float32)
+            rows = np.array([record[name] for record in records], dtype=float)
         except (KeyError, TypeError, ValueError, OverflowError):
             continue
-        if rows.ndim == 2 and rows.size and np.isfinite(rows).all():
-            notes = (*graph.notes, f"Read the lists in {name!r} as features.")
-            return replace(graph, features=csr_array(rows), notes=notes)
-    return graph
+        if rows.ndim == 2 and rows.size:
+            return name, rows
+    return None
 
 
-def _as_text(records: list[Record], notes: list[str]) -> pd.DataFrame:
+def _as_text(
+    file: File, records: list[Record], defaults: Record, notes: list[str], taken: str | None = None
+) -> pd.DataFrame:
     """Flatten attributes to text, so that they are typed by the same rules as a table's cells."""
-    nested: dict[str, None] = {}
-
-    def flat(record: Record) -> dict[str, str]:
-        cells = {}
-        for name, value in ({**_place(record), **record}).items():
-            if isinstance(value, str | int | float | np.generic):
-                cells[str(name)] = str(value).strip()
-            elif value is not None and name not in (*_VECTORS, "graphics", "position", "pos"):
-                nested[repr(name)] = None
-        return cells
-
-    table = pd.DataFrame([flat(record) for record in records], range(len(records)), dtype=str)
+    names = dict.fromkeys([*(name for record in records for name in record), *defaults])
+    check_cells(file, len(records), len(names), sum(map(len, records)))
+    columns, nested, size = {}, [], 0
+    for name in (name for name in names if not isinstance(name, Fact) and name != taken):
+        values = [record.get(name, defaults.get(name)) for record in records]
+        cells = [str(v) if isinstance(v, _PLAIN) else "" for v in values]
+        if (size := size + sum(map(len, cells))) > MAX_BYTES:
+            raise file.error("has attributes past the limit of 1 GB; use fewer")
+        is_nested = any(not (v is None or isinstance(v, _PLAIN)) for v in values)
+        if is_nested and name not in _PLACES:
+            nested.append(str(name))
+        if any(cells) or not is_nested:
+            columns[str(name)] = cells
     if nested:
-        notes.append(
-            f"Attributes that hold more than one value are not columns: {', '.join([*nested][:8])}."
-        )
-    return table.fillna("")
+        notes.append(f"Left out the lists and nested values in {listed(nested)}.")
+    return pd.DataFrame(columns, range(len(records)), dtype=str)
 
 
-def _place(record: Record) -> Record:
-    """GML has coordinates under `graphics`, Cytoscape under `position`, networkx under `pos`."""
-    place = record.get("graphics", record.get("position", record.get("pos")))
-    if isinstance(place, dict):
-        return {axis: place[axis] for axis in "xy" if axis in place}
-    return (
-        dict(zip("xy", place, strict=False)) if isinstance(place, list | tuple | np.ndarray) else {}
+def _positions(records: list[Record]) -> Floats | None:
+    places = [_place(record) for record in records]
+    if not all(len(place) >= 2 for place in places):
+        return None
+    x, y = (as_numbers(pd.Series([str(p[k]).strip() for p in places], dtype=str)) for k in (0, 1))
+    positions = np.c_[x, -y if Fact.PLACE_ON_SCREEN in records[0] else y]
+    return positions if np.isfinite(positions).all() else None
+
+
+def _place(record: Record) -> Sequence[Any]:
+    place = next(
+        (record[name] for name in (Fact.PLACE, Fact.PLACE_ON_SCREEN, *_PLACES) if name in record),
+        (),
     )
+    if isinstance(place, dict):
+        return [place[axis] for axis in "xy" if axis in place]
+    is_listed = isinstance(place, list | tuple) or getattr(place, "ndim", 0) == 1
+    return place if is_listed else ()

@@ -3,28 +3,31 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
 import clevercsv
 import numpy as np
 import pandas as pd
 
 from gcnviz.errors import counted
+from gcnviz.sources.readers.cells import as_numbers, is_missing, is_numeric
+from gcnviz.sources.readers.limits import check_cells, check_lines
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.spreadsheets import from_text
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
-"""How a missing attribute or weight is written. A node's name is never missing."""
+IsHeader = Callable[[list[str]], bool]
 
 # "#python" and "#N/A" are cells, but "# Nodes: 34" and "%% sym" are comments.
 _COMMENT = re.compile(r"^[ \t]*[#%](?![\w,;]).*$", re.MULTILINE)
-_TRAILING_COMMENT = re.compile(r"[ \t]+#[ \t].*")
+# Above rows of numbers, "%bip" is a comment too.
+_OPENING_COMMENTS = re.compile(r"(?:(?:[#%].*)?\n)++(?=\d+[ \t,;]+\d+\b)")
+_TRAILING_COMMENT = re.compile(r"[ \t]#[ \t].*")
+_ROW_WITHOUT_TAB = re.compile(r"^[^\t\n ]+ +[^\t\n]+$", re.MULTILINE)
 _SAMPLE_ROWS = 40
-# Numbers in which a comma cannot be separating thousands, or a point cannot be the decimal mark.
-_DECIMAL_COMMA = (
-    r"^[-+]?(?:[\d.]*,(?:\d{1,2}|\d{4,})(?:[eE].*)?|0,\d+|\d{4,},\d+|\d+\.\d{3}[.,][\d.,]+)$"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,109 +40,123 @@ class Table:
     notes: tuple[str, ...]
 
 
-def key(name: str) -> str:
-    """Reduce a column name to what matters when looking for it: "Node_ID " becomes "nodeid"."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The rows from the first full one on, indexed by line number, before any is taken as titles.
 
-
-def column_named(columns: Sequence[str], names: Collection[str]) -> str | None:
-    """Return the column with the earliest of `names`."""
-    return next((column for name in names for column in columns if key(column) == name), None)
-
-
-def read_table(
-    file: File, names_columns: Callable[[list[str]], bool], header: bool | None = None
-) -> Table:
-    """Read a table, skipping comments, empty rows and any title above it.
-
-    The header is the first row for which `names_columns` holds. Without one it is the first full
-    row, if `header` says so or that row has words above a column of numbers.
+    Attributes:
+        is_titled: the first row was recognised as a header.
+        first_width: how many cells that row has, before it was filled up with blanks.
     """
-    text = re.sub(r"\r\n?", "\n", file.text).replace("\N{NO-BREAK SPACE}", " ")
-    text = _COMMENT.sub("", _uncomment_header(text, names_columns))
-    head = text[: 2**20].split("\n")[: 50 * _SAMPLE_ROWS]
-    lines = {n: line for n, line in enumerate(head) if line.strip(' \t,;|"')}
-    sample = dict(list(lines.items())[:_SAMPLE_ROWS])
-    if not sample:
+
+    file: File
+    cells: pd.DataFrame
+    is_titled: bool
+    first_width: int
+    notes: tuple[str, ...]
+
+    def table(self, header: bool | None = None) -> Table:
+        """Unless `header` says, a first row with words above a column of numbers is one too."""
+        cells = self.cells
+        if header is None:
+            header = self.is_titled or _words_above_numbers(cells)
+        titles = list(cells.iloc[0]) if header else [""] * cells.shape[1]
+        # R leaves out the title of its column of row numbers.
+        if header and self.first_width == len(titles) - 1 and _counts_rows(cells.iloc[1:, 0]):
+            titles = ["", *titles[:-1]]
+        cells = cells.iloc[int(header) :]
+        # An empty column is only spacing, unless it has a title.
+        is_used = ((cells != "").any() | np.array(titles, dtype=bool)).to_numpy()
+        names = pd.Index([title or f"column {place + 1}" for place, title in enumerate(titles)])
+        while (is_again := names.duplicated()).any():
+            names = names.where(~is_again, [f"{n} ({p + 1})" for p, n in enumerate(names)])
+        return Table(self.file, cells.set_axis(names, axis=1).loc[:, is_used], header, self.notes)
+
+
+def read_rows(file: File, is_header: IsHeader) -> Rows:
+    """Skip comments, empty rows and any title above the header or the first full row."""
+    lines = check_lines(file)
+    text, separator, rows = _sampled(file, file.text, is_header)
+    named = next((n for n in list(rows)[:10] if is_header(rows[n])), None)
+    first = _first_full_row(rows, separator) if named is None else named
+    width = max(len(row) for number, row in rows.items() if number >= first)
+    check_cells(file, lines, width, len(text))
+    cells = _parse(file, text, separator, first, width)
+    if cells.empty:
+        raise file.error("has only empty cells; choose a file with data in it")
+    skipped = sum(number < first for number in rows)
+    notes = [f"Skipped {counted(skipped, 'line')} above the table in {file.name}."] * (skipped > 0)
+    return Rows(file, cells, named is not None, len(rows[first]), tuple(notes))
+
+
+def first_rows(file: File) -> list[list[str]]:
+    return list(_sampled(file, file.opening, lambda _: False)[2].values())
+
+
+def _sampled(file: File, text: str, is_header: IsHeader) -> tuple[str, str, dict[int, list[str]]]:
+    """Return the text without comments, its separator, and its first rows by line from 0."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    text = unicodedata.normalize("NFC", text)
+    if "#" in text or "%" in text:
+        text = _without_comments(_uncomment_header(text, is_header), is_header)
+    if not file.separator and _mixes_tabs_and_spaces(text):
+        text = text.replace("\t", " ")
+    if not (sample := _sample(text)):
         raise file.error("has only comments and empty rows; choose a file with data in it")
     try:
-        dialect = clevercsv.Sniffer().sniff("\n".join(sample.values()), delimiters=list(",;\t| "))
-        separator = (dialect and dialect.delimiter) or ","
-        if separator == " ":
+        separator = file.separator or _sniffed("\n".join(line[:2000] for line in sample.values()))
+        if separator == " " and "#" in text:
             text = _TRAILING_COMMENT.sub("", text)
             sample = {number: _TRAILING_COMMENT.sub("", line) for number, line in sample.items()}
-        rows = {number: _split(line, separator) for number, line in sample.items()}
+        return text, separator, {n: _split(line, separator) for n, line in sample.items()}
     except (csv.Error, clevercsv.Error) as error:
         raise file.error(f"is not a table ({error}); save it as CSV") from None
 
-    named = next((n for n in list(rows)[:10] if names_columns(rows[n])), None)
-    first = _first_full_row(rows, separator) if named is None else named
-    width = max(len(row) for number, row in rows.items() if number >= first)
-    cells = _parse(file, text, separator, first, width)
 
-    has_header = header if header is not None else named is not None or _words_above_numbers(cells)
-    titles = list(cells.iloc[0]) if has_header else [""] * cells.shape[1]
-    # R leaves out the title of its column of row numbers.
-    if has_header and len(rows[first]) == width - 1 and _counts_rows(cells.iloc[1:, 0]):
-        titles = ["", *titles[:-1]]
-    cells = cells.iloc[int(has_header) :]
-    # An empty column is only spacing, unless it has a title.
-    is_used = ((cells != "").any() | np.array(titles, dtype=bool)).to_numpy()
-    names = [title or f"column {place + 1}" for place, title in enumerate(titles)]
-    cells.columns = [f"{n} ({p + 1})" if n in names[:p] else n for p, n in enumerate(names)]
-    cells = cells.loc[:, is_used]
-
-    skipped = sum(number < first for number in rows)
-    notes = [f"Skipped {counted(skipped, 'line')} above the table in {file.name}."] * (skipped > 0)
-    return Table(file, cells, has_header, tuple(notes))
+def _sniffed(sample: str) -> str:
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t| "))
+    return (dialect and dialect.delimiter) or ","
 
 
-def is_missing(cells: pd.Series) -> pd.Series:
-    return cells.str.lower().isin(MISSING)
+def _sample(text: str) -> dict[int, str]:
+    head = text[: 2**22].split("\n", 50 * _SAMPLE_ROWS)[: 50 * _SAMPLE_ROWS]
+    lines = ((number, line) for number, line in enumerate(head) if line.strip(' \t,;|"'))
+    return dict(islice(lines, _SAMPLE_ROWS))
 
 
-def as_numbers(cells: pd.Series) -> pd.Series:
-    """Read a column as numbers, with NaN for anything else. One decimal mark holds throughout."""
-    text = cells.str.normalize("NFKC").str.replace("−", "-")
-    text = text.str.replace(r"(\d)[ '’](\d{3})", r"\1\2", regex=True)
-    if text.str.contains(_DECIMAL_COMMA).any():
-        text = text.str.replace(r"\.(\d{3})\b", r"\1", regex=True).str.replace(",", ".")
-    else:
-        text = text.str.replace(r",(\d{3})\b", r"\1", regex=True)
-    return pd.to_numeric(text, errors="coerce").astype(float)
+def _mixes_tabs_and_spaces(text: str) -> bool:
+    """Whether spaces separate cells as tabs do, and are not just part of some names."""
+    if "\t" not in text or " " not in text:
+        return False
+    lines = list(_sample(text).values())
+    # A title or a header may have words of its own.
+    lines = lines[len(lines) // 4 :]
+    if later := _ROW_WITHOUT_TAB.search(text, text.index("\t")):
+        lines.append(later[0])
+    by_blanks = Counter(len(line.split()) for line in lines)
+    by_tabs = Counter(len(line.strip().split("\t")) for line in lines)
+    is_numbers = all(re.fullmatch(r"[-+.\deE \t]+", line) for line in lines)
+    is_even = len(by_blanks) == 1 < len(by_tabs)
+    return by_blanks != by_tabs and (is_numbers or is_even)
 
 
-def comma_notes(cells: pd.Series) -> list[str]:
-    """Say so where nothing in the column shows whether 1,250 is over a thousand or near one."""
-    commas = cells[cells.str.fullmatch(r"-?\d{1,3},\d{3}")]
-    if commas.empty or cells.str.contains(rf"{_DECIMAL_COMMA}|\.|,\d{{3}},").any():
-        return []
-    return [
-        f"Read the comma in {commas.iloc[0]!r} ({cells.name}) as separating thousands; "
-        "if it is a decimal mark, write a point."
-    ]
+def _without_comments(text: str, is_header: IsHeader) -> str:
+    text = _COMMENT.sub("", text)
+    if above := _OPENING_COMMENTS.match(text):
+        lines = above[0].split("\n")
+        kept = (line if is_header(re.split(r"[\s,;|]+", line)) else "" for line in lines)
+        return "\n".join(kept) + text[above.end() :]
+    return text
 
 
-def case_twins(words: pd.Series) -> pd.Series:
-    """Return the distinct words that differ from another only in letter case."""
-    distinct = words.dropna().drop_duplicates()
-    return distinct[distinct.str.lower().duplicated(keep=False)]
-
-
-def is_numeric(cells: pd.Series) -> bool:
-    """Whether most of what is written in a column is numbers."""
-    written = cells[~is_missing(cells)].head(1000)
-    return bool(len(written) and as_numbers(written).notna().mean() > 0.5)
-
-
-def _uncomment_header(text: str, names_columns: Callable[[list[str]], bool]) -> str:
+def _uncomment_header(text: str, is_header: IsHeader) -> str:
     """NumPy and SNAP write the header as the last comment above the data."""
-    above = re.match(r"(?:[ \t]*(?:[#%].*)?\n)*?([#%][ \t]+)(.*)\n\s*([^#%\s].*)", text[: 2**16])
+    above = re.match(r"(?:[ \t]*(?:[#%].*)?\n)*?([#%][ \t]++)(.*)\n\s*+([^#%\s].*)", text[: 2**16])
     if above is None:
         return text
     titles, cells = (re.split(r"[\s,;|]+", above[k].strip()) for k in (2, 3))
-    is_header = len(titles) == len(cells) and names_columns(titles) and not names_columns(cells)
-    return text[: above.start(1)] + text[above.end(1) :] if is_header else text
+    is_titles = len(titles) == len(cells) and is_header(titles) and not is_header(cells)
+    return text[: above.start(1)] + text[above.end(1) :] if is_titles else text
 
 
 def _counts_rows(cells: pd.Series) -> bool:
@@ -165,33 +182,40 @@ def _first_full_row(rows: dict[int, list[str]], separator: str) -> int:
         return (
             separator == " "
             and filled[number] > max(later)
-            and not is_numeric(pd.Series(rows[number][2:]))
+            and not is_numeric(pd.Series(rows[number][2:], dtype=str))
         )
 
-    return next(number for number in rows if not is_title(number))
+    return next((number for number in rows if not is_title(number)), next(iter(rows)))
 
 
 def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.DataFrame:
     try:
         cells = pd.read_csv(
-            io.StringIO(text.split("\n", first)[-1]),
+            io.BytesIO(text.split("\n", first)[-1].encode(errors="replace")),
             sep=r"\s+" if separator == " " else separator,
-            names=range(width),
+            names=range(max(width, 1)),
             dtype=str,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
         )
     except pd.errors.ParserError as error:
+        if "out of memory" in str(error):
+            raise MemoryError from None
         if longer := re.search(r"in line (\d+), saw (\d+)", str(error)):
             cause = f"has {longer[2]} cells where the rows above have {width}; mend that row"
             raise file.error(cause, first + int(longer[1])) from None
-        raise file.error("has a quotation mark that is never closed; close or remove it") from None
-    cells = cells.fillna("").apply(
-        lambda column: from_text(column.str.strip().str.normalize("NFC"))
-    )
+        opened = re.search(r"starting at row (\d+)", str(error))
+        cause = "has a quotation mark that is never closed; close or remove it"
+        raise file.error(cause, first + int(opened[1]) + 1 if opened else None) from None
+    if not isinstance(cells.index, pd.RangeIndex):
+        cause = "has a quotation mark that runs into the next row; close or remove it"
+        raise file.error(cause, first + 1)
+    cells = cells.apply(lambda column: column.fillna("").str.strip())
+    cells = cells.apply(from_text) if "'" in text else cells
     cells.index += first + 1
-    return cells[(cells != "").any(axis=1)]
+    is_filled = (cells != "").any(axis=1)
+    return cells if is_filled.all() else cells[is_filled]
 
 
 def _words_above_numbers(cells: pd.DataFrame) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.conventions import build_graph, node_table
+from gcnviz.graphs.conventions import MAX_EDGES, MAX_NODES, build_graph, node_table
 from gcnviz.graphs.graph import Floats, GraphSet, Integers
 from gcnviz.sources.readers.archives import Folder
+from gcnviz.sources.readers.limits import check_declared, check_lines
 from gcnviz.sources.readers.text import File
 
 _PART = re.compile(
@@ -34,7 +35,10 @@ def read_tu_set(folder: Folder) -> GraphSet:
         if needed.lower() not in parts:
             raise UserError(f"{folder.name} lacks {found[0][0][1]}_{needed}.txt; add that file.")
 
+    for kind, file in parts.items():
+        check_lines(file, 2 * MAX_EDGES if kind == "a" or "edge" in kind else MAX_NODES)
     numbers, owners = np.unique(_whole(parts["graph_indicator"], 1), return_inverse=True)
+    check_declared(parts["graph_indicator"], len(owners))
     owners, arcs = owners.ravel(), _arcs(parts["a"], owners.ravel())
     nodes, table = (_described(parts, *each) for each in (("node", owners), ("graph", numbers)))
     # Each graph's nodes must be one block.
@@ -110,4 +114,6 @@ def _numbers(file: File) -> Floats:
 
 
 def _line_of(file: File, row: int) -> int:
-    return [n for n, line in enumerate(file.text.splitlines(), 1) if line.strip(" ,;\t")][row]
+    return [n for n, line in enumerate(re.split(r"\r\n?|\n", file.text), 1) if line.strip(" ,;\t")][
+        row
+    ]
