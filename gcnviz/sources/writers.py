@@ -154,7 +154,8 @@ def _tables(graph: Graph, *, has_axes: bool) -> _Tables:
 def _columns(table: pd.DataFrame) -> Columns:
     ordered = table.select_dtypes("category")
     names = {t: as_cells(ordered[t].cat.categories.to_frame(name=t))[t].tolist() for t in ordered}
-    return Columns(numbers=list(table.select_dtypes(["number", "bool"])), classes=names)
+    numbers = list(table.select_dtypes(["number", "bool"]))
+    return Columns(titles=list(table), numbers=numbers, classes=names)
 
 
 def _unused(wanted: list[str], taken: Collection[str]) -> str:

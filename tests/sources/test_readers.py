@@ -1,48 +1,13 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+import gcnviz
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import classes_of, given_features
+from gcnviz.graphs.columns import given_features
 from gcnviz.settings import Settings
-from gcnviz.sources.readers.text import File
-from gcnviz.sources.source import Source
 from tests.examples import named_edges
-
-CLEAN = "source,target,weight\nAnn,Bob,1.5\nBob,Cy,2\nCy,Ann,0.25\n"
-TRIANGLE = {("Ann", "Bob"): 1.5, ("Bob", "Cy"): 2, ("Ann", "Cy"): 0.25}
-NODES = "id,class,age,team\nAnn,red,30,x\nBob,blue,40,x\nCy,red,50,y\nDee,,60,y\n"
-GRAPHML = """<?xml version="1.0" encoding="UTF-8"?>
-<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
-  <key id="w" for="edge" attr.name="Weight" attr.type="double"/>
-  <key id="c" for="node" attr.name="club" attr.type="string"><default>red</default></key>
-  <graph edgedefault="directed">
-    <node id="Ann"/><node id="Bob"><data key="c">blue</data></node><node id="Cy"/>
-    <edge source="Ann" target="Bob"><data key="w">1.5</data></edge>
-    <edge source="Bob" target="Cy"><data key="w">2</data></edge>
-    <edge source="Cy" target="Ann"><data key="w">0.25</data></edge>
-  </graph>
-</graphml>"""
-GML = """Creator "a program"
-graph [
-  node [ id 1 label "Ann" value "red" ] node [ id 2 label "Bob" value "blue" ]
-  node [ id 3 label "Cy" value "red" ]
-  edge [ source 1 target 2 value 1.5 ] edge [ source 3 target 1 value 0.25 ]
-  edge [ source 2 target 3 value 1 ] edge [ source 2 target 3 value 1 ]
-]"""
-
-
-def read(content, name="edges.csv", nodes=None, **choices):
-    content = content.encode() if isinstance(content, str) else content
-    table = nodes and File("nodes.csv", nodes.encode())
-    return Source(File(name, content), table, choices).load()
-
-
-def classes(graph):
-    found = classes_of(graph.nodes, graph.target)
-    return [found.names[code] if code >= 0 else None for code in found.codes]
+from tests.sources.samples import CLEAN, GML, GRAPHML, NODES, TRIANGLE, classes, read
 
 
 @pytest.mark.parametrize(
@@ -68,6 +33,11 @@ def classes(graph):
         CLEAN.partition("\n")[2],
         CLEAN + "source,target,weight\n",
         CLEAN.encode("utf-16"),
+        "Ann\tBob 1.5\nBob Cy\t2\nCy \t Ann\t0.25\n",
+        "Ann\tBob\t1.5\nBob Cy 2\nCy\tAnn\t0.25\n",
+        f"```csv\n{CLEAN}```\n",
+        CLEAN + "Total,,3.75\n",
+        CLEAN.replace("source,target,weight", "출발,도착,가중치").encode("cp949"),
         CLEAN.encode("utf-8-sig"),
         "Friends, as of May\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
@@ -161,7 +131,8 @@ def test_columns_can_be_named():
         (CLEAN + "Cy,Dee,inf\n", "e.csv", "line 5, has the weight 'inf'"),
         (CLEAN + "Cy,Dee,heavy\n", "e.csv", "line 5, has the weight 'heavy'"),
         ("a,b\n" * 50 + "a,b,c,d\n", "e.csv", "line 51, has 4 cells"),
-        ('a,b\nb,"c\nc,d\n', "e.csv", "quotation mark"),
+        ('a,b\nb,"c\nc,d\n', "e.csv", "line 2, has a quotation mark"),
+        ("target,weight\na,1\n", "e.csv", "'weight' where a node should be"),
         (GRAPHML[:400], "g.graphml", "line 7, is not valid XML"),
         ("<html><p>Not found</p></html>", "g.graphml", "not valid GraphML"),
         (GML[:-20], "g.gml", "not valid GML"),
@@ -191,6 +162,7 @@ def test_a_directed_file_says_that_it_was_made_undirected():
         NODES,
         NODES.replace(",", ";").replace("id;class", "Name;CLASS"),
         f"Members\n\n{NODES}\n,,,\n",
+        NODES + "Total,,180,\n",
     ],
 )
 def test_a_node_table_gives_classes_features_and_lone_nodes(table):
@@ -230,45 +202,20 @@ def test_a_node_table_that_does_not_fit_is_refused(table, message):
         read(CLEAN, nodes=table)
 
 
-@pytest.mark.parametrize(
-    ("text", "name"), [(CLEAN, "e.csv"), (GRAPHML, "g.graphml"), (GML, "g.gml")]
-)
-@given(st.data())
-def test_a_damaged_file_gives_a_graph_or_our_own_error(text, name, data):
-    content = text.encode()
-    start = data.draw(st.integers(0, len(content)))
-    stop = data.draw(st.integers(start, len(content)))
-    try:
-        outcome = read(content[:start] + data.draw(st.binary(max_size=4)) + content[stop:], name)
-    except UserError as error:
-        outcome = str(error)
-    assert outcome.startswith(name) if isinstance(outcome, str) else outcome.node_count > 0
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "asoiaf-book1-edges.csv",
-        "Dataset1-Media-Example-EDGES.csv",
-        "p2p-Gnutella08.txt",
-        "out.dolphins",
-        "eco-everglades.edges",
-        "cora.edges",
-        "karate.gml",
-        "football.gml",
-        "polbooks.gml",
-        "NotesList.graphml",
-        "osmnx-network.graphml",
-        "graphml-hsa05010.xml",
-    ],
-)
-def test_public_files_give_their_known_counts(shared, name):
+def test_all_the_public_files_give_their_known_counts(shared):
     folder = shared / "graph-files"
-    expected = json.loads((folder / "expected.json").read_text())[name]
-    nodes = File.at(folder / expected["nodes_file"]) if "nodes_file" in expected else None
-    graph = Source(File.at(folder / name), nodes).load()
-    found = [graph.node_count, graph.edge_count, graph.self_loops, graph.is_weighted]
-    assert found == [expected[key] for key in ("nodes", "edges", "self_loops", "weighted")]
+    known = json.loads((folder / "expected.json").read_text())
+    found = {}
+    for name, file in known.items():
+        graph = gcnviz.load(
+            folder / name, folder / file["nodes_file"] if "nodes_file" in file else None
+        )
+        is_directed = any("was directed" in note for note in graph.notes)
+        counts = graph.node_count, graph.edge_count, graph.self_loops, graph.is_weighted
+        found[name] = [*counts, is_directed]
+    facts = ("nodes", "edges", "self_loops", "weighted", "directed")
+    assert len(found) >= 25
+    assert found == {name: [file[fact] for fact in facts] for name, file in known.items()}
 
 
 @pytest.mark.parametrize(
@@ -313,3 +260,39 @@ def test_a_node_can_be_in_no_split_and_no_class(table):
 def test_edge_columns_are_kept_and_a_pair_that_disagrees_has_no_value():
     graph = read("from,to,type\na,b,friend\nb,a,foe\nb,c,foe\nc,b,foe\nc,d,friend\n")
     assert graph.edges[graph.edge_target].fillna("none").tolist() == ["none", "foe", "friend"]
+
+
+def test_spaces_within_names_between_tabs_are_kept():
+    graph = read("New York\tLos Angeles\t3\nBoston\tNew York\t1\nBoston\tMiami\t2\n")
+    assert graph.names == ["New York", "Los Angeles", "Boston", "Miami"]
+
+
+def test_spaces_may_take_over_from_tabs_far_down_the_file():
+    rows = [f"{k}\t{k + 1}" for k in range(100)] + ["100 101"]
+    assert read("\n".join(rows)).edge_count == 101
+
+
+def test_the_two_sides_of_a_konect_file_are_numbered_apart():
+    graph = read("% bip unweighted\n% 3 2 2\n1 1\n1 2\n2 2\n", "out.club")
+    assert (graph.node_count, graph.edge_count, graph.self_loops) == (4, 3, 0)
+
+
+def test_a_relation_between_the_two_names_is_not_a_node():
+    assert read("Ann knows Bob\nBob likes Cy\n", "pasted edges").names == ["Ann", "Bob", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("title", "weights"), [("calls", [4, 6]), ("Year", [1, 1]), ("ID", [1, 1])]
+)
+def test_numbers_after_the_ends_are_weights_unless_their_title_says_otherwise(title, weights):
+    assert read(f"from,to,{title}\na,b,4\nb,c,6\n").weights.tolist() == weights
+
+
+def test_a_code_with_leading_zeros_stays_text():
+    assert classes(read(CLEAN, nodes="id,class\nAnn,01\nBob,1\nCy,01\n")) == ["01", "1", "01"]
+
+
+def test_labels_that_few_nodes_share_are_names_and_not_classes():
+    edges = "".join(f"n{k},n{k + 1}\n" for k in range(29))
+    table = "Id,Label\n" + "".join(f"n{k},Person {max(k, 1)}\n" for k in range(30))
+    assert read(edges, nodes=table).target == ""

@@ -1,6 +1,7 @@
 """Cells of text: how titles are matched, and how numbers and missing values are written."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 
 import pandas as pd
@@ -29,6 +30,15 @@ def column_named(columns: Sequence[str], names: Collection[str]) -> str | None:
 def listed(titles: Sequence[str], most: int = 8) -> str:
     more = f" and {len(titles) - most:,} more" if len(titles) > most else ""
     return ", ".join(repr(title[:60]) for title in titles[:most]) + more
+
+
+def tidied(text: str) -> str:
+    """Give one spelling to what looks the same: a no-break space, and an accent stored apart."""
+    return unicodedata.normalize("NFC", text.replace("\N{NO-BREAK SPACE}", " "))
+
+
+def is_total(cell: str) -> bool:
+    return key(cell) in ("total", "totals", "sum", "grandtotal")
 
 
 def is_missing(cells: pd.Series) -> pd.Series:

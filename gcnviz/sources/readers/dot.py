@@ -2,6 +2,7 @@
 
 import re
 import threading
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,8 +29,9 @@ _PARSER_LOCK = threading.Lock()
 
 
 def read_dot(file: File) -> Records:
-    from pydot.dot_parser import GraphParser
-    from pyparsing import ParseBaseException
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        from pydot.dot_parser import GraphParser
+        from pyparsing import ParseBaseException
 
     _check_work(file)
     with file.parsed_as("DOT"), _PARSER_LOCK:

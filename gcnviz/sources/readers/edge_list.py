@@ -16,6 +16,7 @@ from gcnviz.sources.readers.cells import (
     comma_notes,
     is_missing,
     is_numeric,
+    is_total,
     key,
     listed,
 )
@@ -43,6 +44,10 @@ _NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,)]+)")
 # What SNAP, KONECT and Network Repository say in a comment at the top.
 _SAYS_DIRECTED = re.compile(r"^[#%] ?(asym|directed)\b", re.IGNORECASE | re.MULTILINE)
 _SAYS_TWO_SIDES = re.compile(r"\s*% ?bip\b")
+_NOT_A_WEIGHT = re.compile(
+    r"(id|key|index|class|label|type|sign|group|layer|relation|year|month|week|day|book|season)$"
+    r"|time|date|^(t|ts|x|y|lat|lon|start|end)$"
+)
 WEIGHT_NAMES = ("weight", "weights", "edgeweight", "value", "strength", "score", "count", "w")
 
 
@@ -73,15 +78,21 @@ def graph_of_edges(table: Table, roles: Roles) -> Graph:
     if cells.shape[1] < 2:
         raise file.error("has one column; an edge list needs two node names on each row")
     start, end = end_columns(table, roles)
+    if "weight" in (key(start), key(end)) and not (roles.start and roles.end):
+        raise file.error("has 'weight' where a node should be; add the column, or set from and to")
     # Files that were joined end to end repeat their header.
     if table.has_header and (is_header := (cells[start] == start) & (cells[end] == end)).any():
         cells = cells[~is_header]
+    notes = list(table.notes)
+    if len(cells) > 1 and is_total(cells.iloc[-1, 0]) and "" in cells[[start, end]].iloc[-1].array:
+        notes.append(f"Left out the last row, {cells.iloc[-1, 0]!r}.")
+        cells = cells.iloc[:-1]
     if cells.empty:
         raise file.error("has a header and no edges; add a row for each edge")
     if (incomplete := (cells[start] == "") | (cells[end] == "")).any():
         raise file.error("lacks a node name; give each edge two", incomplete.idxmax())
 
-    notes, ends = list(table.notes), [cells[start], cells[end]]
+    ends = [cells[start], cells[end]]
     if _SAYS_TWO_SIDES.match(file.opening):
         ends = ["left " + ends[0], "right " + ends[1]]
         notes.append("The file numbers its two sides apart, so names begin with left or right.")
@@ -155,11 +166,12 @@ def weight_column(table: Table, roles: Roles, ends: tuple[str, str]) -> str | No
             raise table.file.error(f"would have {weight!r} as an end and as the weight; change one")
         return weight
     others = [title for title in titles if title not in ends]
-    if not table.has_header:
-        return others[0] if others and is_numeric(table.cells[others[0]]) else None
     named = column_named(others, WEIGHT_NAMES)
-    is_weight = named and (key(named) in WEIGHT_NAMES[:3] or is_numeric(table.cells[named]))
-    return named if is_weight else None
+    if named and (key(named) in WEIGHT_NAMES[:3] or is_numeric(table.cells[named])):
+        return named
+    after = titles[max(map(titles.index, ends)) + 1 :]
+    is_weight = after and not _NOT_A_WEIGHT.search(key(after[0]))
+    return after[0] if is_weight and is_numeric(table.cells[after[0]]) else None
 
 
 def _guessed_ends(table: Table) -> tuple[str, str]:

@@ -121,7 +121,7 @@ def _is_graph_file(file: File) -> bool:
 def _may_be_graph(file: File) -> bool:
     if _is_graph_file(file) or (not file.separator and _PACKED.search(file.name)):
         return True
-    return sum(sum(map(bool, row)) > 1 for row in _rows(file)) > 1
+    return sum(sum(map(bool, row)) > 1 for row in _rows(file)) > 1 or _names_ends(file)
 
 
 def _names_ends(file: File) -> bool:

@@ -11,7 +11,7 @@ from gcnviz.sources.readers.arrays import NPY_MAGIC
 from gcnviz.sources.readers.edge_list import read_edge_rows
 from gcnviz.sources.readers.gexf import read_gexf
 from gcnviz.sources.readers.graphml import read_graphml
-from gcnviz.sources.readers.matrix_market import read_matrix_market
+from gcnviz.sources.readers.matrix_market import lacks_size, read_matrix_market
 from gcnviz.sources.readers.matrix_tables import MatrixTable, matrix_in
 from gcnviz.sources.readers.neighbour_lists import read_adjacency_list, read_sif
 from gcnviz.sources.readers.records import Records
@@ -75,6 +75,8 @@ def format_of(file: File, roles: Roles) -> str | None:
 def parse(file: File, roles: Roles) -> tuple[str, Parsed]:
     """Return the name of the file's format, and what it holds."""
     name = format_of(file, roles)
+    if name == "matrix-market" and lacks_size(file):
+        name = EDGES
     if name is not None and name in FORMATS:
         return name, FORMATS[name].read(file)
     rows = read_edge_rows(file, roles)

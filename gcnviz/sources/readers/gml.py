@@ -15,9 +15,7 @@ def read_gml(file: File) -> Records:
     import networkx as nx
 
     check_listed(file, r"node\s*\[", r"edge\s*\[")
-    text = re.sub(
-        rf"{_STRING}|#.*|[-+\w.]+", _mended, file.text.replace("\r\n", "\n").replace("\r", "\n")
-    )
+    text = re.sub(rf"{_STRING}|#.*|[-+\w.]+", _mended, file.unix_text())
     is_directed = re.search(r"\bdirected\s+1\b", re.sub(_STRING, "", text)) is not None
     # Otherwise networkx refuses a repeated edge, and forgets which way each one was listed.
     text = re.sub(START, r"\g<0> multigraph 1 directed 1 ", text, count=1)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.readers.cells import as_numbers
+from gcnviz.sources.readers.limits import check_cells
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.readers.vectors import matrix_of_cells, with_features
 
@@ -19,10 +20,17 @@ KEY = "gcnviz"
 
 
 class Columns(BaseModel):
-    """The columns of numbers, and those of classes in their order. Any other is text."""
+    """All the columns, those of numbers, and those of classes in their order. Others are text."""
 
+    titles: list[str] = []
     numbers: list[str] = []
     classes: dict[str, list[str]] = {}
+
+    def restored(self, file: File, cells: pd.DataFrame) -> pd.DataFrame:
+        """XML has no trace of a column that is blank throughout, nor of the columns' order."""
+        titles = list(dict.fromkeys([*self.titles, *cells]))
+        check_cells(file, len(cells), len(titles), cells.size)
+        return cells.reindex(columns=titles, fill_value="").astype(str)
 
     def typed(self, cells: pd.DataFrame) -> pd.DataFrame:
         def read(name: str) -> pd.Series:
@@ -70,7 +78,7 @@ class Legend(BaseModel):
         return {"columns": self.edges.typed(cells), **kept}
 
     def described(self, graph: Graph, cells: pd.DataFrame) -> Graph:
-        """Give the nodes their columns. Another program may have removed some since the export."""
+        """Give the nodes their columns. The legend may have been edited, so its roles are checked."""
         if self.width:
             rows = cells.get(self.vectors, pd.Series("", cells.index, dtype=str))
             if (matrix := matrix_of_cells(rows, self.width)) is not None:

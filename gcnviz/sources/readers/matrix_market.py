@@ -22,11 +22,17 @@ _HEAD = re.compile(
 _COMMENT = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 
 
+def lacks_size(file: File) -> bool:
+    """Repositories also put the banner and the suffix on a plain list of pairs."""
+    head = _HEAD.match(file.opening.replace("\r", "\n"))
+    return bool(head and not head[3] and "array" not in head[0][:80].lower())
+
+
 def read_matrix_market(file: File) -> Graph:
     from scipy.io import mmread
 
     lines = check_lines(file, 2 * MAX_EDGES)
-    text = file.text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    text = file.unix_text() + "\n"
     if not (head := _HEAD.match(text)):
         raise file.error("lacks the line with the matrix's size; add it, or set format to edges")
     count, body = check_square(file, (int(head[1]), int(head[2]))), text[head.end() :]

@@ -1,14 +1,21 @@
 """An adjacency matrix written as a table, with or without the nodes' names along its sides."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import block_array, coo_array
 
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.sources.readers.cells import as_numbers, comma_notes, is_missing, is_numeric, key
+from gcnviz.sources.readers.cells import (
+    as_numbers,
+    comma_notes,
+    is_missing,
+    is_numeric,
+    key,
+    listed,
+)
 from gcnviz.sources.readers.edge_list import named_ends
 from gcnviz.sources.readers.matrices import graph_of_matrix
 from gcnviz.sources.readers.tables import Rows
@@ -33,6 +40,8 @@ def matrix_in(rows: Rows, *, is_certain: bool = False) -> MatrixTable | None:
     if len(cells) > 1000 and cells.shape[1] <= _DOUBTFUL_SIZE:
         return None
     cells = cells.loc[:, (cells != "").any()]
+    if len(cells) > 2 and cells.shape[1] > 2:
+        rows, cells = _names_first(rows, cells)
     top, side = list(cells.iloc[0]), list(cells.iloc[:, 0]) if cells.shape[1] > 1 else []
     if len(cells) < 2 or not side or (named_ends(top) and not set(top[1:]) <= set(side)):
         return None
@@ -93,6 +102,19 @@ def graph_of_matrix_table(table: MatrixTable) -> Graph:
     if names and (len(set(names)) < len(names) or "" in names):
         raise file.error("has a blank or repeated name in the matrix; give each node its own")
     return graph_of_matrix(file, matrix, names, notes)
+
+
+def _names_first(rows: Rows, cells: pd.DataFrame) -> tuple[Rows, pd.DataFrame]:
+    """Find the column that repeats the titles, and leave out any remarks beside the matrix."""
+    top, below = cells.iloc[0], cells.iloc[1:]
+    for column in dict.fromkeys([*cells.columns[:2], cells.columns[-1]]):
+        is_node = top.isin(below[column]) & (top.index != column)
+        if is_node.sum() == len(below) and not is_numeric(top[[column]]):
+            remarks = [c for c in top.index[~is_node] if c != column and not is_numeric(below[c])]
+            notes = [f"Left out {listed(list(top[remarks]))} beside the matrix."] * bool(remarks)
+            kept = [column, *(c for c in cells if c != column and c not in remarks)]
+            return replace(rows, first_width=len(kept), notes=(*rows.notes, *notes)), cells[kept]
+    return rows, cells
 
 
 def _plain(name: str) -> str:

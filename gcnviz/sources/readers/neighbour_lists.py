@@ -1,5 +1,6 @@
 """Rows of a node and all its neighbours: Cytoscape's SIF, and networkx's adjacency lists."""
 
+from gcnviz.sources.readers.cells import tidied
 from gcnviz.sources.readers.limits import check_declared, check_lines
 from gcnviz.sources.readers.records import Edge, Record, Records, records_of
 from gcnviz.sources.readers.text import File
@@ -20,9 +21,13 @@ def _read(file: File, *, has_interaction: bool) -> Records:
     separator = "\t" if "\t" in file.text else None
     nodes: dict[str, Record] = {}
     edges: list[Edge] = []
-    for line, text in enumerate(file.text.splitlines(), start=1):
-        words = [word.strip() for word in text.split(separator) if word.strip()]
-        if not words or text.startswith(("# ", "#\t")) or (text[0] == "#" and not has_interaction):
+    for line, text in enumerate(tidied(file.text).splitlines(), start=1):
+        words = [name for word in text.split(separator) if (name := word.strip(' "'))]
+        if (
+            not words
+            or text.startswith(("# ", "#\t", "```"))
+            or (text[0] == "#" and not has_interaction)
+        ):
             continue
         start, *ends = words
         if has_interaction and len(ends) == 1:

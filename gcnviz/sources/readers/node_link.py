@@ -82,7 +82,7 @@ def _nodes(described: Any) -> list[Node]:
     if isinstance(described, dict):
         return [(name, _flat(each)) for name, each in described.items()]
     records = [_flat(each) if isinstance(each, dict) else {"id": each} for each in described]
-    titles = [name for record in records[:1] for name in record if isinstance(name, str)]
+    titles = [name for record in records[:100] for name in record if isinstance(name, str)]
     title = column_named(titles, _IDS[:2])
     if title is None:
         return [(str(place), record) for place, record in enumerate(records)]

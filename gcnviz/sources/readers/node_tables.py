@@ -8,7 +8,7 @@ from gcnviz.errors import counted
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.readers.attributes import CLASS_COLUMNS, NAME_COLUMNS, with_attributes
-from gcnviz.sources.readers.cells import column_named, key
+from gcnviz.sources.readers.cells import column_named, is_total, key, listed
 from gcnviz.sources.readers.limits import check_declared, check_lines
 from gcnviz.sources.readers.roles import chosen
 from gcnviz.sources.readers.tables import Table, read_rows
@@ -69,6 +69,10 @@ def rows_by_name(table: Table, graph: Graph, choice: str = "") -> tuple[pd.DataF
     file, cells = table.file, table.cells
     name, keys = name_column(table, graph, choice)
     cells = cells[(cells[name] != name) | (not table.has_header) | (name in keys)]
+    notes = [*table.notes, f"Matched {file.name} to the nodes by {name!r}."]
+    if len(cells) and is_total(last := cells[name].iloc[-1]) and last not in keys:
+        notes.append(f"Left out the last row of {file.name}, {last!r}.")
+        cells = cells.iloc[:-1]
     if not cells[name].is_unique:
         cells = cells.drop_duplicates()
     if (blank := cells[name] == "").any():
@@ -78,7 +82,6 @@ def rows_by_name(table: Table, graph: Graph, choice: str = "") -> tuple[pd.DataF
     if (repeated := names.duplicated()).any():
         line = repeated.idxmax()
         raise file.error(f"describes {cells[name][line]!r} a second time; keep one row", line)
-    notes = [*table.notes, f"Matched {file.name} to the nodes by {name!r}."]
     return cells.drop(columns=name).set_axis(pd.Index(names).rename(None)), notes
 
 
@@ -93,7 +96,8 @@ def with_names(graph: Graph, names: pd.Index, file: File) -> Graph:
     lone, notes = names.difference(graph.nodes.index, sort=False), []
     check_declared(file, graph.node_count + len(lone))
     if len(lone):
-        notes.append(f"{file.name} adds {counted(len(lone), 'node')} with no edges.")
+        added = counted(len(lone), "node")
+        notes.append(f"{file.name} adds {added} with no edges: {listed(lone.tolist(), 3)}.")
     if absent := len(graph.nodes.index.difference(names)):
         notes.append(f"{file.name} has no row for {counted(absent, 'node')}.")
     if len(lone):

@@ -12,7 +12,7 @@ from gcnviz.errors import counted
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.sources.readers.attributes import edge_attributes, with_attributes, with_positions
-from gcnviz.sources.readers.cells import as_numbers, column_named, is_numeric, key, listed
+from gcnviz.sources.readers.cells import as_numbers, column_named, is_numeric, key, listed, tidied
 from gcnviz.sources.readers.edge_list import read_weights
 from gcnviz.sources.readers.legend import Legend
 from gcnviz.sources.readers.limits import check_cells, check_declared
@@ -133,13 +133,16 @@ def graph_of_records(records: Records, roles: Roles, *, keeps_ids: bool = False)
     if weight:
         weights = read_weights(file, columns[weight].str.strip(), by_line=records.by_line)
     if legend:
-        kept = legend.edge_attributes(columns.drop(columns="weight", errors="ignore"))
+        columns = legend.edges.restored(file, columns).drop(columns="weight", errors="ignore")
+        kept, nodes = legend.edge_attributes(columns), legend.nodes.restored(file, nodes)
         table = node_table(nodes.index)
     else:
         columns = _stripped(columns.drop(columns="id", errors="ignore"))
         if unused := [column for column in columns if column != weight]:
             notes.append(f"Edge attributes kept, not as weights: {listed(unused)}.")
         kept, nodes = edge_attributes(columns, weight), _stripped(nodes)
+        if not keeps_ids and (ids := _tidy(nodes.index)).is_unique:
+            nodes = nodes.set_axis(ids)
         table = node_table(nodes.index)
         if not keeps_ids and (title := _real_names(nodes, roles)):
             if not (names := pd.Index(nodes[title]).rename(None)).equals(nodes.index):
@@ -182,7 +185,12 @@ def _real_names(nodes: pd.DataFrame, roles: Roles) -> str | None:
 
 
 def _stripped(cells: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({name: cells[name].str.strip() for name in cells}, index=cells.index)
+    return pd.DataFrame({name: _tidy(cells[name]) for name in cells}, index=cells.index)
+
+
+def _tidy(cells: Any) -> Any:
+    """Names and values must compare equal to the same in a node table."""
+    return (cells if cells.str.isascii().all() else cells.map(tidied)).str.strip()
 
 
 def _vectors(records: list[Record]) -> tuple[str, Floats] | None:

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,15 +13,16 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import counted
-from gcnviz.sources.readers.cells import as_numbers, is_missing, is_numeric
+from gcnviz.sources.readers.cells import as_numbers, is_missing, is_numeric, tidied
 from gcnviz.sources.readers.limits import check_cells, check_lines
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.spreadsheets import from_text
 
 IsHeader = Callable[[list[str]], bool]
 
-# "#python" and "#N/A" are cells, but "# Nodes: 34" and "%% sym" are comments.
-_COMMENT = re.compile(r"^[ \t]*[#%](?![\w,;]).*$", re.MULTILINE)
+# "#python" and "#N/A" are cells, but "# Nodes: 34" and "%% sym" are comments. So is the fence
+# that comes along with text copied from Markdown.
+_COMMENT = re.compile(r"^[ \t]*(?:[#%](?![\w,;]).*|```\w*)$", re.MULTILINE)
 # Above rows of numbers, "%bip" is a comment too.
 _OPENING_COMMENTS = re.compile(r"(?:(?:[#%].*)?\n)++(?=\d+[ \t,;]+\d+\b)")
 _TRAILING_COMMENT = re.compile(r"[ \t]#[ \t].*")
@@ -95,9 +95,8 @@ def first_rows(file: File) -> list[list[str]]:
 
 def _sampled(file: File, text: str, is_header: IsHeader) -> tuple[str, str, dict[int, list[str]]]:
     """Return the text without comments, its separator, and its first rows by line from 0."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
-    text = unicodedata.normalize("NFC", text)
-    if "#" in text or "%" in text:
+    text = tidied(text.replace("\r\n", "\n").replace("\r", "\n"))
+    if "#" in text or "%" in text or "`" in text:
         text = _without_comments(_uncomment_header(text, is_header), is_header)
     if not file.separator and _mixes_tabs_and_spaces(text):
         text = text.replace("\t", " ")
@@ -194,7 +193,8 @@ def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.
             io.BytesIO(text.split("\n", first)[-1].encode(errors="replace")),
             sep=r"\s+" if separator == " " else separator,
             names=range(max(width, 1)),
-            dtype=str,
+            # Several times faster than str, for which each cell is first a Python object.
+            dtype="large_string[pyarrow]",
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -211,7 +211,7 @@ def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.
     if not isinstance(cells.index, pd.RangeIndex):
         cause = "has a quotation mark that runs into the next row; close or remove it"
         raise file.error(cause, first + 1)
-    cells = cells.apply(lambda column: column.fillna("").str.strip())
+    cells = cells.apply(lambda column: column.astype(str).fillna("").str.strip())
     cells = cells.apply(from_text) if "'" in text else cells
     cells.index += first + 1
     is_filled = (cells != "").any(axis=1)

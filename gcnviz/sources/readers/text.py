@@ -70,6 +70,9 @@ class File:
             raise self.error("is empty; choose a file with one edge on each line")
         return text
 
+    def unix_text(self) -> str:
+        return self.text.replace("\r\n", "\n").replace("\r", "\n")
+
     @cached_property
     def opening(self) -> str:
         """The start of the text, which tells the format before a large file is decoded."""

@@ -114,6 +114,4 @@ def _numbers(file: File) -> Floats:
 
 
 def _line_of(file: File, row: int) -> int:
-    return [n for n, line in enumerate(re.split(r"\r\n?|\n", file.text), 1) if line.strip(" ,;\t")][
-        row
-    ]
+    return [n for n, line in enumerate(file.unix_text().split("\n"), 1) if line.strip(" ,;\t")][row]
