@@ -1,16 +1,31 @@
-"""Usage: python -m benchmarks [live] [redraw] [eigenpairs].
+"""Usage: python -m benchmarks [NAME ...], with names from BENCHMARKS.
 
-Cora comes from GCNVIZ_DATA_DIR, or else is downloaded.
+Public data comes from GCNVIZ_DATA_DIR, or else is downloaded.
 """
 
 import os
 import platform
 import sys
 
-from benchmarks import eigenpairs, in_browser
+from benchmarks import classroom, eigenpairs, history, in_browser, layout, reading, scale, training
 
-BENCHMARKS = {"live": in_browser.live, "redraw": in_browser.redraw, "eigenpairs": eigenpairs.run}
+BENCHMARKS = {
+    "training": training.run,
+    "layout": layout.run,
+    "eigenpairs": eigenpairs.run,
+    "reading": reading.run,
+    "history": history.run,
+    "start": in_browser.start,
+    "live": in_browser.live,
+    "watched": in_browser.watched,
+    "redraw": in_browser.redraw,
+    "clicks": in_browser.clicks,
+    "scale": scale.run,
+    "classroom": classroom.run,
+}
 
-print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-for name in sys.argv[1:] or BENCHMARKS:
-    BENCHMARKS[name]()
+if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name]()

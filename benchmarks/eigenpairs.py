@@ -1,19 +1,13 @@
 """The 32 lowest eigenpairs of a grid of 100,000 nodes, against ARPACK asked for them directly."""
 
-import time
-
 import numpy as np
 from scipy.sparse.linalg import eigsh
 from threadpoolctl import threadpool_limits
 
+from benchmarks.measuring import timed
 from gcnviz.graphs.generators import grid
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import lowest
-
-
-def timed(work):
-    start = time.perf_counter()
-    return work(), time.perf_counter() - start
 
 
 def run():

@@ -1,11 +1,20 @@
 """What a visitor feels, measured in headless Chromium on the server's own machine."""
 
+import subprocess
+import sys
+import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from statistics import median
 
+import torch
 from playwright.sync_api import sync_playwright
+from threadpoolctl import threadpool_limits
 
+import gcnviz
+from benchmarks.measuring import spread, timed
+from gcnviz.settings import Settings
+from gcnviz.training.tasks import trainer_for
 from tests.browser.chromium import launch
 from tests.browser.serving import serving
 from tests.browser.visitor import Visitor
@@ -22,7 +31,7 @@ def watching(path, script=None):
         visitor.page.goto(f"{address}/{path}")
         visitor.page.locator(PICTURES).first.wait_for()
         visitor.page.wait_for_timeout(3000)
-        visitor.settle().page.locator(".stage").evaluate_all("watch")
+        visitor.settle().page.evaluate("watch()")
         yield visitor
 
 
@@ -33,15 +42,11 @@ def milliseconds_until_still(page, quiet=1000):
     return page.evaluate("Math.max(watched.acted, ...watched.changes.splice(0)) - watched.acted")
 
 
-def spread(values, unit):
-    return f"{median(values):.3g} {unit} ({min(values):.3g} to {max(values):.3g})"
-
-
 def live():
-    print("\nCora training at 30 epochs a second: median of 5 rounds of 5 s, and the range")
+    print("\nTraining at 30 epochs a second: median of 5 rounds of 5 s, and the range")
     contenders = [
-        ("gcnviz", "?graph=cora&epochs=100000", None),
-        ("fragment and st.plotly_chart", "?graph=cora&view=train", PEER),
+        *((graph, f"?graph={graph}&epochs=100000", None) for graph in ("karate", "digits", "cora")),
+        ("cora, with st.plotly_chart", "?graph=cora&view=train", PEER),
     ]
     for name, path, script in contenders:
         rates, pauses = [], []
@@ -57,7 +62,7 @@ def live():
                 visitor.press("Pause")
                 pauses.append(milliseconds_until_still(page, quiet=2500))
                 page.evaluate("watched.frames.length = 0")
-        print(f"  {name:30}{spread(rates, 'frames a second'):40}Pause {spread(pauses, 'ms')}")
+        print(f"  {name:30}{spread(rates, ' frames a second'):40}Pause {spread(pauses, ' ms')}")
 
 
 def redraw():
@@ -74,4 +79,87 @@ def redraw():
                 for _ in range(11):
                     visitor.page.get_by_role("slider", name=label).press("ArrowRight")
                     times.append(milliseconds_until_still(visitor.page))
-            print(f"  {graph:8}{name:22}{spread(times, 'ms')}")
+            print(f"  {graph:8}{name:22}{spread(times, ' ms')}")
+
+
+def start():
+    print("\nStarting: median of 5, and the range")
+    for name, module in (("gcnviz --help", "gcnviz"), ("streamlit --help", "streamlit")):
+        command = [sys.executable, "-m", module, "--help"]
+        times = [timed(lambda c=command: subprocess.check_output(c))[1] for _ in range(5)]
+        print(f"  {name:40}{spread(times, ' s')}")
+    contenders = [
+        ("gcnviz", "", "[data-epoch]", None),
+        ("st.plotly_chart", "?graph=karate&view=train", PICTURES, PEER),
+    ]
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        for name, path, picture, script in contenders:
+            times = []
+            for _ in range(5):
+                page, began = browser.new_page(), time.monotonic()
+                with serving(script=script) as address:
+                    page.goto(f"{address}/{path}")
+                    page.locator(picture).first.wait_for()
+                    times.append(time.monotonic() - began)
+                page.close()
+            print(f"  {'command to first picture, ' + name:44}{spread(times, ' s')}")
+
+
+def watched():
+    print("\nCora at full speed, in epochs a second: median of 5 alternating rounds, and the range")
+    torch.set_num_threads(1)
+    trainer, alone, seen = trainer_for(gcnviz.load("cora"), Settings()), [], []
+    with watching("?graph=cora&epochs=100000") as visitor, threadpool_limits(1):
+        visitor.page.get_by_role("combobox", name="Speed").select_option("Full speed")
+        for _ in range(5):
+            alone.append(1000 / timed(lambda: [trainer.step() for _ in range(1000)])[1])
+            visitor.press("Play")
+            visitor.page.wait_for_timeout(500)
+            first, began = visitor.epoch, time.monotonic()
+            visitor.page.wait_for_timeout(4000)
+            seen.append((visitor.epoch - first) / (time.monotonic() - began))
+            visitor.press("Pause")
+            visitor.settle()
+    shares = [100 * one / other for one, other in zip(seen, alone, strict=True)]
+    print(f"  with no app {spread(alone)}, watched {spread(seen)}, which is {spread(shares, '%')}")
+
+
+def clicks():
+    print("\nOn Cora, from a click or a key to the last change in a picture: median, and the range")
+
+    def report(name, actions):
+        times = []
+        for action in actions:
+            action()
+            page.wait_for_timeout(100)
+            times.append(milliseconds_until_still(page))
+        print(f"  {name:36}{spread(times, ' ms')}")
+
+    with watching("layers?graph=cora") as visitor:
+        page = visitor.page
+        visitor.press("Play")
+        visitor.wait_for_epoch(200)
+        slider, find = page.get_by_role("slider", name="Epoch"), page.get_by_role("searchbox")
+        for view in ("Embeddings", "Arithmetic", "Influence"):
+            visitor.view(view)
+            report(f"{view}: epoch slider", [partial(slider.press, "ArrowLeft")] * 7)
+            report(
+                f"{view}: selection",
+                [partial(find.press, key) for key in [*"123", *["Backspace"] * 3]],
+            )
+        for name in ("Graph", "Spectrum", "Filters"):
+            report(f"first visit to {name}", [page.get_by_role("link", name=name).click])
+        names = ["Train", "Graph", "Spectrum", "Filters", "Layers"] * 2
+        report(
+            "change of page",
+            [page.get_by_role("link", name=name, exact=True).click for name in names],
+        )
+        visitor.go("Graph").choose("Class", "topic 1")
+        visitor.picture("Class").press("ArrowRight")
+        visitor.picture("Class").press("Enter")
+        visitor.settle()
+        report(
+            "painting a node, and Undo",
+            [visitor.button(name).click for name in ["Paint the selected node", "Undo"] * 3],
+        )

@@ -5,16 +5,21 @@ for (const kind of ["keydown", "click"]) {
   addEventListener(kind, (event) => (watched.acted = event.timeStamp), { capture: true });
 }
 
-/** What each picture shows. Plotly replaces `_fullData` whenever it draws. */
-const contents = (stages) => [
-  ...stages.map((stage) => stage.dataset.epoch ?? stage.textContent),
-  ...[...document.querySelectorAll(".js-plotly-plot")].map((plot) => plot._fullData),
-];
+// A picture of nodes is cleared each time that it is drawn.
+let paintings = 0;
+const clear = CanvasRenderingContext2D.prototype.clearRect;
+CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+  paintings += Number(this.canvas.tabIndex === 0);
+  clear.apply(this, box);
+};
 
-window.watch = (stages) => {
-  let before = contents(stages);
+/** Plotly replaces `_fullData` whenever it draws. */
+const contents = () => [paintings, ...[...document.querySelectorAll(".js-plotly-plot")].map((plot) => plot._fullData)];
+
+window.watch = () => {
+  let before = contents();
   const look = () => {
-    const now = contents(stages);
+    const now = contents();
     if (now.some((content, k) => content && content !== before[k])) {
       watched.frames.push(performance.now());
       // A timer fires once the browser has painted this frame.

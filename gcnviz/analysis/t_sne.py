@@ -10,6 +10,7 @@ from loky import ProcessPoolExecutor
 
 from gcnviz.analysis.projection import Projection, t_sne
 from gcnviz.graphs.graph import Floats
+from gcnviz.training.turns import processes_turn, yield_to_live_views
 
 _FEWEST_POINTS, _MOST_POINTS = 5, 25_000
 
@@ -49,19 +50,25 @@ class TsneJob:
         starts: Mapping[str, Projection],
         is_watching: Callable[[], bool],
     ) -> None:
-        pool, began = ProcessPoolExecutor(1), time.monotonic()
-        try:
-            for done, (name, layer) in enumerate(layers.items()):
-                self.progress = done / len(layers)
-                future = pool.submit(t_sne, layer, starts[name].points)
-                while not wait([future], 0.2).done:
-                    self.seconds = time.monotonic() - began
-                    if self._is_cancelled or not is_watching():
-                        return
-                if future.exception() is None and np.isfinite(future.result()).all():
-                    self.points[name, self.epoch] = future.result()
-                else:
-                    self.failure = "t-SNE failed on a layer, which stays in PCA."
-        finally:
-            pool.shutdown(kill_workers=True)
-            self.is_running = False
+        began = time.monotonic()
+
+        def should_go_on() -> bool:
+            self.seconds = time.monotonic() - began
+            return is_watching() and not self._is_cancelled
+
+        with processes_turn(should_go_on) as is_ours:
+            pool = ProcessPoolExecutor(1, initializer=yield_to_live_views)
+            try:
+                for done, (name, layer) in enumerate(layers.items() if is_ours else ()):
+                    self.progress = done / len(layers)
+                    future = pool.submit(t_sne, layer, starts[name].points)
+                    while not wait([future], 0.2).done:
+                        if not should_go_on():
+                            return
+                    if future.exception() is None and np.isfinite(future.result()).all():
+                        self.points[name, self.epoch] = future.result()
+                    else:
+                        self.failure = "t-SNE failed on a layer, which stays in PCA."
+            finally:
+                pool.shutdown(kill_workers=True)
+                self.is_running = False

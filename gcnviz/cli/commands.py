@@ -37,6 +37,12 @@ def serve(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
+    lessons: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", exists=True, file_okay=False, help="A folder of your own lessons."
+        ),
+    ] = None,
     nodes: Nodes = None,
     assignments: Assignments = None,
     data_dir: DataDir = None,
@@ -45,7 +51,7 @@ def serve(
     from gcnviz.ui.app import Launch
     from gcnviz.ui.server import run
 
-    launch = Launch.of(source_of(source, nodes, assignments), data_dir)
+    launch = Launch.of(source_of(source, nodes, assignments), data_dir, lessons)
     run(launch, host, port, open_browser=not no_browser)
 
 

@@ -83,6 +83,11 @@ class ApproximationScenes:
             readout=f"K = {order} reaches {reached.sum():,} of {graph.node_count:,} nodes "
             f"from node {graph.names[signal.centre]}, "
             f"with a relative error of {rounded(self._errors[order])}.",
+            facts={
+                "order": str(order),
+                "reach": f"{reached.sum():,}",
+                "error": rounded(self._errors[order]),
+            },
         )
 
     def _response_chart(self, series: ChebyshevFilter) -> Chart:

@@ -9,7 +9,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from gcnviz.analysis.hierarchy import Clustering, collapse_warning
 from gcnviz.figures import clusters, palette
-from gcnviz.figures.curves import level_curves
+from gcnviz.figures.curves import level_curves, level_facts
 from gcnviz.figures.scene import Drawing, Scene, Series
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
@@ -53,6 +53,7 @@ class CoarseningScenes:
             ),
             warning=collapse_warning(run, snapshot.epoch, [count]),
             epoch=snapshot.epoch,
+            facts=level_facts(run, 0, snapshot.epoch),
         )
 
     def _clustering(self, assignment: Floats) -> Clustering:

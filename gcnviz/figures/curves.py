@@ -59,6 +59,11 @@ def level_curves(run: Run, level: int, clusters: int, shown: int) -> tuple[Chart
     return chart("Loss", losses, shown), replace(in_use, y=Axis("clusters", (0, clusters), "whole"))
 
 
+def level_facts(run: Run, level: int, shown: int) -> dict[str, str]:
+    link, _, in_use = run.metrics[shown].levels[level]
+    return {"epoch": f"{shown:,}", "link_loss": f"{link:.3f}", "clusters_in_use": f"{in_use:.1f}"}
+
+
 def written(run: Run, score: float) -> str:
     return f"{score:.1%}" if run.problem.metric == "accuracy" else f"{score:.3f}"
 
@@ -106,3 +111,17 @@ def headline(runs: Sequence[Run]) -> str:
             *(f"{k.replace('_', ' ')} {form(v)}{precisions.get(k, '')}" for k, v in rivals),
         ]
     )
+
+
+def run_facts(runs: Sequence[Run], shown: int) -> dict[str, str]:
+    """The scores at an earlier epoch, or else those of the headline. A second run is the MLP."""
+    run, *contrast = runs
+    is_latest = shown == run.epoch
+    shown = run.chosen_epoch if is_latest else shown
+    facts = {"epoch": f"{shown:,}", "labels": f"{len(run.problem.split.train):,}"}
+    facts |= {f"{part}_score": written(run, x) for part, x in run.metrics[shown].score.items()}
+    for mlp in contrast:
+        epoch = mlp.chosen_epoch if is_latest else min(shown, mlp.epoch)
+        if (score := mlp.metrics[epoch].score.get("test")) is not None:
+            facts["mlp_score"] = written(mlp, score)
+    return facts

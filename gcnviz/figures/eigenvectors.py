@@ -71,7 +71,10 @@ class Eigenvectors:
             readout += f" occurs {at_least}{repeats} times, so its basis is arbitrary"
         beneath = self._entries(column) if density is None else self._density(density)
         charts = (self._eigenvalues(column), beneath)
-        return Scene((self.panel(column),), charts=charts, charts_at="beside", readout=readout)
+        changes = signals.sign_changes(self.part, self.spectrum.vectors[:, column])
+        facts = {"k": str(rank + 1), "eigenvalue": rounded(value, 4), "sign_changes": str(changes)}
+        panels = (self.panel(column),)
+        return Scene(panels, charts=charts, charts_at="beside", readout=readout, facts=facts)
 
     def _eigenvalues(self, column: int) -> Chart:
         values, is_repeated = self.spectrum.values, self.spectrum.multiplicities > 1
@@ -162,4 +165,5 @@ class Eigenvectors:
             panels.append(
                 Panel(title, drawing, paint, note, points, lines=(Lines("cut edge", cut),))
             )
-        return Scene(tuple(panels), columns=2)
+        facts = {"cut_edges": f"{len(panels[0].lines[0].pairs):,}"}
+        return Scene(tuple(panels), columns=2, facts=facts)

@@ -9,7 +9,7 @@ import numpy as np
 from gcnviz.analysis.projection import Projection, SteadyProjector, project_sparse
 from gcnviz.figures import edge_outcomes, outcomes
 from gcnviz.figures.colouring import Colouring, Paint
-from gcnviz.figures.curves import headline, learning_curves
+from gcnviz.figures.curves import headline, learning_curves, run_facts
 from gcnviz.figures.outcomes import Outcome
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
 from gcnviz.graphs.columns import classes_of, given_features
@@ -18,7 +18,7 @@ from gcnviz.settings import Task
 from gcnviz.training.inputs import message_graph
 from gcnviz.training.run import Problem, Run, Snapshot
 
-_MOST_RINGS = 30
+_MOST_RINGS, _MOST_BESIDE = 30, 4
 
 
 def grid_columns(count: int) -> int:
@@ -50,19 +50,24 @@ class RunScenes:
         snapshot = runs[0].snapshot_near(epoch)
         outcome = self._outcome(runs[0], snapshot, picked, mark_mistakes)
         first, layers = outcome.panel, self.layer_panels(snapshot, outcome.paint)
+        footnote = outcome.footnote
+        if len(layers) > _MOST_BESIDE:
+            footnote += f" {_MOST_BESIDE} of {len(layers)} layers are shown; Layers has them all."
+            layers = [layers[round(k)] for k in np.linspace(0, len(layers) - 1, _MOST_BESIDE)]
         if first.rings and len(first.rings.nodes) <= _MOST_RINGS:
             layers = [replace(panel, rings=first.rings) for panel in layers]
         if isinstance(self.data, GraphSet):
             first = replace(first, points=layers[-1].points, axes=layers[-1].axes, rings=None)
         return Scene(
             (first, *layers),
-            columns=1 if len(layers) < 3 else 2 if len(layers) < 7 else 3,
+            columns=1 if len(layers) < 3 else 2,
             hero=True,
             charts=(*learning_curves(runs, snapshot.epoch), *outcome.charts),
             heatmaps=outcome.heatmaps,
             table=outcome.table,
             readout=headline(runs),
-            footnote=outcome.footnote,
+            footnote=footnote,
+            facts=run_facts(runs, snapshot.epoch),
             epoch=snapshot.epoch,
         )
 
@@ -89,6 +94,7 @@ class RunScenes:
             tuple(panels),
             columns=grid_columns(len(panels)),
             readout=headline([run]),
+            facts=run_facts([run], snapshot.epoch),
             epoch=snapshot.epoch,
         )
 

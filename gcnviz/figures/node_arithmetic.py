@@ -49,8 +49,11 @@ def node_arithmetic(
     if sums.residual is not None:
         totals["+ its input"] = sums.output
     header = ("c · hᵤΘ from u", "c", *(f"unit {k + 1}" for k in units))
+    field = _receptive_field(graph, node, (layer + 1) * replica.reach, sums.nodes)
+    assert isinstance(field.paint, ByClass)
     return Scene(
-        (_receptive_field(graph, node, (layer + 1) * replica.reach, sums.nodes),),
+        (field,),
+        facts={"layer": str(layer + 1), "reach": f"{(field.paint.codes >= 0).sum():,}"},
         charts_at="beside, wide",
         heatmaps=_product(sums, shown, units, tuple(labels)),
         table=(header, *terms, *(row(*total) for total in totals.items())),

@@ -10,7 +10,15 @@ from gcnviz.analysis.hierarchy import Clustering, MemberHierarchy, collapse_warn
 from gcnviz.analysis.projection import SteadyProjector
 from gcnviz.analysis.verdict import verdict
 from gcnviz.figures import clusters, outcomes, palette
-from gcnviz.figures.curves import chart, level_curves, loss_on, score_chart, score_on, written
+from gcnviz.figures.curves import (
+    chart,
+    level_curves,
+    level_facts,
+    loss_on,
+    score_chart,
+    score_on,
+    written,
+)
 from gcnviz.figures.numbers import METRIC_NAMES, rounded
 from gcnviz.figures.scene import Axis, ByClass, ByValue, Drawing, Heatmap, Marks, Panel, Scene
 from gcnviz.graphs.columns import classes_of
@@ -77,6 +85,8 @@ class RaceScenes:
             if last
             else "Press Play to start. Click a point to open its graph.",
             epoch=shown,
+            facts={"epoch": f"{shown:,}"}
+            | {f"{name}_score": test for name, test, *_ in map(_standing, runs)},
         )
 
     def inside(self, runs: Sequence[Run], epoch: int | None, *, level: int) -> Scene:
@@ -108,6 +118,7 @@ class RaceScenes:
             "hangs between clusters. The curves are means over all graphs.",
             warning=collapse_warning(run, snapshot.epoch, counts),
             epoch=snapshot.epoch,
+            facts=level_facts(run, level - 1, snapshot.epoch),
         )
 
     def _levels(self, run: Run, snapshot: Snapshot) -> list[Clustering]:

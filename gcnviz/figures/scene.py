@@ -1,6 +1,6 @@
 """What the canvas stage draws, as plain data. `stage.js` reads these fields."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, Self
 
@@ -261,7 +261,7 @@ class Scene:
 
     With `hero` the first panel is large and the grid is beside it. Without panels, the charts
     fill that grid. A click on a row of the table selects its node in `table_nodes`; a row with
-    None there is a total.
+    None there is a total. `facts` are the numbers in it that a lesson can quote.
     """
 
     panels: tuple[Panel, ...]
@@ -276,3 +276,4 @@ class Scene:
     footnote: str = ""
     warning: str = ""
     epoch: int = 0
+    facts: dict[str, str] = field(default_factory=dict)

@@ -5,7 +5,7 @@ import numpy as np
 from gcnviz.analysis.smoothing import Smoothness
 from gcnviz.figures import palette
 from gcnviz.figures.colouring import node_classes
-from gcnviz.figures.numbers import shortened
+from gcnviz.figures.numbers import rounded, shortened
 from gcnviz.figures.scene import Axis, Chart, Scene, Series
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.spectral.propagation import renormalized
@@ -64,7 +64,12 @@ class SmoothingScenes:
             )
             beneath.append(Chart("", by_epoch, up, tuple(curves), snapshot.epoch))
         charts = (*above, *beneath) if len(epochs) > 1 else tuple(above)
-        return Scene((), columns=len(above), charts=charts, epoch=snapshot.epoch)
+        facts = {"epoch": f"{snapshot.epoch:,}"}
+        for end, (energy, rank, *_) in zip(
+            ("first", "last"), self._measured[snapshot.epoch][[0, -1]], strict=True
+        ):
+            facts |= {f"{end}_energy": rounded(energy, 2), f"{end}_rank": rounded(rank, 2)}
+        return Scene((), columns=len(above), charts=charts, epoch=snapshot.epoch, facts=facts)
 
     def _of(self, run: Run, snapshot: Snapshot) -> Floats:
         layers = snapshot.layers.values()

@@ -39,4 +39,5 @@ def _scene(
     panel = Panel(
         title, Drawing.of(graph), paint, story, rings=Marks("it fits here", fits), lines=(reach,)
     )
-    return Scene((panel,), readout=f"It fits {len(fits):,} of {counted(graph.node_count, 'node')}.")
+    readout = f"It fits {len(fits):,} of {counted(graph.node_count, 'node')}."
+    return Scene((panel,), readout=readout, facts={"stencil_fits": f"{len(fits):,}"})

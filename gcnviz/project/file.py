@@ -37,7 +37,7 @@ class Project:
 def open_source(source: Source, data_dir: Path | None) -> Project:
     """Open a project file as it was saved, or any other source with the settings that suit it."""
     origin = source.origin
-    if not (isinstance(origin, File) and _is_project(origin)):
+    if not (isinstance(origin, File) and is_project(origin)):
         data = source.load(data_dir)
         return Project(data, source.defaults(data))
     project = read_project(origin)
@@ -112,6 +112,6 @@ def _restored(manifest: Manifest, parts: dict[str, File]) -> Project:
     return Project(data, settings, *restore_run(manifest.run, data, settings, members))
 
 
-def _is_project(file: File) -> bool:
+def is_project(file: File) -> bool:
     """By its name, or by the first member of the archive if it has been renamed."""
     return file.name.lower().endswith(SUFFIX) or file.content.startswith(_MANIFEST.encode(), 30)

@@ -18,7 +18,7 @@ from gcnviz.training.regression import Regression
 from gcnviz.training.run import Metrics, Snapshot
 from gcnviz.training.splits import split_by_class, split_numbers
 
-_BATCH_SIZE, _NODES_AT_ONCE = 32, 10_000
+BATCH_SIZE, _NODES_AT_ONCE = 32, 10_000
 
 
 class GraphPrediction:
@@ -42,7 +42,7 @@ class GraphPrediction:
         train = self.rng.permutation(self.problem.split.train)
         self._training = [
             (batches.of(members, device), truth[members].to(device))
-            for members in np.array_split(train, -(-len(train) // _BATCH_SIZE))
+            for members in np.array_split(train, -(-len(train) // BATCH_SIZE))
         ]
         self._everything = [batches.of(members, device) for members in _in_order(graphs)]
         self.model = GraphNetwork(batches.features.shape[1], outputs, settings, generator)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from gcnviz.errors import UserError
 from gcnviz.training.run import Checkpoint, Run
 from gcnviz.training.trainer import Trainer
+from gcnviz.training.turns import Account
 
 SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf}
 """Epochs a second, by the name on the control."""
@@ -26,7 +27,10 @@ class Player:
         self, build: Callable[[], Sequence[Trainer]], is_watching: Callable[[], bool] = lambda: True
     ) -> None:
         self._build, self._is_watching = build, is_watching
+        start = time.thread_time()
         self._trainers = build()
+        # Building runs the network once, so it costs somewhat more than an epoch.
+        self._account = Account(is_long=time.thread_time() - start > 0.1)
         self._stepping = threading.RLock()
         self._paused = threading.Event()
         self._paused.set()
@@ -101,7 +105,7 @@ class Player:
         due = time.monotonic()
         while not paused.wait(max(due - time.monotonic(), 0)):
             due = max(due + 1 / SPEEDS[self.speed], time.monotonic())
-            with self._stepping:
+            with self._account.turn(), self._stepping:
                 if not paused.is_set():
                     self._advance()
                 if self.failure or self.is_finished or not self._is_watching():

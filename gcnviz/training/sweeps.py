@@ -52,10 +52,16 @@ def variants(
 
 
 @contextmanager
-def executor_for(workers: int | None = None, scheduler: str | None = None) -> Iterator[Executor]:
+def executor_for(
+    workers: int | None = None,
+    scheduler: str | None = None,
+    prepare: Callable[[], None] | None = None,
+) -> Iterator[Executor]:
     """Yield local processes, or a Dask cluster's executor. Leaving stops whatever still runs."""
     if scheduler is None:
-        pool = ProcessPoolExecutor(workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS))
+        pool = ProcessPoolExecutor(
+            workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS), initializer=prepare
+        )
         try:
             yield pool
         finally:

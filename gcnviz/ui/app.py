@@ -1,23 +1,27 @@
 """One run of the script: the frame, the sidebar and the current page."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Self
 
 import streamlit as st
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gcnviz.errors import UserError
 from gcnviz.settings import Settings
 from gcnviz.sources.source import Source
-from gcnviz.ui import links
+from gcnviz.ui import links, visitors
+from gcnviz.ui.components.mount import mount
+from gcnviz.ui.components.routes import STATIC
 from gcnviz.ui.documents import Document
-from gcnviz.ui.messages import attempt, show_problem
+from gcnviz.ui.lessons.card import lesson_card
+from gcnviz.ui.lessons.course import Course
+from gcnviz.ui.lessons.files import Lesson, read_lessons
+from gcnviz.ui.messages import show_problem
 from gcnviz.ui.navigation import PAGES, page_for
 from gcnviz.ui.picker import graph_picker
-from gcnviz.ui.state import kept
+from gcnviz.ui.saving import save_panel
+from gcnviz.ui.state import board, kept
 from gcnviz.ui.workspace import Workspace
 
 _HERE = Path(__file__).parent
@@ -30,38 +34,56 @@ class Launch:
     document: Document
     settings: Settings
     data_dir: Path | None
+    lessons: Mapping[str, Lesson]
 
     @classmethod
-    def of(cls, source: Source, data_dir: Path | None) -> Self:
+    def of(cls, source: Source, data_dir: Path | None, lessons: Path | None = None) -> Self:
         document = Document.of(source, data_dir)
-        return cls(document, source.settings(document.data, document.defaults), data_dir)
+        settings = source.settings(document.data, document.defaults)
+        return cls(document, settings, data_dir, read_lessons(lessons))
 
 
 def main(launch: Launch) -> None:
     logo = str(_HERE / "logo.svg")
     st.set_page_config("gcnviz", str(_HERE / "icon.svg"), "wide", initial_sidebar_state=264)
     st.logo(logo, icon_image=str(_HERE / "icon.svg"), size="large")
+    course = kept("course", lambda: _arrive(launch))
+    workspace = course.workspace
     st.html(_HERE / "page.css")
-
-    workspace = kept("workspace", lambda: _new_workspace(launch))
-    page = st.navigation([page_for(name, workspace) for name in PAGES], position="top")
+    st.html(STATIC / "save_figure.css")
+    pages = {name: page_for(name, workspace) for name in PAGES}
+    page = st.navigation(list(pages.values()), position="top")
+    destination, course.destination = course.destination, ""
+    if destination and pages[destination].title != page.title:
+        st.switch_page(pages[destination])
+    board().begin(has_card=bool(course.name), is_asking=not course.is_revealed)
+    _corner(course)
     with st.sidebar:
-        graph_picker(workspace)
+        saving = graph_picker(workspace)
     workspace.runs.follow(workspace.data)
-
-    # The slot is always there, so that a message does not move, and so remount, what is below it.
-    slot = st.empty()
-    if workspace.problem:
-        with slot:
-            show_problem(workspace.problem)
+    # The slots are always there, so that filling one does not move, and so remount, what is below.
+    card, message = st.container(key="card"), st.empty()
     try:
         page.run()
     except UserError as error:
         show_problem(str(error))
-    if workspace.runs.news:
+        board().wishes.clear()
+    with saving:
+        save_panel(workspace)
+    if reasons := board().finish():
+        workspace.problem = " ".join(["Part of the link was left out.", *reasons[:3]])
+    if workspace.problem:
+        with message:
+            show_problem(workspace.problem)
+    if course.name:
+        with card:
+            lesson_card(course)
+    elif workspace.runs.news:
         st.toast(workspace.runs.news, icon=":material/restart_alt:")
     workspace.problem = workspace.runs.news = ""
-    links.publish(workspace.link())
+    link = course.link() | links.link_to(workspace) | board().shown
+    if st.query_params.to_dict() != link:
+        st.query_params.from_dict(link)
 
 
 def report_fault(_: Exception) -> bool:
@@ -70,12 +92,32 @@ def report_fault(_: Exception) -> bool:
     return True
 
 
-def _new_workspace(launch: Launch) -> Workspace:
-    context = get_script_run_ctx()
-    assert context is not None
-    is_connected = partial(Runtime.instance().is_active_session, context.session_id)
-    workspace = Workspace(launch.document, launch.data_dir, is_connected)
+def _arrive(launch: Launch) -> Course:
+    workspace = Workspace(launch.document, launch.data_dir, visitors.admit())
     workspace.settings = launch.settings
-    with attempt(workspace):
-        links.follow(workspace, st.query_params.to_dict())
-    return workspace
+    course = Course(launch.lessons, workspace, board())
+    course.follow(st.query_params.to_dict())
+    return course
+
+
+def _corner(course: Course) -> None:
+    """What page.css puts in the top bar, with the script that serves the whole page."""
+
+    def project() -> None:
+        board().is_projecting = not board().is_projecting
+
+    with st.container(horizontal=True, key="corner", gap="medium", width="content"):
+        mount(
+            "page", "page", {"isProjecting": board().is_projecting, "language": course.language}, {}
+        )
+        if course.is_newcomer:
+            first = next(iter(course.lessons))
+            label, icon = "New here? Take lesson 1", ":material/school:"
+            st.button(label, "offer", on_click=course.go, args=(first,), type="tertiary", icon=icon)
+        st.button(
+            "Sidebar" if board().is_projecting else "Projector",
+            "projector",
+            on_click=project,
+            type="tertiary",
+            help="Large type, no sidebar. Keys: P this switch, Space play, S step, N next, B back.",
+        )

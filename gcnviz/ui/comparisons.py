@@ -9,6 +9,7 @@ from gcnviz.analysis.comparison import labels_of, results_table
 from gcnviz.graphs.graph import Dataset
 from gcnviz.settings import Settings, Value
 from gcnviz.training.sweeps import Sweep, Variant, executor_for, variants
+from gcnviz.training.turns import processes_turn, yield_to_live_views
 from gcnviz.ui.documents import Document
 
 _FLAGS = (
@@ -49,19 +50,25 @@ class Comparison:
         named = [{"pooling": str(name)} for name in plan.names]
         self.labels = named or labels_of(self.sweep.summaries())
         self.commands = [_command(document, *grid, plan.seeds) for grid in plan.grids]
-        self.is_running = False
+        self.is_running = self.is_waiting = False
         self._is_cancelled = False
 
     def start(self, is_watching: Callable[[], bool]) -> None:
+        def should_go_on() -> bool:
+            return is_watching() and not self._is_cancelled
+
         def work() -> None:
             try:
-                with executor_for() as executor:
-                    self.sweep.run(executor, lambda: is_watching() and not self._is_cancelled)
+                with processes_turn(should_go_on) as is_ours:
+                    self.is_waiting = False
+                    if is_ours:
+                        with executor_for(prepare=yield_to_live_views) as executor:
+                            self.sweep.run(executor, should_go_on)
             finally:
                 self.is_running = False
 
         if not self.is_running:
-            self.is_running, self._is_cancelled = True, False
+            self.is_running, self.is_waiting, self._is_cancelled = True, True, False
             threading.Thread(target=work, daemon=True).start()
 
     def cancel(self) -> None:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from gcnviz.errors import UserError
 from gcnviz.settings import SETTINGS, Option, Settings, Value
+from gcnviz.ui.state import board, set_widget
 from gcnviz.ui.workspace import Workspace
 
 
@@ -47,40 +50,85 @@ def settings_widgets(settings: Settings, names: Iterable[str], scope: object) ->
     )
 
 
-def choice(label: str, options: Collection[Any], key: str, **widget: Any) -> Any:
-    """A select box that keeps its value while the visitor is on another page."""
-    return st.selectbox(label, list(options), key=key, persist_state="session", **widget)
+def choice(label: str, options: Collection[Any], key: str, index: int = 0, **widget: Any) -> Any:
+    """Like the controls below, it keeps its value across pages and is part of the link."""
+    listed = list(options)
+    show = partial(st.selectbox, label, listed, index, **widget)
+    return _linked(label, key, listed[index], partial(_one_of, label, listed), show)
+
+
+def choices(label: str, options: Collection[str], default: list[str], key: str, help: str) -> Any:
+    def parse(text: str) -> list[str]:
+        return [*dict.fromkeys(_one_of(label, options, part) for part in text.split(",") if part)]
+
+    show = partial(st.multiselect, label, list(options), default, help=help)
+    return _linked(label, key, default, parse, show)
+
+
+def tabs(label: str, options: Collection[str], key: str, **widget: Any) -> Any:
+    first = next(iter(options))
+    hidden: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+    show = partial(st.segmented_control, label, list(options), default=first, **hidden, **widget)
+    return _linked(label, key, first, partial(_one_of, label, options), show)
 
 
 def slider(label: str, low: Any, high: Any, default: Any, key: str, **widget: Any) -> Any:
-    """A slider that keeps its value across pages, and copes with having only one."""
+    """It copes with having only one value."""
     if low >= high:
+        board().wishes.pop(label, None)
         return low
     start = min(max(default, low), high)
-    return st.slider(label, low, high, start, key=key, persist_state="session", **widget)
+    parse = partial(Option(label, start, low, high).parse, label)
+    return _linked(label, key, start, parse, partial(st.slider, label, low, high, start, **widget))
+
+
+def toggle(label: str, default: bool, key: str, **widget: Any) -> bool:
+    parse = partial(Option(label, default).parse, label)
+    return bool(_linked(label, key, default, parse, partial(st.toggle, label, default, **widget)))
+
+
+def text_box(label: str, default: str, key: str, **widget: Any) -> str:
+    return str(_linked(label, key, default, str, partial(st.text_input, label, default, **widget)))
+
+
+def _linked(
+    label: str, key: str, default: Any, parse: Callable[[str], Any], show: Callable[..., Any]
+) -> Any:
+    if (wish := board().wish_for(label, default, parse)) is not None:
+        set_widget(key, wish)
+    value = show(key=key, persist_state="session")
+    if value != default:
+        board().shown[label] = ",".join(value) if isinstance(value, list) else str(value)
+    return value
+
+
+def _one_of(label: str, options: Collection[Any], text: str) -> Any:
+    for option in options:
+        if str(option).casefold() == text.strip().casefold():
+            return option
+    raise UserError(
+        f"{label} must be one of {', '.join(map(str, list(options)[:12]))}, not {text!r}."
+    )
 
 
 def view_switch(
     views: Mapping[str, Callable[[Workspace], None]], key: str, workspace: Workspace
 ) -> None:
     """Show the names of a page's views, and the chosen one."""
-    chosen = st.segmented_control(
-        "View",
-        list(views),
-        default=next(iter(views)),
-        required=True,
-        key=key,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    views[chosen](workspace)
+    views[tabs("View", views, key)](workspace)
 
 
 def lead(formula: str, sentence: str, help: str | None = None) -> None:
     """The line above a picture: the formula that makes it, and one sentence."""
+    if board().is_asking:  # The sentence would often give a lesson's answer away.
+        sentence = "&nbsp;"
     st.markdown(rf"${formula}$ &emsp; :gray[{sentence}]", help=help)
 
 
 def plot(figure: go.Figure, key: str, height: int, **chart: Any) -> Any:
     config = {"displayModeBar": False}
-    return st.plotly_chart(figure, key=key, height=height, config=config, **chart)
+    if board().is_projecting:
+        font = {"tickfont_size": 16, "title_font_size": 17}
+        figure.update_layout(font_size=17, title_font_size=19, legend_font_size=16)
+        figure.update_xaxes(**font).update_yaxes(**font)
+    return st.plotly_chart(figure, key=key, height=board().height(height), config=config, **chart)

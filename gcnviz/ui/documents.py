@@ -24,6 +24,7 @@ class Document:
         family: the name of what it was first made from, which edits do not change.
         source: where it came from, or None once it has been edited.
         saved: the project whose run it opens with, until it is edited.
+        is_rearranged: whether a node has been moved.
     """
 
     title: str
@@ -32,6 +33,7 @@ class Document:
     defaults: Settings
     source: Source | None = None
     saved: Project | None = None
+    is_rearranged: bool = False
 
     @classmethod
     def of(cls, source: Source, data_dir: Path | None) -> Self:

@@ -11,7 +11,7 @@ from gcnviz.spectral.kernels import KERNELS, drawn
 from gcnviz.ui.components.feed import Dial
 from gcnviz.ui.components.mount import mount
 from gcnviz.ui.controls import choice, slider
-from gcnviz.ui.state import kept
+from gcnviz.ui.state import board, kept, widget_value
 
 MOST_ORDER = 30
 _DRAWN, _BY_HAND = "drawn", "θ by hand"
@@ -25,13 +25,17 @@ class ChosenKernel:
 
 
 def order_dial() -> Dial:
-    return kept("order", lambda: Dial("Order K", list(range(MOST_ORDER + 1)), position=3))
+    return kept("order", lambda: Dial("Order K", list(range(MOST_ORDER + 1)), start=3))
 
 
 def choose_order() -> int:
     """The same K as the dial's, for the views that have it in the sidebar."""
     dial = order_dial()
-    dial.position = st.sidebar.slider(dial.label, 0, MOST_ORDER, dial.position, key="order")
+    key = f"order {dial.revision}"
+    if (moved := widget_value(key)) is not None:
+        dial.position = moved
+    dial.link(board())
+    st.sidebar.slider(dial.label, 0, MOST_ORDER, dial.position, key=f"order {dial.revision}")
     return dial.position
 
 

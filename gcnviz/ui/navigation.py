@@ -7,7 +7,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from gcnviz.ui.workspace import Workspace
 
-PAGES = ("graph", "spectrum", "filters", "train", "layers", "pooling", "compare")
+PAGES = ("graph", "spectrum", "filters", "train", "layers", "pooling", "compare", "lessons")
 
 
 def page_for(name: str, workspace: Workspace) -> StreamlitPage:

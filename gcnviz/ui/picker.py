@@ -1,39 +1,38 @@
 """The top of the sidebar: which graph is open, and how to open another."""
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.delta_generator import DeltaGenerator
 
 from gcnviz.errors import counted
 from gcnviz.graphs.graph import GraphSet
-from gcnviz.settings import Value
 from gcnviz.sources.catalogue import CATALOGUE
-from gcnviz.sources.readers.text import File
-from gcnviz.sources.source import ROLES, Source
+from gcnviz.sources.source import Source
 from gcnviz.ui.controls import option_widget
+from gcnviz.ui.links import is_too_large
 from gcnviz.ui.messages import attempt
-from gcnviz.ui.saving import save_panel
-from gcnviz.ui.state import kept
+from gcnviz.ui.upload import upload_dialog
 from gcnviz.ui.workspace import Workspace
 
-_HEADER_ANSWERS = {"guess": None, "yes": True, "no": False}
+_TOO_LARGE = " It is too large for a link, so a reload loses it; Save keeps it as a project."
 
 
-def graph_picker(workspace: Workspace) -> None:
+def graph_picker(workspace: Workspace) -> DeltaGenerator:
+    """Return the place for what can be saved, which depends on what the page goes on to build."""
     before = (workspace.document, workspace.revision)
     choosing, folded = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
-    with attempt(workspace):
-        with choosing:
-            _choose(workspace)
-            _parameters(workspace)
-        with folded, st.popover("Upload", width="stretch", key="upload"):
-            _upload(workspace)
-    with folded, st.popover("Save", width="stretch", key="save"):
-        save_panel(workspace)
+    with attempt(workspace), choosing:
+        _choose(workspace)
+        _parameters(workspace)
+    wants_upload = folded.button("Upload", width="stretch")
+    saving = folded.popover("Save", width="stretch", key="save")
     if (workspace.document, workspace.revision) != before:
         st.rerun()
     if isinstance(workspace.data, GraphSet):
         last, key = len(workspace.data) - 1, f"member {workspace.revision}"
         workspace.member = st.number_input("Graph of the set", 0, last, workspace.member, key=key)
+    if wants_upload:
+        upload_dialog(workspace)
+    return saving
 
 
 def _choose(workspace: Workspace) -> None:
@@ -52,7 +51,10 @@ def _choose(workspace: Workspace) -> None:
     )
     size = f"{counted(graph.node_count, 'node')}, {counted(graph.edge_count, 'edge')}."
     size = f"{counted(len(data), 'graph')}." if isinstance(data, GraphSet) else size
-    st.caption(f"{'' if current[1] else CATALOGUE[document.title].about} {size}")
+    st.caption(
+        f"{'' if current[1] else CATALOGUE[document.title].about} {size}"
+        + _TOO_LARGE * is_too_large(document)
+    )
     if chosen != current and is_own:
         workspace.switch_to(own[name])
     elif chosen != current:
@@ -73,37 +75,3 @@ def _parameters(workspace: Workspace) -> None:
         if chosen != current:
             with st.spinner(f"Generating {name}…"):
                 workspace.open(Source(name, choices=chosen))
-
-
-def _upload(workspace: Workspace) -> None:
-    edges = st.file_uploader("A graph file, or a .gcnviz project", key="edge file")
-    # A node table belongs to one graph file, so its box is emptied when that file is replaced.
-    seen: list[str] = kept("edge files", list)
-    if edges and edges.file_id not in seen:
-        seen.append(edges.file_id)
-    nodes = st.file_uploader(
-        "Node table (optional)",
-        key=f"node file {max(len(seen), 1)}",
-        help="A column of node names, and any of: class, features, x and y, split.",
-    )
-    roles: dict[str, Value] = {}
-    with st.expander("Columns"):
-        for name in ("from", "to", "weight"):
-            roles[name] = option_widget(ROLES[name], "", f"role {name}")
-        answer = st.radio(ROLES["header"].label, list(_HEADER_ANSWERS), horizontal=True)
-        if (header := _HEADER_ANSWERS[answer]) is not None:
-            roles["header"] = header
-
-    # Each combination is opened once, so that a file left in the box does not undo later work.
-    unopened = kept(
-        "upload", lambda: [True], (edges and edges.file_id, nodes and nodes.file_id, roles)
-    )
-    if unopened and unopened.pop() and edges:
-        with st.spinner("Reading…"):
-            workspace.open(Source(_file(edges), _file(nodes) if nodes else None, roles))
-    elif nodes and not edges:
-        st.caption("Add the edge list that this node table describes.")
-
-
-def _file(upload: UploadedFile) -> File:
-    return File(upload.name, upload.getvalue())

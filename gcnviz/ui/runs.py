@@ -60,6 +60,14 @@ class LiveRuns:
             return self.player(purpose, data, build, settings=settings)
         return self._slots[purpose].player
 
+    def forget(self) -> None:
+        for slot in self._slots.values():
+            slot.player.pause()
+        self._slots = {}
+
+    def is_training_on(self, data: Dataset) -> bool:
+        return "train" in self._slots and self._slots["train"].data.content_key == data.content_key
+
     def playback(self, run: Run) -> Player:
         if self._playback is None or self._playback.runs[0] is not run:
             self._playback = Playback(run)

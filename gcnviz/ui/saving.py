@@ -2,26 +2,31 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 
+from gcnviz.figures.embeddings import RunScenes
+from gcnviz.graphs.columns import classes_of
 from gcnviz.project import exports
 from gcnviz.project.file import SUFFIX, project_bytes
 from gcnviz.sources.readers.arrays import array_bytes
+from gcnviz.sources.writers import WRITERS
 from gcnviz.training.player import Player
 from gcnviz.training.run import Snapshot
+from gcnviz.ui.take_home import pages
 from gcnviz.ui.workspace import Workspace
 
 
-def download(label: str, content: Callable[[], bytes], name: str, help: str | None = None) -> None:
+def download(label: str, content: Callable[[], bytes], name: str, *, is_ready: bool = True) -> None:
     """The content is made when the button is pressed, so it has the run as it is then."""
     st.download_button(
         label,
         content,
         name,
         "application/octet-stream",
-        help=help,
+        disabled=not is_ready,
         on_click="ignore",
         width="stretch",
     )
@@ -32,12 +37,32 @@ def file_stem(workspace: Workspace) -> str:
 
 
 def save_panel(workspace: Workspace) -> None:
-    download(
-        "Project (.gcnviz)",
-        lambda: project_bytes(workspace.project()),
-        file_stem(workspace) + SUFFIX,
-    )
+    stem, title, graph = file_stem(workspace), workspace.document.title, workspace.graph
+
+    def replay() -> bytes:
+        runs = [run.copy() for run in workspace.training().runs]
+        return pages.replay_page(title, runs, RunScenes(workspace.data, runs[0]).training)
+
+    download("Project (.gcnviz)", lambda: project_bytes(workspace.project()), stem + SUFFIX)
     st.caption("The graph, its labels, the settings and the run. Upload it to carry on.")
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, writer in WRITERS.items():
+            download(name, partial(writer.write, graph), stem + writer.suffix)
+    st.caption("The graph with its attributes, for other programs.")
+    download(
+        "Replay of the run (HTML)", replay, f"{stem}-training.html", is_ready=workspace.has_run
+    )
+    download(
+        "The graph as a page (HTML)",
+        lambda: pages.pyvis_page(title, graph, classes_of(graph.nodes, workspace.target)),
+        f"{stem}.html",
+        is_ready=graph.node_count <= pages.MOST_NODES and graph.edge_count <= pages.MOST_EDGES,
+    )
+    st.caption(
+        "Both open offline. The replay is of the Train page, and the page is for up to "
+        f"{pages.MOST_NODES:,} nodes. "
+        "Point at any figure to save it as PNG or SVG. The address bar is a link to this view."
+    )
 
 
 def export_panel(workspace: Workspace, player: Player) -> None:

@@ -1,6 +1,8 @@
 """The web server: Streamlit, with routes of our own for scripts and live frames."""
 
+import asyncio
 import errno
+import gc
 import os
 import socket
 import tomllib
@@ -8,10 +10,12 @@ import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
+import psutil
 import streamlit as st
 import torch
 from threadpoolctl import threadpool_limits
@@ -20,8 +24,10 @@ from gcnviz.errors import UserError
 from gcnviz.sources.source import Source
 from gcnviz.ui.app import Launch, main, report_fault
 from gcnviz.ui.components.routes import ROUTES
+from gcnviz.ui.visitors import sweep_forever
 
 CONFIG = Path(__file__).with_name("streamlit.toml")
+_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def default_launch() -> Launch:
@@ -39,15 +45,15 @@ def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]
         torch.set_num_threads(threads)
         threadpool_limits(threads)
 
-        host = st.get_option("server.address") or "localhost"
-        host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(
-            host, f"[{host}]" if ":" in host else host
-        )
-        address = f"http://{host}:{st.get_option('server.port')}"
-        print(f"gcnviz is at {address}. Ctrl+C stops it.", flush=True)
+        # What has been imported lives for good, and need not be searched for garbage again.
+        gc.freeze()
+        host, port = st.get_option("server.address") or "localhost", st.get_option("server.port")
+        print(greeting(host, port), flush=True)
         if open_browser:
-            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            Thread(target=webbrowser.open, args=(_address(host, port),), daemon=True).start()
+        sweeper = asyncio.create_task(sweep_forever())
         yield
+        sweeper.cancel()
 
     return {
         "script_path": partial(main, launch),
@@ -55,6 +61,24 @@ def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]
         "lifespan": lifespan,
         "on_script_error": report_fault,
     }
+
+
+def greeting(host: str, port: int) -> str:
+    said = f"gcnviz is at {_address(host, port)}. Ctrl+C stops it."
+    if host in ("localhost", "::1") or host.startswith("127."):
+        return said
+    others = [host]
+    if host in _EVERY_INTERFACE:
+        interfaces = chain(*psutil.net_if_addrs().values())
+        found = (each.address for each in interfaces if each.family == socket.AF_INET)
+        others = [each for each in found if not each.startswith("127.")] or [socket.gethostname()]
+    places = " or ".join(_address(each, port) for each in others)
+    return f"{said}\nAnyone on the network can reach it, with no login, at {places}"
+
+
+def _address(host: str, port: int) -> str:
+    host = _EVERY_INTERFACE.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def run(launch: Launch, host: str, port: int | None, *, open_browser: bool) -> None:

@@ -12,6 +12,7 @@ from gcnviz.settings import Laplacian
 from gcnviz.spectral.density import eigenvalue_histogram
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum, both_ends, informative_ends
+from gcnviz.ui.controls import toggle
 
 PAIRS_AT_EACH_END = 32
 _ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
@@ -57,8 +58,8 @@ def partial_note(spectrum: Spectrum, whose: str = "the largest component") -> st
 
 
 def _asked(label: str, graph: Graph, help: str | None) -> bool:
-    key = f"{label} {graph.structure_key}"
-    return st.sidebar.toggle(label, key=key, help=help, persist_state="session")
+    with st.sidebar:
+        return toggle(label, False, f"{label} {graph.structure_key}", help=help)
 
 
 @st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")

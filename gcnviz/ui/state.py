@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from gcnviz.ui.board import Board
+
 T = TypeVar("T")
 
 
@@ -15,6 +17,15 @@ def kept(name: str, create: Callable[[], T], version: object = None) -> T:
         st.session_state[slot] = (version, create())
     value: T = st.session_state[slot][1]
     return value
+
+
+def existing(name: str) -> Any:
+    """What has been `kept` under this name."""
+    return st.session_state[f"kept {name}"][1]
+
+
+def board() -> Board:
+    return kept("board", Board)
 
 
 def widget_value(key: str) -> Any:

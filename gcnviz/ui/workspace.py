@@ -9,12 +9,13 @@ from pathlib import Path
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.layout import positions_of
 from gcnviz.project.file import Project
 from gcnviz.project.recordings import new_recording, record
 from gcnviz.settings import Model, Settings, Task, Value
 from gcnviz.sources.readers.embeddings import read_embeddings
 from gcnviz.sources.readers.text import File
-from gcnviz.sources.recipes import FEATURELESS, recipe
+from gcnviz.sources.recipes import natural_settings, recipe
 from gcnviz.sources.source import Source
 from gcnviz.training.player import Player
 from gcnviz.ui.documents import Document, member_of
@@ -86,6 +87,10 @@ class Workspace:
         return int(names.get_loc(self.selected)) if self.selected in names else None
 
     @property
+    def has_run(self) -> bool:
+        return bool(self.document.saved) or self.runs.is_training_on(self.data)
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._past)
 
@@ -97,8 +102,13 @@ class Workspace:
         """Open a source. If it cannot be read, nothing changes."""
         self.switch_to(Document.of(source, self.data_dir))
         if self.document.saved:
-            self.settings, self.has_contrast = self.document.defaults, False
-            self.revision += 1
+            self.use(self.document.defaults)
+            self.has_contrast = False
+
+    def open_drawing(self, graph: Graph) -> None:
+        title = self._unused_title("drawing")
+        placed = replace(graph, positions=positions_of(graph))
+        self.switch_to(Document(title, title, placed, natural_settings(graph)))
 
     def open_embeddings(self, files: Sequence[File]) -> None:
         """Show embeddings made elsewhere as a recorded run on this graph, a layer for each file."""
@@ -143,8 +153,7 @@ class Workspace:
         return Project(self.data, self.settings)
 
     def start_blank(self) -> None:
-        title = self._unused_title("drawing")
-        self.switch_to(Document(title, title, edits.blank(), FEATURELESS))
+        self.open_drawing(edits.blank())
 
     def switch_to(self, document: Document) -> None:
         self._remember(document)
@@ -165,7 +174,7 @@ class Workspace:
         elif (document.source or document.saved) and not is_move:
             title = self._unused_title(document.title.removeprefix("my "))
             document = replace(document, title=title, source=None, saved=None)
-        self._remember(replace(document, data=graph))
+        self._remember(replace(document, data=graph, is_rearranged=True))
 
     def undo(self) -> None:
         if self._past:
@@ -180,15 +189,13 @@ class Workspace:
     def configure(self, changes: Mapping[str, Value]) -> None:
         """Change settings from outside their widgets. Another task starts from its own recipe."""
         is_new_task = changes.get("task", self.settings.task) != self.settings.task
-        self.settings = (
+        self.use(
             self.document.settings_for(changes) if is_new_task else self.settings.updated(changes)
         )
-        self.revision += 1
 
-    def link(self) -> dict[str, str]:
-        """The query parameters that reopen a catalogue graph with these settings."""
-        name = self.document.catalogue_name
-        return {"graph": name} | self.document.choices_for(self.settings) if name else {}
+    def use(self, settings: Settings) -> None:
+        self.settings = settings
+        self.revision += 1
 
     def _unused_title(self, name: str) -> str:
         titles = (f"my {name}" + f" {number}" * (number > 1) for number in count(1))

@@ -1,3 +1,4 @@
+import networkx as nx
 import pytest
 from playwright.sync_api import expect
 
@@ -34,8 +35,9 @@ def test_a_bad_upload_gets_a_sentence_and_the_graph_and_run_stay(visitor, tmp_pa
     (tmp_path / "bad.csv").write_bytes(content)
     visitor.open().press("Step")
     visitor.wait_for_epoch(1)
-    visitor.upload(tmp_path / "bad.csv")
+    visitor.offer(tmp_path / "bad.csv")
     expect(visitor.page.get_by_role("alert")).to_contain_text(cause)
+    visitor.page.keyboard.press("Escape")
     expect(visitor.text("34 nodes, 78 edges")).to_be_visible()
     assert visitor.epoch == 1
 
@@ -102,3 +104,26 @@ def test_a_node_table_does_not_outlive_its_edge_list(visitor, tmp_path):
     )
     visitor.open("graph").upload(edges, nodes).upload(write(tmp_path / "other.csv", "p,q\nq,r\n"))
     expect(visitor.text("3 nodes, 2 edges")).to_be_visible()
+
+
+def test_the_preview_shows_the_roles_and_lets_them_be_changed(visitor, tmp_path):
+    edges = write(tmp_path / "e.csv", "call,caller,callee\n1,a,b\n2,b,c\n3,c,c\n")
+    nodes = write(tmp_path / "n.csv", "id,class,team\na,x,red\nb,x,blue\nc,y,blue\n")
+    visitor.open().offer(edges, nodes).choose("To column", "callee").choose("From column", "caller")
+    expect(visitor.text("Dropped the self-loop of 1 node")).to_be_visible()
+    visitor.choose("Label column", "team").confirm()
+    expect(visitor.text("3 nodes, 2 edges")).to_be_visible()
+    expect(visitor.page.locator(".legend")).to_contain_text("blue")
+
+
+def test_pasted_edges_open_and_export_and_no_other_visitor_sees_them(visitor, browser, tmp_path):
+    visitor.open("graph").offer().page.get_by_role("textbox").fill("Ann Bob\nBob Cy")
+    visitor.press("Read the edges")
+    expect(visitor.settle().confirm().text("3 nodes, 2 edges")).to_be_visible()
+    visitor.page.get_by_role("button", name="Save").click()
+    (tmp_path / "out.gexf").write_bytes(visitor.download("GEXF"))
+    assert sorted(nx.read_gexf(tmp_path / "out.gexf").edges) == [("Ann", "Bob"), ("Bob", "Cy")]
+    other = Visitor(browser, visitor.address).open()
+    other.page.get_by_role("combobox", name="Graph", exact=True).click()
+    expect(other.page.get_by_role("option").first).to_have_text("karate")
+    other.context.close()

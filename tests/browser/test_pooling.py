@@ -30,7 +30,7 @@ def test_the_race_runs_and_a_point_opens_its_graphs_hierarchy(visitor):
 
 
 def test_hovering_a_cluster_of_my_graph_lights_its_members_alone(visitor):
-    visitor.open("pooling?graph=barbell").view("On my graph").type_in("Clusters", 2).press("Play")
+    visitor.open("pooling?graph=barbell").view("On my graph").slide("Clusters", -2).press("Play")
     visitor.wait_for_epoch(60)
     visitor.press("Pause")
     picture, (one, other) = visitor.settle().picture("Spectral"), cluster_colours(2)

@@ -101,17 +101,24 @@ class Visitor:
             )
         return self.settle()
 
-    def upload(self, *files):
-        """Upload an edge list, and a node table if there is one."""
-        self.page.get_by_role("button", name="Upload").first.click()
+    def offer(self, *files):
+        """Put a graph file, and a node table if there is one, into the upload dialog."""
+        self.page.get_by_test_id("stSidebar").get_by_role("button", name="Upload").first.click()
+        dialog = self.page.get_by_role("dialog")
         for number, file in enumerate(files):
-            self.page.get_by_role("dialog").locator("input[type=file]").nth(number).set_input_files(
-                file
-            )
-            expect(self.page.get_by_test_id("stPopoverBody").get_by_text(file.name)).to_be_visible()
             self.settle()
-        self.page.keyboard.press("Escape")
+            dialog.locator("input[type=file]").nth(number).set_input_files(file)
+            expect(dialog.get_by_text(file.name).first).to_be_visible()
+            expect(dialog.get_by_role("button", name="Open", exact=True).last).to_be_visible()
         return self.settle()
+
+    def confirm(self):
+        self.page.get_by_role("dialog").get_by_test_id("stBaseButton-primary").click()
+        expect(self.page.get_by_role("dialog")).to_be_hidden()
+        return self.settle()
+
+    def upload(self, *files):
+        return self.offer(*files).confirm()
 
     @property
     def epoch(self):

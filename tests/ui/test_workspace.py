@@ -5,6 +5,7 @@ from gcnviz.graphs import edits
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
 from gcnviz.ui import links
+from gcnviz.ui.board import Board
 from gcnviz.ui.documents import Document
 from gcnviz.ui.workspace import Workspace
 
@@ -68,21 +69,15 @@ def test_a_link_restores_the_graph_and_the_settings():
     workspace, visitor = fresh(), fresh()
     workspace.open(Source("grid", choices={"rows": 3}))
     workspace.configure({"model": "chebyshev", "dropout": 0.25})
-    assert workspace.link() == {
+    assert links.link_to(workspace) == {
         "graph": "grid",
         "rows": "3",
         "model": "chebyshev",
         "dropout": "0.25",
     }
-    links.follow(visitor, workspace.link())
+    links.follow(visitor, Board(), links.link_to(workspace))
     assert visitor.graph.content_key == workspace.graph.content_key
     assert visitor.settings == workspace.settings
-
-
-def test_a_link_cannot_name_a_file(tmp_path):
-    (tmp_path / "edges.csv").write_text("a,b\n")
-    with pytest.raises(UserError, match="not in the catalogue"):
-        links.follow(fresh(), {"graph": str(tmp_path / "edges.csv")})
 
 
 def test_a_run_goes_on_with_a_new_learning_rate_or_label_but_not_a_new_class():
@@ -127,7 +122,7 @@ def test_a_link_restores_another_task_and_a_target_in_any_letter_case():
     workspace, visitor = fresh(), fresh()
     workspace.configure({"task": "link-prediction"})
     workspace.configure({"head": "concat"})
-    links.follow(visitor, workspace.link())
+    links.follow(visitor, Board(), links.link_to(workspace))
     assert visitor.settings == workspace.settings
-    links.follow(visitor, {"graph": "karate", "target": "Club"})
+    links.follow(visitor, Board(), {"graph": "karate", "target": "Club"})
     assert visitor.target == "club"

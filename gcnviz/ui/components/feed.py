@@ -7,15 +7,18 @@ run, none is lost while the page mounts, and a slow browser simply asks less oft
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
+from gcnviz.errors import UserError
 from gcnviz.figures.scene import Scene
 from gcnviz.training.player import SPEEDS, Player
 from gcnviz.training.run import Run
+from gcnviz.ui.board import Board
+from gcnviz.ui.components.pace import PACE
 
 Draw = Callable[[Sequence[Run], int | None], Scene]
 """Draws the runs at an epoch, or with None at their last."""
@@ -60,11 +63,13 @@ class RunFeed(Feed):
         # Read before the epoch, so that a frame that says "paused" is the last one.
         is_playing = player.is_playing
         is_news = request.seen != player.epoch or not is_playing
-        scene = self.draw(player.runs, request.position) if is_news else None
+        with PACE.drawing(self.token, is_playing and is_news):
+            scene = self.draw(player.runs, request.position) if is_news else None
         status = {
             "playing": is_playing,
             "last": max(player.epoch, scene.epoch if scene else 0),
             "next": player.runs[0].epoch_after(scene.epoch) if scene else None,
+            "rest": 1000 * PACE.interval(self.token),
             "canTrain": player.can_train,
             "speed": player.speed,
             "failure": player.failure,
@@ -74,11 +79,32 @@ class RunFeed(Feed):
 
 @dataclass(eq=False)
 class Dial:
-    """A slider in the stage over `values`. It keeps its `position` among them."""
+    """A slider in the stage over `values`. It keeps its `position` among them.
+
+    `revision` changes when Python has moved it, so that the browser lets go of its own position.
+    """
 
     label: str
     values: list[int]
-    position: int
+    start: int
+    position: int = field(init=False)
+    revision: int = 0
+
+    def __post_init__(self) -> None:
+        self.position = self.start
+
+    def link(self, board: Board) -> None:
+        """Take any value that a link asks for, and say which it has."""
+
+        def parse(text: str) -> int:
+            if text.strip() not in (written := [str(value) for value in self.values]):
+                raise UserError(f"{self.label} cannot be {text!r} here.")
+            return written.index(text.strip())
+
+        if (wish := board.wish_for(self.label, self.start, parse)) is not None:
+            self.position, self.revision = wish, self.revision + 1
+        if self.position != self.start:
+            board.shown[self.label] = str(self.values[self.position])
 
 
 class DialFeed(Feed):

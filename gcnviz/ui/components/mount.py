@@ -11,10 +11,16 @@ from gcnviz.ui.components.wire import pack
 from gcnviz.ui.state import widget_value
 
 
+def styles(name: str) -> str:
+    files = ("controls.css", "save_figure.css", f"{name}.css")
+    return "".join((STATIC / file).read_text("utf-8") for file in files)
+
+
 @cache
 def _component(name: str) -> Callable[..., Any]:
-    css = "".join((STATIC / file).read_text("utf-8") for file in ("controls.css", f"{name}.css"))
-    return st.components.v2.component(name, js=(STATIC / "mount.js").read_text("utf-8"), css=css)
+    return st.components.v2.component(
+        name, js=(STATIC / "mount.js").read_text("utf-8"), css=styles(name)
+    )
 
 
 def mount(name: str, key: str, message: Any, events: Mapping[str, Callable[[Any], None]]) -> None:

@@ -26,7 +26,7 @@ class _Revalidated(StaticFiles):
         return response
 
 
-def _vis_network_folder() -> Path:
+def vis_network_folder() -> Path:
     """pyvis ships vis-network. It is found without importing pyvis, which would load IPython."""
     spec = find_spec("pyvis")
     assert spec is not None
@@ -50,5 +50,5 @@ async def _frame(request: Request) -> Response:
 ROUTES: list[BaseRoute] = [
     Route("/_gcnviz/frames/{token}", _frame, methods=["POST"]),
     Mount("/_gcnviz/static", _Revalidated(directory=STATIC)),
-    Mount("/_gcnviz/vis", _Revalidated(directory=_vis_network_folder())),
+    Mount("/_gcnviz/vis", _Revalidated(directory=vis_network_folder())),
 ]

@@ -9,7 +9,7 @@ from gcnviz.figures.scene import Scene
 from gcnviz.training.player import SPEEDS, Player
 from gcnviz.ui.components.feed import Dial, DialFeed, Draw, Feed, RunFeed
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.state import kept
+from gcnviz.ui.state import board, kept
 from gcnviz.ui.workspace import Workspace
 
 
@@ -29,7 +29,8 @@ def stage(
     pointer: Pointer | None = None,
 ) -> None:
     """Draw a scene, by default down to the bottom of the window."""
-    _mount(workspace, key, {"scene": scene, "height": height}, pointer)
+    board().fact_sources.append(lambda: scene.facts)
+    _mount(workspace, key, {"scene": scene, "height": height and board().height(height)}, pointer)
 
 
 def live_stage(
@@ -44,6 +45,9 @@ def live_stage(
     """Draw runs as they train, under Play, Pause, Step, Reset and a slider over the epochs."""
     feed = kept(f"feed {key}", lambda: RunFeed(player, draw), player)
     feed.draw = draw
+    if board().starts_playing and not player.is_finished:
+        player.play()
+    board().fact_sources.append(lambda: draw(player.runs, player.cursor).facts)
     controls = {"speeds": list(SPEEDS), "cursor": player.cursor, "canSearch": can_search}
     _mount(workspace, key, _fed_by(feed) | controls, pointer)
 
@@ -56,7 +60,9 @@ def dial_stage(
     pointer: Pointer | None = None,
 ) -> None:
     """Draw the scene for a slider's position, again and again while it is dragged."""
-    feed = kept(f"feed {key}", lambda: DialFeed(dial, draw), dial)
+    dial.link(board())
+    board().fact_sources.append(lambda: draw(dial.position).facts)
+    feed = kept(f"feed {key}", lambda: DialFeed(dial, draw), (dial, dial.revision))
     feed.draw = draw
     _mount(workspace, key, _fed_by(feed) | {"dial": dial}, pointer)
 

@@ -10,7 +10,7 @@ from gcnviz.sources.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
 from gcnviz.ui.comparison_panel import comparison_panel
 from gcnviz.ui.comparisons import Plan
-from gcnviz.ui.controls import choice, lead, slider
+from gcnviz.ui.controls import choice, lead, slider, text_box
 from gcnviz.ui.documents import Document
 from gcnviz.ui.messages import plain
 from gcnviz.ui.workspace import Workspace
@@ -99,9 +99,7 @@ def _own_axes(base: Settings) -> dict[str, str]:
         name = choice(label, [each for each in options if each not in axes], f"axis {label}")
         if name != _NOTHING:
             key = f"values of {name} for {base.task}"
-            axes[name] = st.text_input(
-                "Values, with commas", _suggested(base, name), key=key, persist_state="session"
-            )
+            axes[name] = text_box(f"Values of {name}, with commas", _suggested(base, name), key)
     return axes
 
 

@@ -13,7 +13,7 @@ from gcnviz.settings import Laplacian
 from gcnviz.spectral.signals import rebuild
 from gcnviz.ui.components.feed import Dial
 from gcnviz.ui.components.stage import dial_stage, stage
-from gcnviz.ui.controls import choice, lead, plot, slider, view_switch
+from gcnviz.ui.controls import choice, lead, plot, slider, toggle, view_switch
 from gcnviz.ui.signal_panel import CLASS, choose_signal
 from gcnviz.ui.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
 from gcnviz.ui.state import kept
@@ -37,7 +37,9 @@ def _one(workspace: Workspace) -> None:
     spectrum, top = eigen.spectrum, float(eigen.spectrum.values[-1])
     numbers = (spectrum.ranks + 1).tolist()
     dial = kept(
-        "eigenvector", lambda: Dial("Eigenvector k", numbers, min(1, len(numbers) - 1)), numbers
+        "eigenvector",
+        lambda: Dial("Eigenvector k", numbers, start=min(1, len(numbers) - 1)),
+        numbers,
     )
     counts = density(eigen.part, eigen.kind, top) if top and not spectrum.is_complete else None
     dial_stage(workspace, dial, lambda column: eigen.scene(column, counts), "eigenvector")
@@ -60,7 +62,7 @@ def _clusters(workspace: Workspace) -> None:
     with st.sidebar:
         most = min(eigen.part.node_count, 12)
         count = slider("Clusters", min(2, most), most, 4, f"clusters of {most}")
-        morphed = st.toggle("Eigenvector layout", key="morph", persist_state="session")
+        morphed = toggle("Eigenvector layout", False, "morph")
     lead(
         r"\mathrm{sign}(u_2)",
         "The smoothest wave crosses zero where the graph is thinnest; "
@@ -90,7 +92,8 @@ def _fourier(workspace: Workspace) -> None:
         eigen.signal_panel("Signal x", values, signal.note, limit),
         eigen.signal_panel(f"Rebuilt from {count:,} of {len(values):,}", rebuilt, energy, limit),
     )
-    stage(workspace, Scene(panels, columns=2), "fourier", 365 - 30 * lines, pointer)
+    facts = {"m": f"{count:,}", "energy": energy.removesuffix(" of the energy") or "0%"}
+    stage(workspace, Scene(panels, columns=2, facts=facts), "fourier", 365 - 30 * lines, pointer)
     transform, low = spectrum.transform(values), spectrum.ranks < count
     plot(
         spectrum_plots.coefficients(spectrum, transform, "Fourier transform Uᵀx", kept=low),
@@ -116,9 +119,7 @@ def _eigenvectors(workspace: Workspace) -> Eigenvectors:
         )
         nodes: Integers = np.arange(graph.node_count)
         part = graph
-        if len(graph.components) > 1 and st.toggle(
-            "Largest component only", True, key="largest", persist_state="session"
-        ):
+        if len(graph.components) > 1 and toggle("Largest component only", True, "largest"):
             nodes = graph.components[0]
             part = kept("largest component", lambda: graph.subgraph(nodes), graph)
     spectrum = solve(part, kind)

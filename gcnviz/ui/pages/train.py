@@ -10,6 +10,7 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings import Task
 from gcnviz.ui.components.stage import Pointer, live_stage
+from gcnviz.ui.controls import toggle
 from gcnviz.ui.messages import plain
 from gcnviz.ui.model_panel import current_run, model_panel
 from gcnviz.ui.state import kept, widget_value
@@ -52,7 +53,8 @@ def render(workspace: Workspace) -> None:
 def _node_controls(workspace: Workspace) -> bool:
     """Offer to label the selected node, and return whether to mark the mistakes."""
     name, node = workspace.selected, workspace.selected_node
-    is_on = st.sidebar.toggle("Mark the mistakes", True, key="mistakes", persist_state="session")
+    with st.sidebar:
+        is_on = toggle("Mark the mistakes", True, "mistakes")
     if name is not None and node is not None and not workspace.document.recording:
         graph, key = workspace.graph, f"label of {name} in {workspace.graph.content_key}"
 

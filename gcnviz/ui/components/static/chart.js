@@ -2,7 +2,8 @@
 // Plotly takes a tenth of a second to redraw, so it keeps the charts that change less often.
 import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
 import { css } from "./colours.js";
-import { element, formatNumber, freshContext, resize, setText, swatch } from "./dom.js";
+import { element, followSize, formatNumber, freshContext, placeOf, resize, setText, swatch } from "./dom.js";
+import { saveButtons, viewAsSvg } from "./figure_files.js";
 
 const KEYS = { dots: "swatch", diamonds: "swatch diamond" };
 const BAR_KEY = "swatch square";
@@ -16,21 +17,19 @@ export class ChartView {
     this.keys = [];
     this.caption = element("figcaption", {}, this.title);
     this.canvas = element("canvas", { role: "img" });
-    this.canvas.onpointerdown = this.canvas.onpointermove = ({ buttons, offsetX }) => {
-      if (buttons && this.chart.turns_dial) stage.dial.turnTo(Math.round(this.across.valueAt(offsetX)));
+    this.canvas.onpointerdown = this.canvas.onpointermove = (event) => {
+      if (event.buttons && this.chart.turns_dial) stage.dial.turnTo(Math.round(this.across.valueAt(placeOf(event)[0])));
     };
     const area = element("div", { className: "area" }, this.canvas);
     this.root = element("figure", { className: "chart" }, this.caption, area);
-    new ResizeObserver(([{ contentRect }]) => {
-      this.size = contentRect;
-      this.moved();
-    }).observe(area);
+    followSize(this, area);
+    this.root.append(saveButtons(() => viewAsSvg(this)));
   }
 
   update(chart) {
     Object.assign(this, { chart, isStale: true });
     setText(this.title, chart.title);
-    this.canvas.ariaLabel = `${chart.title}, by ${chart.x.title}`;
+    this.canvas.ariaLabel = `${chart.title || chart.y.title}, by ${chart.x.title}`;
     this.canvas.style.cursor = chart.turns_dial ? "pointer" : "";
     const named = chart.series.filter(({ name, x }) => name && x.length);
     resize(this.keys, named.length, this.caption, () => {
@@ -54,9 +53,13 @@ export class ChartView {
   draw() {
     if (!this.isStale || !this.size?.width) return false;
     this.isStale = false;
+    this.paint(freshContext(this.canvas, this.size.width, this.size.height));
+    return false;
+  }
+
+  paint(context) {
     const { chart } = this;
     const { theme } = this.stage;
-    const context = freshContext(this.canvas, this.size.width, this.size.height);
     const box = plotArea(this.size.width, this.size.height, { ...AXIS_MARGIN, right: 18, left: 54 });
     const across = (this.across = new Scale(chart.x, chart.series.map(({ x }) => x), box.left, box.width));
     const up = new Scale(chart.y, chart.series.map(({ y }) => y), box.top + box.height, -box.height);
@@ -90,7 +93,6 @@ export class ChartView {
       if (marked) drawSeries(context, "dots", [marked], series.style in KEYS ? 6.5 : 3.5);
     }
     context.restore();
-    return false;
   }
 }
 

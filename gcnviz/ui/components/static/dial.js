@@ -6,6 +6,12 @@ export class Dial {
     this.getFeed = getFeed;
     this.slider = element("input", { type: "range", min: 0 });
     this.slider.oninput = () => getFeed().seek(this.slider.valueAsNumber);
+    // Python learns of the position without running the page, so it cannot put it in the address.
+    this.slider.onchange = () => {
+      const address = new URL(location.href);
+      address.searchParams.set(this.slider.ariaLabel, this.values[this.slider.valueAsNumber]);
+      history.replaceState(history.state, "", address);
+    };
     [this.label, this.value] = [element("span"), element("b")];
     const words = element("span", { className: "epoch" }, this.label, " ", this.value);
     this.root = element("div", { className: "transport" }, words, this.slider);
@@ -21,8 +27,10 @@ export class Dial {
   }
 
   turnTo(position) {
+    if (position === this.slider.valueAsNumber) return;
     this.slider.value = position;
     this.slider.oninput();
+    this.slider.onchange();
   }
 
   showPosition(position) {

@@ -36,12 +36,35 @@ export function resize(views, count, parent, create) {
 export function setHeight(node, height) {
   const scrolled = document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
   const top = Math.round(node.getBoundingClientRect().top + scrolled);
-  node.style.height = height ? `${height}px` : `max(420px, calc(100vh - ${top + 14}px))`;
+  node.style.height = height ? `${height}px` : `max(26rem, calc(100vh - ${top + 14}px))`;
+}
+
+/** Call back when `node` is resized or removed, or when what is above it may have grown. */
+export function onLayout(node, callback) {
+  const observer = new ResizeObserver(() => {
+    if (!node.isConnected) observer.disconnect();
+    callback();
+  });
+  for (const each of [node, document.querySelector('[data-testid="stMainBlockContainer"]')]) if (each) observer.observe(each);
+}
+
+/** Canvases are drawn in units that grow with the page's type, as it does for a projector. */
+const rootSize = getComputedStyle(document.documentElement);
+const magnification = () => Math.max(parseFloat(rootSize.fontSize) / 15, 1);
+export const pixelRatio = () => devicePixelRatio * magnification();
+export const placeOf = ({ offsetX, offsetY }) => [offsetX / magnification(), offsetY / magnification()];
+
+/** Keep `view.size` as that of `area`, and tell the view when it changes. */
+export function followSize(view, area) {
+  new ResizeObserver(([{ contentRect }]) => {
+    view.size = { width: contentRect.width / magnification(), height: contentRect.height / magnification() };
+    view.moved();
+  }).observe(area);
 }
 
 /** Size a canvas to its box in device pixels, clear it, and return its context in CSS pixels. */
 export function freshContext(canvas, width, height) {
-  const ratio = devicePixelRatio;
+  const ratio = pixelRatio();
   const [wide, tall] = [Math.round(width * ratio), Math.round(height * ratio)];
   if (canvas.width !== wide || canvas.height !== tall) [canvas.width, canvas.height] = [wide, tall];
   const context = canvas.getContext("2d");

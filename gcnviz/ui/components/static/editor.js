@@ -1,6 +1,9 @@
 // The graph editor. It shows each edit at once, and sends it to editor.py, whose graph is the truth.
-import { readTheme } from "./colours.js";
-import { element, setHeight } from "./dom.js";
+import { css, nodeColours, readTheme } from "./colours.js";
+import { element, onLayout, setHeight } from "./dom.js";
+import { framedSvg, saveButtons } from "./figure_files.js";
+import { legendEntries } from "./legend.js";
+import { drawEdges, drawNames, drawNodes } from "./marks.js";
 import { Sheet } from "./sheet.js";
 import { Toolbar } from "./toolbar.js";
 
@@ -14,10 +17,8 @@ export class View {
     this.sheet = new Sheet(surface);
     this.listen(surface);
     this.root.onkeydown = (event) => this.press(event);
-    new ResizeObserver(() => {
-      if (this.root.isConnected) setHeight(this.root, null);
-      else this.sheet.network.destroy();
-    }).observe(this.root);
+    onLayout(this.root, () => (this.root.isConnected ? setHeight(this.root, null) : this.sheet.network.destroy()));
+    surface.append(saveButtons(() => this.asSvg()));
   }
 
   receive({ message, drawings }) {
@@ -36,7 +37,22 @@ export class View {
     this.root.dataset.nodes = this.latest.drawing.names.length;
     this.root.dataset.edges = this.latest.drawing.edges.length / 2;
     this.root.ariaBusy = "false";
-    this.latest = null;
+    [this.shown, this.latest] = [this.latest, null];
+  }
+
+  /** The sheet as it is seen, drawn again with the stage's marks. */
+  asSvg() {
+    const { network, theme, container } = this.sheet;
+    const [{ names, edges, widths }, { classes }] = [this.shown.drawing, this.shown.message];
+    const places = names.flatMap((name) => Object.values(network.canvasToDOM(network.getPosition(name))));
+    const [colours, radius] = [nodeColours(classes, theme), this.sheet.radius * network.getScale()];
+    const paint = (context) => {
+      drawEdges(context, places, edges, { colour: css(theme.text, 0.32), width: 1.3, widths });
+      drawNodes(context, places, colours, radius, theme, [...names.keys()]);
+      drawNames(context, places, names, colours, radius, theme, { inside: names.every((name) => name.length <= 3) });
+    };
+    const keys = [...legendEntries([{ paint: classes, lines: [] }], theme)].map((entry) => entry.flat());
+    return framedSvg({ title: "Graph", size: { width: container.clientWidth, height: container.clientHeight }, theme, paint, keys });
   }
 
   commit(edit) {

@@ -2,7 +2,6 @@
 import { unpack } from "./wire.js";
 
 const FRAME_MS = 1000 / 30;
-const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 export class Feed {
   /** `listener` has `isOpen()`, `drawingKeys()`, `onFrame(frame, isCurrent)` and `onLost()`. */
@@ -42,6 +41,7 @@ export class Feed {
   }
 
   async pull() {
+    this.wake?.();
     if (this.isPulling) return;
     this.isPulling = true;
     try {
@@ -55,8 +55,8 @@ export class Feed {
         isPlaying = status?.playing;
         if (isPlaying && scene) this.seen = this.position === null ? scene.epoch : status.last;
         this.listener.onFrame(frame, !this.commands.some(({ action }) => action));
-        const rest = document.hidden ? 1000 : FRAME_MS - (performance.now() - started);
-        if ((isPlaying || this.replay) && !this.commands.length) await sleep(rest);
+        const rest = document.hidden ? 1000 : (status?.rest || FRAME_MS) - (performance.now() - started);
+        if ((isPlaying || this.replay) && !this.commands.length) await this.rest(rest);
       }
     } catch (error) {
       [this.commands, this.replay] = [[], null];
@@ -64,6 +64,11 @@ export class Feed {
     } finally {
       this.isPulling = false;
     }
+  }
+
+  /** Wait as long as the server asks, but no longer than until the next command. */
+  rest(milliseconds) {
+    return new Promise((wake) => setTimeout((this.wake = wake), milliseconds));
   }
 
   async ask(command) {

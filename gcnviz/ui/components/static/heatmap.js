@@ -1,6 +1,7 @@
 // A matrix (Heatmap in scene.py). A class or a cluster is named by its colour.
 import { css, inkOn, mix, signedColour } from "./colours.js";
-import { element, formatNumber, freshContext, setText } from "./dom.js";
+import { element, followSize, formatNumber, freshContext, placeOf, setText } from "./dom.js";
+import { saveButtons, viewAsSvg } from "./figure_files.js";
 
 const MARGIN = { left: 30, right: 8, top: 3, bottom: 30 };
 
@@ -13,10 +14,8 @@ export class HeatmapView {
     this.canvas.onpointerleave = () => stage.light(null);
     const area = element("div", { className: "area" }, this.canvas);
     this.root = element("figure", { className: "heatmap" }, element("figcaption", {}, this.title, this.note), area);
-    new ResizeObserver(([{ contentRect }]) => {
-      this.size = contentRect;
-      this.moved();
-    }).observe(area);
+    followSize(this, area);
+    this.root.append(saveButtons(() => viewAsSvg(this)));
   }
 
   update(heatmap) {
@@ -32,7 +31,8 @@ export class HeatmapView {
     this.stage.requestDraw();
   }
 
-  point({ offsetX, offsetY }) {
+  point(event) {
+    const [offsetX, offsetY] = placeOf(event);
     const { columns, values, lights } = this.heatmap;
     const column = Math.floor((offsetX - this.left) / this.wide);
     const row = Math.floor((offsetY - MARGIN.top) / this.tall);
@@ -45,11 +45,15 @@ export class HeatmapView {
   draw() {
     if (!this.isStale || !this.size?.width) return false;
     this.isStale = false;
+    this.paint(freshContext(this.canvas, this.size.width, this.size.height));
+    return false;
+  }
+
+  paint(context) {
     const { heatmap, rows } = this;
     const { theme } = this.stage;
     const { right, top, bottom } = MARGIN;
     const left = (this.left = heatmap.row_names.length ? 56 : MARGIN.left);
-    const context = freshContext(this.canvas, this.size.width, this.size.height);
     const wide = (this.wide = (this.size.width - left - right) / heatmap.columns);
     const tall = (this.tall = (this.size.height - top - bottom) / rows);
     const end = top + tall * rows;
@@ -81,6 +85,5 @@ export class HeatmapView {
     context.textAlign = "center";
     context.rotate(-Math.PI / 2);
     context.fillText(heatmap.axes[1], -end / 2, 11);
-    return false;
   }
 }

@@ -12,7 +12,8 @@ function refill(node, content, build) {
   filled.set(node, signature);
 }
 
-export function showLegend(node, panels, theme) {
+/** The colour, and maybe the shape, of each thing that the panels show, by its name. */
+export function legendEntries(panels, theme) {
   const entries = new Map();
   for (const { paint } of panels.filter(({ paint, shows_groups }) => paint.codes && paint.label && !shows_groups)) {
     paint.names.slice(0, MOST_CLASSES).forEach((name, k) => entries.set(name, [paint.colours[k]]));
@@ -25,6 +26,11 @@ export function showLegend(node, panels, theme) {
     if (crosses) entries.set(crosses.label, ["none", "cross"]);
     for (const { label, colour } of lines) if (label) entries.set(label, [colour ?? css(theme.text), "line"]);
   }
+  return entries;
+}
+
+export function showLegend(node, panels, theme) {
+  const entries = legendEntries(panels, theme);
   node.hidden = !entries.size;
   refill(node, [...entries], () =>
     [...entries].map(([name, look]) => element("span", { className: "key" }, swatch(...look), name)),

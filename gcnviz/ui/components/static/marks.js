@@ -1,5 +1,6 @@
 // Painting nodes, edges and names. `places` holds an x and a y in pixels for each node.
 import { css, inkOn, mix, rgb } from "./colours.js";
+import { pixelRatio } from "./dom.js";
 
 const MOST_SMOOTH_NODES = 1200;
 const FULL_TURN = 2 * Math.PI;
@@ -34,7 +35,7 @@ export function drawBubbles(context, { places, radii }, { pairs, widths }, colou
 }
 
 export function drawNodes(context, places, colours, radius, theme, order) {
-  if (order.length > MOST_SMOOTH_NODES && radius < 7) {
+  if (order.length > MOST_SMOOTH_NODES && radius < 7 && context.canvas) {
     stampNodes(context, places, colours, radius, order);
     return;
   }
@@ -63,7 +64,7 @@ function stampNodes(context, places, colours, radius, order) {
     buffers.set(context, (image = context.createImageData(width, height)));
   }
   const pixels = image.data.fill(0);
-  const ratio = devicePixelRatio;
+  const ratio = pixelRatio();
   const reach = radius * ratio + 0.5;
   for (const node of order) {
     const [x, y] = [places[2 * node] * ratio - 0.5, places[2 * node + 1] * ratio - 0.5];

@@ -2,7 +2,8 @@
 import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
 import { Camera } from "./camera.js";
 import { colourBar, css, nodeColours, rgb } from "./colours.js";
-import { element, formatNumber, freshContext, setText } from "./dom.js";
+import { element, followSize, formatNumber, freshContext, pixelRatio, setText } from "./dom.js";
+import { saveButtons, viewAsSvg } from "./figure_files.js";
 import { attachGestures } from "./gestures.js";
 import { drawBubbles, drawCrosses, drawEdges, drawHalo, drawLasso, drawNames, drawNodes, drawRings } from "./marks.js";
 
@@ -30,8 +31,8 @@ export class PanelView {
     this.title = element("b");
     this.note = element("span", { className: "note" });
     // Edges have a canvas of their own, which is left alone while only colours change.
-    this.back = element("canvas");
-    this.front = element("canvas", { role: "img" });
+    this.back = element("canvas", { ariaHidden: "true" });
+    this.front = element("canvas", { role: "img", tabIndex: 0 });
     this.bar = element("div", { className: "bar" }, ...["span", "i", "span"].map((tag) => element(tag)));
     this.fit = element("button", { className: "fit", hidden: true }, "Fit");
     this.fit.onclick = () => {
@@ -42,10 +43,8 @@ export class PanelView {
     const caption = element("figcaption", {}, this.title, this.note);
     this.root = element("figure", { className: "panel" }, caption, this.area, this.bar);
     attachGestures(this);
-    new ResizeObserver(([{ contentRect }]) => {
-      this.size = contentRect;
-      this.moved();
-    }).observe(this.area);
+    followSize(this, this.area);
+    this.root.append(saveButtons(() => viewAsSvg(this)));
   }
 
   update(panel, drawing, duration) {
@@ -87,13 +86,20 @@ export class PanelView {
   draw(now) {
     if (!this.isStale || !this.size?.width || !this.panel) return false;
     const progress = this.duration ? clamp((now - this.start) / this.duration, 0, 1) : 1;
-    const share = this.duration > 600 ? progress * progress * (3 - 2 * progress) : progress;
+    const share = this.duration > 600 && !this.stage.transport?.isPlaying ? progress * progress * (3 - 2 * progress) : progress;
     const gliding = ["points", "colours", ...(this.panel.bubbles ? ["centres", "radii"] : [])];
     this.shown = Object.fromEntries(gliding.map((name) => [name, between(this.from?.[name], this.to[name], share)]));
-    if (this.backdrop !== this.shown.points) this.drawBackdrop(this.shown.points);
-    this.drawForeground(this.dimmed(this.shown.colours));
+    const fresh = (canvas) => freshContext(canvas, this.size.width, this.size.height);
+    if (this.backdrop !== this.shown.points) this.drawBackdrop(fresh(this.back), this.shown.points);
+    this.drawForeground(fresh(this.front), this.dimmed(this.shown.colours));
     this.isStale = progress < 1;
     return this.isStale;
+  }
+
+  paint(context) {
+    this.drawBackdrop(context, this.shown.points);
+    context.newLayer();
+    this.drawForeground(context, this.dimmed(this.shown.colours));
   }
 
   /** Fade all but the members of a lit cluster or of a selection. */
@@ -102,10 +108,15 @@ export class PanelView {
     return lit ? colours.map((part, at) => (lit[Math.floor(at / 3)] ? part : 0.15 * part + 0.85 * paper[at % 3])) : colours;
   }
 
+  /** In a tiny picture the axes would leave no room for the points. */
+  get hasAxes() {
+    return Boolean(this.panel.axes) && this.size.height >= 85;
+  }
+
   place(points) {
     const { panel, drawing, camera } = this;
     const count = drawing.names.length;
-    const box = plotArea(this.size.width, this.size.height, panel.axes ? AXIS_MARGIN : NO_MARGIN);
+    const box = plotArea(this.size.width, this.size.height, this.hasAxes ? AXIS_MARGIN : NO_MARGIN);
     const isRoomy = !panel.axes && box.width >= 300 && box.height >= 220;
     const hasLongNames = count <= 100 && drawing.names.some((name) => name.length > 3);
     const largest = clamp(Math.min(box.width, box.height) / 24, 4, 14);
@@ -134,12 +145,11 @@ export class PanelView {
     return frame;
   }
 
-  drawBackdrop(points) {
+  drawBackdrop(context, points) {
     const { panel, drawing } = this;
     const { theme } = this.stage;
     const { across, up, x, y } = this.place(points);
-    const context = freshContext(this.back, this.size.width, this.size.height);
-    if (panel.axes) {
+    if (this.hasAxes) {
       const { left, top, width, height } = this.box;
       drawAxes(
         context,
@@ -158,10 +168,9 @@ export class PanelView {
     this.backdrop = points;
   }
 
-  drawForeground(colours) {
+  drawForeground(context, colours) {
     const { panel, drawing, places, radius } = this;
     const { theme } = this.stage;
-    const context = freshContext(this.front, this.size.width, this.size.height);
     const lit = this.stage.litNodes(drawing);
     const order = lit ? [0, 1].flatMap((is) => [...this.order].filter((node) => lit[node] === is)) : this.order;
     drawNodes(context, places, colours, radius, theme, order);
@@ -197,7 +206,7 @@ export class PanelView {
   /** The nodes inside the lasso. */
   lassoed() {
     const [context, loop] = [this.front.getContext("2d"), new Path2D(`M${this.lasso.join("L")}Z`)];
-    const ratio = devicePixelRatio;
+    const ratio = pixelRatio();
     const isInside = (node) => context.isPointInPath(loop, ratio * this.places[2 * node], ratio * this.places[2 * node + 1]);
     return [...this.drawing.names.keys()].filter(isInside);
   }

@@ -1,7 +1,7 @@
 // A pad for drawing a response g(λ): heights from 0 to 1 at evenly spaced frequencies from 0 to 2.
 import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
 import { readTheme } from "./colours.js";
-import { element, freshContext } from "./dom.js";
+import { element, followSize, freshContext, placeOf } from "./dom.js";
 
 const clamp = (value) => Math.min(Math.max(value, 0), 1);
 
@@ -19,15 +19,16 @@ export class View {
       this.last = null;
       this.send("drawn", [...this.heights]);
     };
-    new ResizeObserver(() => this.heights && this.draw()).observe(this.canvas);
+    followSize(this, this.canvas);
   }
 
   receive({ message }) {
     if (!this.last) Object.assign(this, message);
-    this.draw();
+    this.moved();
   }
 
-  knotAt({ offsetX, offsetY }) {
+  knotAt(event) {
+    const [offsetX, offsetY] = placeOf(event);
     const { left, top, width, height } = this.box;
     const knot = Math.round(clamp((offsetX - left) / width) * (this.heights.length - 1));
     return { knot, height: clamp(1 - (offsetY - top) / height) };
@@ -41,13 +42,14 @@ export class View {
       this.heights[knot] = from.height + share * (to.height - from.height);
     }
     this.last = to;
-    this.draw();
+    this.moved();
   }
 
-  draw() {
-    const { clientWidth, clientHeight } = this.canvas;
-    const context = freshContext(this.canvas, clientWidth, clientHeight);
-    const box = (this.box = plotArea(clientWidth, clientHeight, { ...AXIS_MARGIN, left: 36 }));
+  moved() {
+    if (!this.heights || !this.size) return;
+    const { width, height } = this.size;
+    const context = freshContext(this.canvas, width, height);
+    const box = (this.box = plotArea(width, height, { ...AXIS_MARGIN, left: 36 }));
     const axes = [{ title: "λ", low: 0, high: 2 }, { title: "g(λ)", low: 0, high: 1 }];
     drawAxes(context, readTheme(this.canvas), box, ...axes);
     context.beginPath();

@@ -3,7 +3,7 @@
 import { ChartView } from "./chart.js";
 import { readTheme } from "./colours.js";
 import { Dial } from "./dial.js";
-import { element, resize, setHeight, setText } from "./dom.js";
+import { element, onLayout, resize, setHeight, setText } from "./dom.js";
 import { Feed } from "./feed.js";
 import { HeatmapView } from "./heatmap.js";
 import { showLegend, showTable, showTooltip } from "./legend.js";
@@ -11,7 +11,7 @@ import { PanelView } from "./panel.js";
 import { Finder, Selection } from "./selection.js";
 import { Transport } from "./transport.js";
 
-const GLIDE_MS = { recolour: 120, morph: 900, longestStep: 600 };
+const GLIDE_MS = { recolour: 120, morph: 900, longestStep: 1000 };
 // More selected nodes than this are shown by fading the others.
 const MOST_HALOS = 12;
 
@@ -31,7 +31,7 @@ export class View {
     this.body = element("div", { className: "body" }, pictures, this.chartBox);
     const parts = [this.problem, this.body, this.tooltip];
     this.root = parent.appendChild(element("div", { className: "stage" }, ...parts));
-    new ResizeObserver(() => setHeight(this.root, this.height)).observe(this.root);
+    onLayout(this.root, () => setHeight(this.root, this.height));
   }
 
   receive({ message, drawings }) {
@@ -59,8 +59,12 @@ export class View {
     }
     const isNew = this.feed?.token !== feed;
     this.dial?.configure(dial, isNew);
-    if (isNew) this.feed = new Feed(feed, this, cursor ?? null);
+    if (isNew) this.feed = this.connect(feed, cursor ?? null);
     this.feed.refresh();
+  }
+
+  connect(token, position) {
+    return new Feed(token, this, position);
   }
 
   isOpen(feed) {

@@ -12,7 +12,7 @@ export class Transport {
   constructor(speeds, getFeed) {
     const button = (name, action) =>
       element("button", { onclick: () => getFeed().command({ action }) }, icon(ICONS[name]), name);
-    this.play = element("button", { className: "primary" });
+    this.play = element("button", { className: "primary", title: "Space" });
     this.play.onclick = () => {
       getFeed().command({ action: this.isPlaying ? "pause" : "play" });
       this.showPlaying(!this.isPlaying);
@@ -46,6 +46,13 @@ export class Transport {
     const controls = [this.play, this.step, this.reset, this.replay, epoch, this.slider, this.speed];
     this.root = element("div", { className: "transport" }, ...controls);
     this.showPlaying(false);
+    // page.js turns keys into this event.
+    const press = (event) => {
+      if (!this.root.isConnected) return document.removeEventListener("transport", press);
+      event.preventDefault();
+      (event.detail === "step" ? this.step : this.play.hidden ? this.replay : this.play).click();
+    };
+    document.addEventListener("transport", press);
   }
 
   /** `isCurrent` is false while a later command is on its way, whose effect is already shown. */

@@ -7,7 +7,7 @@ from gcnviz.figures.numbers import rounded
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.filtering import filter_interval
 from gcnviz.ui.components.stage import dial_stage
-from gcnviz.ui.controls import choice, lead
+from gcnviz.ui.controls import choice, lead, toggle
 from gcnviz.ui.kernel_panel import MOST_ORDER, choose_kernel, order_dial
 from gcnviz.ui.signal_panel import choose_signal
 from gcnviz.ui.spectra import partial_note, solve
@@ -22,7 +22,7 @@ def render(workspace: Workspace) -> None:
         help = "The polynomial is fitted from 0 to here. “Too small” is 70% of the true value."
         guesses = {"exact": top, "2": 2.0, "too small": 0.7 * top}
         assumed = guesses[choice("λmax", guesses, "lambda max", help=help)]
-        show_terms = st.toggle("Show the polynomials", key="terms", persist_state="session")
+        show_terms = toggle("Show the polynomials", False, "terms")
         st.caption(partial_note(spectrum))
 
     lead(

@@ -20,7 +20,7 @@ from gcnviz.spectral.derivation import (
 )
 from gcnviz.spectral.filtering import REFERENCE_ORDER, filter_interval
 from gcnviz.ui.components.stage import stage
-from gcnviz.ui.controls import lead, plot, slider
+from gcnviz.ui.controls import lead, plot, slider, tabs
 from gcnviz.ui.kernel_panel import choose_kernel, choose_order
 from gcnviz.ui.navigation import page_for
 from gcnviz.ui.signal_panel import choose_signal
@@ -50,16 +50,8 @@ def render(workspace: Workspace) -> None:
     with st.container(
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):
-        name = st.pills(
-            "Step",
-            STEP_NAMES,
-            default=STEP_NAMES[0],
-            required=True,
-            format_func=lambda name: f"{STEP_NAMES.index(name) + 1} · {name}",
-            key="step",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
+        numbered = {name: f"{k} · {name}" for k, name in enumerate(STEP_NAMES, 1)}
+        name = tabs("Step", STEP_NAMES, "step", format_func=numbered.get)
         step = steps[name]
         if (
             st.button(
@@ -77,7 +69,8 @@ def render(workspace: Workspace) -> None:
         input_panel(drawing, signal),
         signal_panel(f"After {counted(depth, 'layer')}", drawing, output, note),
     )
-    stage(workspace, Scene(panels, columns=2), "derivation", 305, pointer)
+    facts = {"depth": str(depth), "norm": norm, "parameters": f"{step.parameters:,}"}
+    stage(workspace, Scene(panels, columns=2, facts=facts), "derivation", 305, pointer)
 
     rivals = {"I + S": steps[SINGLE_PARAMETER].apply, "Â": steps[RENORMALIZED].apply}
     response, forward, backward = st.columns([4, 3, 3])

@@ -46,7 +46,12 @@ def render(workspace: Workspace) -> None:
         ),
         signal_panel("Shuffled", _numbered(result.graph), result.output_after, change),
     )
-    stage(workspace, Scene(panels, columns=2), "shuffle", 330)
+    stage(
+        workspace,
+        Scene(panels, columns=2, facts={"change": f"{result.largest_change:.0e}"}),
+        "shuffle",
+        330,
+    )
     before, after, spectra = st.columns(3)
     with before:
         plot(matrices.adjacency(graph, "A, original"), "A before", 265)

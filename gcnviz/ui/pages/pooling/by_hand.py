@@ -7,8 +7,8 @@ import streamlit as st
 from gcnviz.analysis import worked_example
 from gcnviz.figures.numbers import rounded
 from gcnviz.figures.pooling_trees import trees
-from gcnviz.ui.controls import choice, lead, plot
-from gcnviz.ui.state import set_widget
+from gcnviz.ui.controls import choice, lead, plot, text_box
+from gcnviz.ui.state import board, set_widget
 from gcnviz.ui.workspace import Workspace
 
 
@@ -22,9 +22,7 @@ def render(_: Workspace) -> None:
         texts = {}
         for number, text in enumerate(worked_example.PRESETS[preset], 1):
             key, help = f"set {number} of {preset}", "Numbers, with a bar between groups."
-            texts[key] = st.text_input(
-                f"Set {number}", text, key=key, help=help, persist_state="session"
-            )
+            texts[key] = text_box(f"Set {number}", text, key, help=help)
     sets = [worked_example.parse(text) for text in texts.values()]
 
     def regroup() -> None:
@@ -37,6 +35,8 @@ def render(_: Workspace) -> None:
         for rule in worked_example.GLOBAL_RULES
     }
     results["Hierarchical ReLU(Sum)"] = [worked_example.pool_in_groups(groups) for groups in sets]
+    pooled = [rounded(root.value, 4) for root in results["Hierarchical ReLU(Sum)"]]
+    board().fact_sources.append(lambda: {"pooled_1": pooled[0], "pooled_2": pooled[1]})
     for cell, (title, roots) in zip([*st.columns(2), *st.columns(2)], results.items(), strict=True):
         one, other = (root.value for root in roots)
         badge = f":green-badge[Told apart: {rounded(one, 4)} and {rounded(other, 4)}]"

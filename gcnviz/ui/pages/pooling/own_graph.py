@@ -7,7 +7,7 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.spectral.clusters import spectral_clusters
 from gcnviz.training.coarsening import COARSENING
 from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.controls import lead, settings_widgets
+from gcnviz.ui.controls import lead, slider
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
@@ -19,10 +19,15 @@ def render(workspace: Workspace) -> None:
         help="On a sparse graph this loss is lowest for soft assignments, so colours stay pale. "
         "An entropy weight sharpens them. Spectral clusters are k-means on the eigenvectors.",
     )
-    graph, held = workspace.graph, kept("coarsening settings", lambda: [COARSENING])
+    graph = workspace.graph
     with st.sidebar:
-        names = ("clusters", "entropy_weight", "learning_rate", "seed")
-        settings = held[0] = settings_widgets(held[0], names, "coarsening")
+        settings = COARSENING.updated(
+            {
+                "clusters": slider("Clusters", 1, 32, COARSENING.clusters, "own clusters"),
+                "entropy_weight": slider("Entropy loss weight", 0.0, 1.0, 0.0, "own entropy"),
+                "seed": slider("Seed", 0, 20, 0, "own seed"),
+            }
+        )
     player = workspace.runs.training("coarsening", graph, settings)
 
     def scenes() -> CoarseningScenes:

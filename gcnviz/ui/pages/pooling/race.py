@@ -17,7 +17,7 @@ from gcnviz.training.race import CONTESTANTS, EDGE_BLIND, SUM_AND_DENSE, contest
 from gcnviz.ui.comparison_panel import comparison_panel
 from gcnviz.ui.comparisons import Plan
 from gcnviz.ui.components.stage import Pointer, live_stage
-from gcnviz.ui.controls import choice, lead, settings_widgets, slider
+from gcnviz.ui.controls import choice, choices, lead, settings_widgets, slider
 from gcnviz.ui.documents import Document, member_of
 from gcnviz.ui.state import kept, set_widget, widget_value
 from gcnviz.ui.workspace import Workspace
@@ -93,9 +93,11 @@ def inside(workspace: Workspace) -> None:
         "every node is spread alike.",
     )
     race = _set_up(workspace)
-    if Pooling.DIFFPOOL not in race.names:
-        race.names.append(str(Pooling.DIFFPOOL))
     with st.sidebar:
+        with st.expander("Racing beside it"):
+            _choose_field(race)
+        if Pooling.DIFFPOOL not in race.names:
+            race.names.append(str(Pooling.DIFFPOOL))
         race.widgets(_OF_DIFFPOOL)
         most = race.choices.settings.levels
         level = slider("Matrices and curves of level", 1, most, 1, f"level of {most}")
@@ -125,7 +127,7 @@ def over_seeds(workspace: Workspace) -> None:
 
 def _set_up(workspace: Workspace, *, shows_member: bool = True) -> _Race:
     """Race on the open set, or while a single graph is open, on one from the catalogue."""
-    names: list[str] = kept("poolings", lambda: list(_DEFAULT_FIELD))
+    names: list[str] = []
     if isinstance(workspace.data, GraphSet):
         return _Race(workspace.document, workspace.data, workspace, names)
     with st.sidebar:
@@ -136,11 +138,11 @@ def _set_up(workspace: Workspace, *, shows_member: bool = True) -> _Race:
         with st.spinner(f"Opening {name}…"):
             document = Document.of(Source(name), workspace.data_dir)
         assert isinstance(document.data, GraphSet)
-        choices = kept("race choices", lambda: _Choices(document.defaults), name)
+        own = kept("race choices", lambda: _Choices(document.defaults), name)
         if shows_member:
-            key, last = f"race member {name} {choices.revision}", len(document.data) - 1
-            choices.member = st.number_input("Graph of the set", 0, last, choices.member, key=key)
-    return _Race(document, document.data, choices, names)
+            key, last = f"race member {name} {own.revision}", len(document.data) - 1
+            own.member = st.number_input("Graph of the set", 0, last, own.member, key=key)
+    return _Race(document, document.data, own, names)
 
 
 def _choose_field(race: _Race) -> None:
@@ -149,20 +151,18 @@ def _choose_field(race: _Race) -> None:
         f"“{SUM_AND_DENSE}” has a layer after the sum. On regions, both that and random clusters "
         "catch up when given eigenvectors; set “Eigenvector inputs” to 0 to see what clusters add."
     )
-    race.names[:] = st.multiselect(
-        "Poolings", list(CONTESTANTS), race.names, key="poolings", help=help
-    )
+    race.names[:] = choices("Poolings", CONTESTANTS, list(_DEFAULT_FIELD), "poolings", help)
 
 
 def _more_settings(race: _Race, names: tuple[str, ...]) -> None:
-    choices = race.choices
+    own = race.choices
     with st.expander("More settings"):
         if race.graphs.target and race.graphs.numeric_target:
             tasks = [task for task in Task if task.is_on_graphs]
-            index, key = tasks.index(choices.settings.task), f"race task {choices.revision}"
+            index, key = tasks.index(own.settings.task), f"race task {own.revision}"
             task = st.selectbox("Task", tasks, index, lambda each: each.replace("-", " "), key=key)
-            if task != choices.settings.task:
-                choices.settings = choices.settings.updated({"task": task, "target": ""})
+            if task != own.settings.task:
+                own.settings = own.settings.updated({"task": task, "target": ""})
         race.widgets(names)
 
 

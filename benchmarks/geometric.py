@@ -1,0 +1,108 @@
+"""Our models written with PyTorch Geometric. Each function returns one epoch, with evaluation."""
+
+import warnings
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy, dropout
+from torch_geometric.data import Batch, Data
+from torch_geometric.loader import DataLoader
+from torch_geometric.nn import DenseGCNConv, GCNConv, dense_diff_pool, global_add_pool
+from torch_geometric.utils import to_dense_adj, to_dense_batch, to_torch_csr_tensor
+
+from gcnviz.graphs.columns import model_input
+from gcnviz.training.graph_batches import node_inputs
+
+warnings.filterwarnings("ignore", "Sparse", UserWarning)
+
+
+def arcs(adjacency):
+    return torch.tensor(np.array(adjacency.nonzero()), dtype=torch.int64)
+
+
+def gcn(graph, settings, problem, *, is_tuned):
+    """As in its example, or at its best: cached, with sparse adjacency and sparse features."""
+    features, edges = model_input(graph, settings), arcs(graph.adjacency)
+    x, y = torch.tensor(features.toarray()), torch.tensor(problem.classes.codes)
+    parts = [torch.tensor(rows) for rows in problem.split.parts().values()]
+    if is_tuned:
+        edges = to_torch_csr_tensor(edges, size=graph.node_count)
+        x = x.to_sparse_csr() if features.nnz < x.numel() / 4 else x
+    first = GCNConv(x.shape[1], settings.hidden, cached=is_tuned, bias=False)
+    second = GCNConv(settings.hidden, int(y.max()) + 1, cached=is_tuned, bias=False)
+    groups = [{"params": first.parameters(), "weight_decay": 5e-4}, {"params": second.parameters()}]
+    optimizer = torch.optim.Adam(groups, lr=0.01)
+
+    def forward(is_training):
+        if x.is_sparse_csr:
+            values = dropout(x.values(), 0.5, is_training)
+            inputs = torch.sparse_csr_tensor(x.crow_indices(), x.col_indices(), values, x.shape)
+        else:
+            inputs = dropout(x, 0.5, is_training)
+        return second(dropout(first(inputs, edges).relu(), 0.5, is_training), edges)
+
+    def epoch():
+        optimizer.zero_grad()
+        cross_entropy(forward(True)[parts[0]], y[parts[0]]).backward()
+        optimizer.step()
+        with torch.no_grad():
+            predicted = forward(False).argmax(dim=1)
+        return [(predicted[rows] == y[rows]).float().mean().item() for rows in parts]
+
+    return epoch
+
+
+class Pooler(nn.Module):
+    """Two GCN layers, and then a sum, or one level of DiffPool, a GCN layer and a max."""
+
+    def __init__(self, inputs, settings):
+        super().__init__()
+        width, self.is_global = settings.hidden, settings.pooling.is_global
+        self.embed = nn.ModuleList([GCNConv(inputs, width), GCNConv(width, width)])
+        self.head = nn.Linear(width, 2)
+        if not self.is_global:
+            self.assign = nn.ModuleList([GCNConv(inputs, width), GCNConv(width, settings.clusters)])
+            self.coarse = DenseGCNConv(width, width)
+
+    def forward(self, batch):
+        x, edges = batch.x, batch.edge_index
+        z = self.embed[1](self.embed[0](x, edges).relu(), edges).relu()
+        if self.is_global:
+            return self.head(global_add_pool(z, batch.batch)), 0
+        scores = self.assign[1](self.assign[0](x, edges).relu(), edges)
+        (z, mask), (scores, _) = (to_dense_batch(each, batch.batch) for each in (z, scores))
+        z, adjacency, link, _ = dense_diff_pool(z, to_dense_adj(edges, batch.batch), scores, mask)
+        return self.head(self.coarse(z, adjacency).relu().max(dim=1).values), link
+
+
+def pooler(graphs, settings, problem, *, is_tuned):
+    """With its DataLoader, or at its best with batches that are collated once."""
+    x = torch.tensor(node_inputs(graphs, settings).toarray())
+    members = [
+        Data(x[graphs.nodes_of(k)], arcs(graphs.member(k).adjacency), y=torch.tensor([code]))
+        for k, code in enumerate(problem.classes.codes)
+    ]
+    training = DataLoader([members[k] for k in problem.split.train], 32, shuffle=True)
+    everything = DataLoader(members, 32)
+    if is_tuned:
+        training, everything = list(training), list(everything)
+        if settings.pooling.is_global:
+            everything = [
+                Batch.from_data_list(members[k : k + 256]) for k in range(0, len(members), 256)
+            ]
+    model = Pooler(x.shape[1], settings)
+    optimizer = torch.optim.Adam(model.parameters(), lr=0.01)
+
+    def epoch():
+        for batch in training:
+            optimizer.zero_grad()
+            scores, link = model(batch)
+            (cross_entropy(scores, batch.y) + link).backward()
+            optimizer.step()
+        with torch.no_grad():
+            return sum(
+                (model(batch)[0].argmax(dim=1) == batch.y).sum().item() for batch in everything
+            )
+
+    return epoch

@@ -1,0 +1,101 @@
+"""Every page on graphs of 1,000 to 100,000 nodes, read from a file, in the browser."""
+
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import pandas as pd
+from playwright.sync_api import sync_playwright
+
+from benchmarks.in_browser import milliseconds_until_still
+from benchmarks.measuring import megabytes, server_of, timed
+from gcnviz.graphs.generators import communities
+from tests.browser.chromium import launch
+from tests.browser.serving import serving
+from tests.browser.visitor import VIEWS, Visitor
+
+SIZES = (1000, 10_000, 100_000)
+
+
+def write_files(folder, nodes):
+    """Ten communities with 3.5 edges a node, and no coordinates, so that they must be laid out."""
+    graph = communities(10, nodes // 10, 6, 1, 0)
+    pd.DataFrame(graph.pairs, columns=["source", "target"]).to_csv(
+        folder / "edges.csv", index=False
+    )
+    graph.nodes[graph.target].rename("class").to_csv(folder / "nodes.csv", index_label="id")
+    return folder / "edges.csv", "--nodes", folder / "nodes.csv"
+
+
+def wait_for_picture(visitor):
+    """Switch on what a large graph computes only when asked, and wait until all is drawn."""
+    page = visitor.settle().page
+    if page.get_by_role("alert").get_by_text("Compute the spectrum").count():
+        page.get_by_test_id("stSidebar").get_by_text("Compute the spectrum").click()
+    visitor.settle()
+    assert not page.get_by_role("alert").count(), page.get_by_role("alert").all_inner_texts()
+    for stage in page.locator(".stage").all():
+        stage.locator("figure").first.wait_for()
+    return milliseconds_until_still(page, quiet=500) / 1000
+
+
+def visit(browser, files):
+    began, seconds = time.monotonic(), {}
+    with serving(*files) as address:
+        server, peak, is_over = server_of(address), [0], threading.Event()
+
+        def sample():
+            while not is_over.wait(0.05):
+                peak[0] = max(peak[0], megabytes(server))
+
+        (sampler := threading.Thread(target=sample, daemon=True)).start()
+        visitor = Visitor(browser, address)
+        page = visitor.page
+        page.set_default_timeout(300_000)
+        page.add_init_script(path=Path(__file__).with_name("watch.js"))
+        page.goto(address)
+        visitor.wait_for_epoch(0)
+        seconds["command to first picture"] = time.monotonic() - began
+        page.evaluate("watch()")
+        visitor.settle().press("Play")
+        seconds["20 epochs, live"] = timed(lambda: visitor.wait_for_epoch(20))[1]
+        visitor.press("Pause")
+        picture = visitor.settle().picture("Prediction")
+        picture.click()
+        seconds["selection"] = wait_for_picture(visitor)
+        for name, gesture in (
+            ("zoom", lambda: page.mouse.wheel(0, -300)),
+            ("pan", lambda: drag(visitor, picture)),
+        ):
+            page.evaluate("watched.acted = performance.now()")
+            gesture()
+            seconds[name] = wait_for_picture(visitor)
+        pages = [name for name in VIEWS if name not in ("Pooling", "Compare")]
+        for name, view in visitor.tour(pages):
+            seconds[f"{name} {view or ''}"] = wait_for_picture(visitor)
+        visitor.go("Pooling").view("On my graph")
+        seconds["Pooling On my graph"] = wait_for_picture(visitor)
+        is_over.set()
+        sampler.join()
+        visitor.context.close()
+        assert not visitor.errors
+    return seconds | {"server's peak, MB": peak[0]}
+
+
+def drag(visitor, picture):
+    box = picture.bounding_box()
+    visitor.page.mouse.move(box["x"] + 50, box["y"] + 50)
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(box["x"] + 90, box["y"] + 70)
+    visitor.page.mouse.up()
+
+
+def run():
+    print(
+        "\nSeconds until each view is drawn for the first time, by the number of nodes; one round"
+    )
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = launch(playwright)
+        table = {f"{n:,}": visit(browser, write_files(Path(folder), n)) for n in SIZES}
+    print(pd.DataFrame(table).to_string(float_format="{:,.1f}".format))

@@ -1,0 +1,58 @@
+"""A small graph as one word for a link: a project file's `graph`, with its arrays written in."""
+
+import base64
+import json
+import zlib
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Graph
+from gcnviz.project.manifest import VERSION, StoredGraph
+from gcnviz.project.members import Members, require
+from gcnviz.project.stored_data import restore_graph, store_graph
+
+MOST_LETTERS = 6000
+"""Proxies commonly refuse an address over 8 kB."""
+_MOST_ENTRIES, _MOST_BYTES = 5000, 2**20
+
+
+@lru_cache(maxsize=64)
+def _packed(graph: Graph) -> str:
+    if graph.positions is not None:
+        graph = replace(graph, positions=graph.positions.round(3))
+    members = Members()
+    stored = store_graph(graph, members).model_dump()
+    arrays = {name: [each.dtype.name, each.tolist()] for name, each in members.arrays.items()}
+    text = json.dumps([VERSION, stored, arrays], separators=(",", ":"))
+    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+
+
+def packed(graph: Graph) -> str:
+    """Return "" for a graph that is too large."""
+    entries = graph.nodes.size + graph.node_count + graph.edge_count
+    if entries + (0 if graph.features is None else graph.features.nnz) > _MOST_ENTRIES:
+        return ""
+    return word if len(word := _packed(graph)) <= MOST_LETTERS else ""
+
+
+def unpacked(word: str) -> Graph:
+    try:
+        text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(word + "=="), _MOST_BYTES)
+        version, stored, arrays = json.loads(text)
+        require(version <= VERSION, "the version")
+        require(all(np.dtype(kind).kind in "biuf" for kind, _ in arrays.values()), "the arrays")
+        members = Members({name: np.array(values, kind) for name, (kind, values) in arrays.items()})
+        return restore_graph(StoredGraph.model_validate(stored), members)
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+        zlib.error,
+    ):
+        raise UserError("Its drawing is cut short or damaged; copy the whole address.") from None

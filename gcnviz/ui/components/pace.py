@@ -1,0 +1,41 @@
+"""How often each live picture may be drawn, so that drawing leaves the cores to training."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_SHARE_OF_A_CORE, _SERVING = 0.25, 0.001
+_SHORTEST, _LONGEST, _FORGOTTEN_AFTER = 1 / 40, 1.0, 3.0
+
+
+class Pace:
+    """The pictures that are playing share a quarter of a core equally."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._costs: dict[str, tuple[float, float]] = {}
+
+    @contextmanager
+    def drawing(self, picture: str, is_live: bool) -> Iterator[None]:
+        start = time.thread_time()
+        yield
+        if is_live:
+            self.record(picture, time.thread_time() - start + _SERVING, time.monotonic())
+
+    def record(self, picture: str, cost: float, now: float) -> None:
+        with self._lock:
+            usual, _ = self._costs.get(picture, (cost, now))
+            recent = {
+                k: each for k, each in self._costs.items() if now - each[1] < _FORGOTTEN_AFTER
+            }
+            self._costs = recent | {picture: (0.7 * usual + 0.3 * cost, now)}
+
+    def interval(self, picture: str) -> float:
+        """Seconds from one frame to the next."""
+        costs = self._costs
+        cost, _ = costs.get(picture, (0, 0))
+        return min(max(len(costs) * cost / _SHARE_OF_A_CORE, _SHORTEST), _LONGEST)
+
+
+PACE = Pace()

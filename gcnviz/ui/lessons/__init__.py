@@ -1,0 +1,1 @@
+"""Guided walks that drive the other pages. Each is a TOML file; ours are in `shipped/`."""

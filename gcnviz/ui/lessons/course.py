@@ -1,0 +1,89 @@
+"""Where one visitor is in the lessons. It does not depend on Streamlit's state."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from gcnviz.ui import links
+from gcnviz.ui.board import Board
+from gcnviz.ui.lessons.files import Lesson, Step
+from gcnviz.ui.workspace import Workspace
+
+PARAMETERS = ("lesson", "step", "lang", "projector")
+
+
+@dataclass
+class Course:
+    """Attributes:
+    name, number: the open lesson, if any, and its step, from 1.
+    is_revealed: whether what to notice is shown.
+    destination: a page that has yet to be switched to.
+    is_newcomer: whether to offer the first lesson.
+    """
+
+    lessons: Mapping[str, Lesson]
+    workspace: Workspace
+    board: Board
+    language: str = "en"
+    name: str = ""
+    number: int = 1
+    is_revealed: bool = False
+    destination: str = ""
+    is_newcomer: bool = True
+
+    @property
+    def step(self) -> Step:
+        return self.lessons[self.name].steps[self.number - 1]
+
+    @property
+    def languages(self) -> list[str]:
+        return list(dict.fromkeys(code for each in self.lessons.values() for code in each.title))
+
+    def go(self, name: str, number: int = 1) -> None:
+        """Open a step, and set the app up as it says."""
+        self.name, self.number, self.is_revealed, self.is_newcomer = name, number, False, False
+        query = {key: value for key, value in self.step.query.items() if key not in PARAMETERS}
+        links.follow(self.workspace, self.board, query)
+        if not self.step.play:
+            self.workspace.runs.forget()
+        self.board.starts_playing, self.destination = self.step.play, self.step.page
+
+    def advance(self) -> None:
+        """Show what to notice; then go to the next step, and after the last to the list."""
+        if not self.is_revealed:
+            self.is_revealed = True
+        elif self.number < len(self.lessons[self.name].steps):
+            self.go(self.name, self.number + 1)
+        else:
+            self.name, self.destination = "", "lessons"
+
+    def leave(self) -> None:
+        self.name = ""
+
+    def link(self) -> dict[str, str]:
+        place = {"lesson": self.name, "step": str(self.number)} if self.name else {}
+        language = {"lang": self.language} if self.language != "en" else {}
+        return place | language | ({"projector": "yes"} if self.board.is_projecting else {})
+
+    def follow(self, query: Mapping[str, str]) -> None:
+        """A link with only a lesson and a step sets that step up. Any other has its own state."""
+        rest = {key: value for key, value in query.items() if key not in PARAMETERS}
+        name, number, language = (
+            query.get("lesson", ""),
+            query.get("step", "1"),
+            query.get("lang", "en"),
+        )
+        self.is_newcomer = not query
+        self.board.is_projecting = query.get("projector", "no").lower() not in ("no", "false", "0")
+        if language in self.languages:
+            self.language = language
+        else:
+            self.board.refusals.append(f"No lesson is in the language {language!r}.")
+        steps = self.lessons[name].steps if name in self.lessons else []
+        if name and number in [str(k + 1) for k in range(len(steps))]:
+            self.name, self.number = name, int(number)
+        elif name:
+            self.board.refusals.append(f"There is no step {number} of a lesson {name!r}.")
+        if self.name and not rest:
+            self.go(self.name, self.number)
+        else:
+            links.follow(self.workspace, self.board, rest)

@@ -1,0 +1,1 @@
+"""Single HTML files that open with no server and no network."""

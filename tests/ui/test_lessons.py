@@ -1,0 +1,226 @@
+"""The lesson files, and what each lesson claims, against the engine."""
+
+import re
+
+import numpy as np
+import pytest
+from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
+
+from gcnviz.analysis import worked_example
+from gcnviz.analysis.hierarchy import MemberHierarchy, collapse_warning
+from gcnviz.analysis.replica import Replica
+from gcnviz.analysis.shuffling import shuffle
+from gcnviz.analysis.smoothing import dirichlet_energy, effective_rank
+from gcnviz.analysis.stencil import stencil_fits
+from gcnviz.analysis.verdict import verdict
+from gcnviz.errors import UserError
+from gcnviz.graphs.columns import classes_of
+from gcnviz.settings import Laplacian
+from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.source import Source
+from gcnviz.spectral import signals
+from gcnviz.spectral.chebyshev import ChebyshevFilter
+from gcnviz.spectral.derivation import derivation, norms_by_layer
+from gcnviz.spectral.filtering import errors_by_order, spectral_filter
+from gcnviz.spectral.kernels import KERNELS
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.propagation import renormalized
+from gcnviz.spectral.spectrum import lowest
+from gcnviz.training.coarsening import COARSENING, Coarsening
+from gcnviz.training.race import contestant
+from gcnviz.training.tasks import trainer_for
+from gcnviz.training.trainer import Trainer
+from gcnviz.ui.board import Board
+from gcnviz.ui.documents import Document
+from gcnviz.ui.lessons.course import Course
+from gcnviz.ui.lessons.files import PLACEHOLDER, read_lessons
+from gcnviz.ui.workspace import Workspace
+
+LESSONS = read_lessons()
+STEPS = [(name, k + 1) for name, lesson in LESSONS.items() for k in range(len(lesson.steps))]
+
+
+def new_course(lessons=LESSONS):
+    return Course(lessons, Workspace(Document.of(Source("karate"), None)), Board())
+
+
+def at(lesson, step):
+    course = new_course()
+    course.go(list(LESSONS)[lesson - 1], step)
+    assert course.board.refusals == []
+    return course.workspace
+
+
+def trained(workspace, **changes):
+    return trainer_for(workspace.data, workspace.settings.updated(changes)).finish()
+
+
+def raced(workspace, names):
+    data, settings = workspace.data, workspace.settings
+    return [trainer_for(data, contestant(data, settings, name)).finish() for name in names]
+
+
+def whole(graph, kind=Laplacian.NORMALIZED):
+    return lowest(graph, graph.node_count, kind)
+
+
+@pytest.mark.parametrize(("name", "number"), STEPS)
+def test_korean_quotes_the_same_numbers_and_controls_and_nothing_is_downloaded(name, number):
+    step = LESSONS[name].steps[number - 1]
+    for text in (step.ask, step.notice):
+        for pattern in (PLACEHOLDER, r"\*\*(.+?)\*\*"):
+            assert set(re.findall(pattern, text["en"])) == set(re.findall(pattern, text["ko"]))
+    assert not CATALOGUE[step.query["graph"]].is_download
+
+
+def test_a_lecturers_lesson_comes_first_and_a_copied_address_is_its_step(tmp_path):
+    link = "http://10.0.0.5:8501/layers?lesson=x&graph=ring&nodes=7&View=Units"
+    text = f'title = "Mine"\r\n[[steps]]\r\nlink = "{link}"\r\nask = "?"\r\nnotice = "!"'
+    (tmp_path / "week 1.TOML").write_text(text, encoding="utf-8-sig")
+    course = new_course(read_lessons(tmp_path))
+    course.follow({"lesson": next(iter(course.lessons))})
+    assert (course.name, course.destination, len(course.lessons)) == ("week 1", "layers", 11)
+    assert (course.workspace.graph.node_count, course.board.wishes) == (7, {"View": "Units"})
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ('link = "/"\nask = "?"', "steps 1 notice: field required"),
+        ('link = "nowhere"\nask = ""\nnotice = ""', "no page 'nowhere'"),
+        ('link = "/"\nask = "{{acuracy}}"\nnotice = ""', "no view has a number called 'acuracy'"),
+        ("link = /", "is not TOML: .*line 3"),
+    ],
+)
+def test_a_faulty_lesson_names_its_file_and_the_cause(tmp_path, step, cause):
+    (tmp_path / "a.toml").write_text(f'title = "A"\n[[steps]]\n{step}\n')
+    with pytest.raises(UserError, match=f"a.toml .*{cause}"):
+        read_lessons(tmp_path)
+
+
+def test_1_no_stencil_fits_and_a_shuffle_changes_only_the_matrix():
+    assert len(stencil_fits(at(1, 1).graph)) == 0
+    assert not laplacian(at(1, 2).graph, Laplacian.COMBINATORIAL).sum(axis=1).any()
+    graph = at(1, 3).graph
+    shuffled = shuffle(graph, 2, 0)
+    assert (shuffled.graph.adjacency != graph.adjacency).nnz
+    assert shuffled.largest_change < 1e-6
+    assert whole(shuffled.graph).values == pytest.approx(whole(graph).values)
+
+
+def test_2_waves_quicken_with_lambda_and_the_smoothest_cuts_the_bridge():
+    path = at(2, 1).graph
+    for k, vector in enumerate(whole(path, Laplacian.COMBINATORIAL).vectors.T):
+        cosine = np.cos(np.pi * k * (np.arange(24) + 0.5) / 24)
+        assert abs(vector @ cosine) == pytest.approx(np.linalg.norm(cosine))
+    club, barbell = at(2, 2).graph, at(2, 3).graph
+    smooth, rough = (signals.sign_changes(club, whole(club).vectors[:, k]) for k in (1, -1))
+    assert smooth < club.edge_count / 2 < rough
+    assert signals.sign_changes(barbell, whole(barbell).vectors[:, 1]) == 1
+
+
+def test_3_low_frequencies_hold_a_picture_but_not_noise_and_high_ones_its_outlines():
+    graph = at(3, 2).graph
+    spectrum, picture = whole(graph), graph.nodes["brightness"].to_numpy()
+    kept = [
+        np.sum(signals.rebuild(spectrum, x, 60) ** 2) / (x @ x)
+        for x in (picture, signals.noise(graph))
+    ]
+    assert kept[0] > 0.6
+    assert kept[1] < 0.2
+    output = np.abs(spectral_filter(spectrum, KERNELS["high-pass"].response(), picture))
+    on_outline = np.isin(np.arange(len(picture)), signals.crossing_edges(graph, picture))
+    assert output[on_outline].mean() > 3 * output[~on_outline].mean()
+
+
+def test_4_order_is_reach_sharp_kernels_cost_more_and_only_a_low_lambda_max_is_unsafe():
+    workspace = at(4, 1)
+    graph, spectrum = workspace.graph, whole(workspace.graph)
+    x, top = signals.impulse(graph, workspace.selected_node), spectrum.values[-1]
+
+    def error(kernel, order, lambda_max=top):
+        response = KERNELS[kernel].response()
+        series = ChebyshevFilter.approximating(response, order, lambda_max)
+        assert not series.apply(laplacian(graph), x)[signals.hops_from(graph, 16) > order].any()
+        return errors_by_order(laplacian(graph), series, x, spectral_filter(spectrum, response, x))[
+            -1
+        ]
+
+    assert (
+        error("heat", 1) > error("heat", 2) > error("heat", 5) < 0.01 < 0.1 < error("band-pass", 5)
+    )
+    assert error("band-pass", 12, 2) < 0.05 < 0.5 < error("band-pass", 12, 0.7 * top)
+
+
+def test_5_parameters_fall_to_one_and_only_the_renormalised_layer_can_be_stacked():
+    graph = at(5, 2).graph
+    steps = derivation(graph, whole(graph), KERNELS["heat"].response(), 3)
+    assert [step.parameters for step in steps.values()] == [34, 4, 2, 1, 1]
+    x = signals.impulse(graph, 16)
+    norms, gradients = norms_by_layer(steps["Single parameter"].apply, x, 10)
+    assert 1.8 < norms[-1] / norms[-2] <= 2
+    assert 1.8 < gradients[0] / gradients[1] <= 2
+    assert (np.diff(norms_by_layer(steps["Renormalised"].apply, x, 20)[0]) <= 0).all()
+
+
+def test_6_four_labels_are_enough_with_edges_and_useless_without():
+    workspace = at(6, 2)
+    run = trained(workspace)
+    assert sorted(run.problem.classes.codes[run.problem.split.train]) == [0, 1, 2, 3]
+    assert run.test_score > 0.8 > 0.4 > trained(workspace, model="mlp").test_score
+    sums, degrees = (
+        Replica(workspace.graph, run).arithmetic(run.snapshots[-1], 2, 0),
+        workspace.graph.degrees,
+    )
+    assert sums.coefficients == pytest.approx(
+        ((degrees[sums.nodes] + 1) * (degrees[0] + 1)) ** -0.5
+    )
+
+
+def test_7_depth_reaches_everyone_blurs_them_and_loses():
+    first, second, third = (at(7, step) for step in (1, 2, 3))
+    assert signals.hops_from(first.graph, first.selected_node).max() <= first.settings.layers
+    top, *_, bottom = second.training().runs[0].snapshots[0].layers.values()
+    a_hat = renormalized(second.graph.adjacency)
+    assert dirichlet_energy(bottom, a_hat) < dirichlet_energy(top, a_hat) / 5
+    assert effective_rank(bottom) < effective_rank(top) / 4
+    assert trained(third, layers=2).test_score > trained(third).test_score + 0.3
+
+
+def test_8_each_head_learns_but_concat_cannot_find_links():
+    assert trained(at(8, 1)).test_score > 0.9
+    assert trained(at(8, 2)).test_score > 0.9 > 0.65 > trained(at(8, 2), head="concat").test_score
+    assert trained(at(8, 3)).test_score > 0.7
+
+
+def test_9_each_global_pooling_collides_the_grouping_matters_and_only_true_clusters_win():
+    pairs = [list(map(worked_example.parse, pair)) for pair in worked_example.PRESETS.values()]
+    for rule in worked_example.GLOBAL_RULES:
+        assert any(
+            len({worked_example.pool_globally(s, rule).value for s in p}) == 1 for p in pairs
+        )
+    text = worked_example.PRESETS["The worked example"][0]
+    one, other = (worked_example.parse(each) for each in (text, worked_example.regrouped(text)))
+    assert worked_example.pool_in_groups(one).value != worked_example.pool_in_groups(other).value
+    total, spectral, random = raced(at(9, 3), ["sum", "spectral", "random"])
+    assert spectral.test_score > max(total.test_score, random.test_score) + 0.1
+
+
+def test_10_diffpool_finds_groups_and_collapses_under_entropy_alone():
+    graph = at(10, 1).graph
+    run = Trainer(lambda generator: Coarsening(graph, COARSENING, generator), COARSENING).finish()
+    truth = classes_of(graph.nodes, graph.target).codes
+    assert normalized_mutual_info_score(truth, run.snapshots[-1].output.argmax(axis=1)) > 0.9
+    (run,) = raced(at(10, 3), ["diffpool"])
+    assert "one cluster takes every node" in collapse_warning(run, run.epoch, [8])
+
+
+def test_10_diffpools_clusters_are_pieces_of_regions_and_tie_with_random_ones():
+    workspace = at(10, 4)
+    assert workspace.settings == at(10, 2).settings
+    total, learned, random = raced(workspace, ["sum", "diffpool", "random"])
+    (level,) = MemberHierarchy(workspace.data, learned, 0)(learned.snapshots[-1])
+    regions = workspace.graph.nodes["region"]
+    assert homogeneity_score(regions, level.membership.argmax(axis=1)) > 0.8
+    assert verdict([total, learned, random]).startswith("No clear difference")
+    assert total.test_score < 0.9 < random.test_score
