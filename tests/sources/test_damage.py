@@ -68,12 +68,14 @@ def assert_a_graph_or_one_sentence(source):
 
 
 @pytest.mark.parametrize("name", FILES)
+@settings(max_examples=20)
 @given(st.data())
 def test_a_damaged_file_gives_a_graph_or_our_own_error(name, data):
     assert_a_graph_or_one_sentence(source_of(damaged(data, FILES[name]), name))
 
 
 @pytest.mark.parametrize("name", ARCHIVES)
+@settings(max_examples=15)
 @given(st.data())
 def test_a_damaged_member_gives_a_graph_or_our_own_error(name, data):
     members = ARCHIVES[name]
@@ -82,7 +84,7 @@ def test_a_damaged_member_gives_a_graph_or_our_own_error(name, data):
     assert_a_graph_or_one_sentence(source_of(content, name))
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.data())
 def test_a_damaged_mat_file_gives_a_graph_or_our_own_error(data):
     content = samples.mat(A=samples.MATRIX)

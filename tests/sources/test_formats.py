@@ -156,6 +156,11 @@ def test_a_dot_cluster_is_a_class():
     assert classes(graph) == ["cluster_a", "cluster_a", "cluster_b"]
 
 
+def test_a_dot_label_is_a_name_and_not_a_class():
+    graph = read('graph { a [label="Ann"]; a -- b }', "g.gv")
+    assert (graph.names, graph.target) == (["Ann", "b"], "")
+
+
 def test_a_drawing_keeps_its_places_with_y_pointing_up():
     assert read(GEXF, "g.gexf").positions.tolist() == [[0, 0], [1, 0], [0, 2]]
     assert read(PAJEK, "g.net").positions.tolist() == [[0.1, -0.1], [0.9, -0.1], [0.5, -0.9]]

@@ -36,6 +36,7 @@ from tests.sources.samples import CLEAN, GML, GRAPHML, NODES, TRIANGLE, classes,
         "Ann\tBob 1.5\nBob Cy\t2\nCy \t Ann\t0.25\n",
         "Ann\tBob\t1.5\nBob Cy 2\nCy\tAnn\t0.25\n",
         f"```csv\n{CLEAN}```\n",
+        "[('Ann', 'Bob', 1.5), ('Bob', 'Cy', 2),\n ('Cy', 'Ann', 0.25)]",
         CLEAN + "Total,,3.75\n",
         CLEAN.replace("source,target,weight", "출발,도착,가중치").encode("cp949"),
         CLEAN.encode("utf-8-sig"),
@@ -221,12 +222,15 @@ def test_all_the_public_files_give_their_known_counts(shared):
 @pytest.mark.parametrize(
     ("content", "names"),
     [
+        ("from_user,to_user\na,b\nb,c\n", ["a", "b", "c"]),
+        ("Year,Origin Airport,Destination Airport\nMay,a,b\nMay,b,c\n", ["a", "b", "c"]),
+        ("BRCA1,BRCA2\nBRCA2,TP53\n", ["BRCA1", "BRCA2", "TP53"]),
         ("protein1,protein2\na,b\nb,c\n", ["a", "b", "c"]),
         (",0,1\n0,a,b\n1,b,c\n", ["a", "b", "c"]),
         ("node1,node2\nnode2,node3\n", ["node1", "node2", "node3"]),
     ],
 )
-def test_numbered_titles_are_a_header_unless_they_are_nodes(content, names):
+def test_a_pair_of_titles_is_a_header_unless_they_are_nodes(content, names):
     assert read(content).names == names
 
 
@@ -275,6 +279,15 @@ def test_spaces_may_take_over_from_tabs_far_down_the_file():
 def test_the_two_sides_of_a_konect_file_are_numbered_apart():
     graph = read("% bip unweighted\n% 3 2 2\n1 1\n1 2\n2 2\n", "out.club")
     assert (graph.node_count, graph.edge_count, graph.self_loops) == (4, 3, 0)
+
+
+def test_a_konect_file_that_says_unweighted_counts_a_repeated_pair_once():
+    assert read("% asym unweighted\n1 2 1 70\n1 2 1 71\n2 3 1 72\n").weights.tolist() == [1, 1]
+
+
+def test_a_gml_file_on_one_line_may_repeat_edges_and_have_odd_keys():
+    content = GML.replace("\n", " ").replace("id 1", "id 1 _my.note NaN")
+    assert named_edges(read(content, "g.gml")) == TRIANGLE
 
 
 def test_a_relation_between_the_two_names_is_not_a_node():

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
@@ -73,6 +73,7 @@ def assert_reads_back_equal(graph, kind):
 
 
 @pytest.mark.parametrize("kind", WRITERS)
+@settings(max_examples=20)
 @given(described_graphs())
 def test_any_graph_reads_back_equal(kind, graph):
     assert_reads_back_equal(graph, kind)

@@ -42,6 +42,9 @@ def read_dot(file: File) -> Records:
             raise file.error(cause, error.lineno) from None
         walk = _Walk(file)
         walk.visit(first.obj_dict, {"node": {}, "edge": {}})
+    if any("label" in record for record in walk.nodes.values()):
+        for name, record in walk.nodes.items():
+            record.setdefault("label", name)
     notes = [f"Read the first of the file's {len(others) + 1:,} graphs."] * bool(others)
     notes += [f"Left out how it is drawn: {listed(sorted(walk.drawing))}."] * bool(walk.drawing)
     is_directed = first.get_type() == "digraph"

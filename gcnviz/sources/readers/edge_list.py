@@ -20,29 +20,21 @@ from gcnviz.sources.readers.cells import (
     key,
     listed,
 )
+from gcnviz.sources.readers.end_titles import named_ends, numbered_ends
 from gcnviz.sources.readers.limits import check_declared, check_lines
 from gcnviz.sources.readers.roles import NONE, Roles, chosen, is_none
 from gcnviz.sources.readers.tables import Rows, Table, read_rows
 from gcnviz.sources.readers.text import File
 
-_NOUN = r"(node|vertex)?(id|name|label)?"
-_END_NAMES = [
-    (re.compile(f"{_NOUN}({start}){_NOUN}"), re.compile(f"{_NOUN}({end}){_NOUN}"))
-    for start, end in [
-        ("source|src|from|origin|start|sender", "target|dst|dest|destination|to|end|receiver"),
-        ("parent", "child"),
-        ("head", "tail"),
-        ("citing", "cited"),
-    ]
-]
-_NUMBERED_ENDS = re.compile(
-    r"(node|vertex|v|x|id|gene|protein|person|user|character|name|item)[12ab]"
-)
 # networkx ends each row with the edge's data: 0 1 {'weight': 4}
 _NETWORKX_DATA = re.compile(r"^([^{\n]*[ ,\t])\{('.*|)\}(?=\r?$)", re.MULTILINE)
 _NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,)]+)")
+# Python prints a list of edges as [(0, 1), (1, 2)].
+_PAIR = r"[(\[]([^()\[\],\n]++,[^()\[\]\n]++)[)\]]"
+_PRINTED_PAIRS = re.compile(rf"\s*+\[??(?:[\s,]*+{_PAIR})++[\s,\]]*+")
 # What SNAP, KONECT and Network Repository say in a comment at the top.
 _SAYS_DIRECTED = re.compile(r"^[#%] ?(asym|directed)\b", re.IGNORECASE | re.MULTILINE)
+_SAYS_UNWEIGHTED = re.compile(r"\s*% ?\w+ unweighted\b")
 _SAYS_TWO_SIDES = re.compile(r"\s*% ?bip\b")
 _NOT_A_WEIGHT = re.compile(
     r"(id|key|index|class|label|type|sign|group|layer|relation|year|month|week|day|book|season)$"
@@ -54,14 +46,16 @@ WEIGHT_NAMES = ("weight", "weights", "edgeweight", "value", "strength", "score",
 def read_edge_rows(file: File, roles: Roles) -> Rows:
     def is_header(row: list[str]) -> bool:
         asked = {key(name) for name in (roles.start, roles.end) if not name.isdigit()} - {""}
-        numbered = [title for title in row if _NUMBERED_ENDS.fullmatch(key(title))]
+        numbered = numbered_ends(row)
         # node1,node2 is a header, unless it is the first edge among nodes with such names.
-        is_numbered = [key(title)[-1] for title in numbered] in (["1", "2"], ["a", "b"]) and (
-            len(re.findall(rf"\b{re.escape(numbered[0][:-1])}[\dab]+\b", file.opening)) <= 2
-        )
+        kin = numbered and re.findall(rf"\b{re.escape(numbered[0][:-1])}[\dab]+\b", file.opening)
+        is_numbered = kin is not None and len(kin) <= 2
         is_pandas = row[:3] == ["", "0", "1"]
         return bool(named_ends(row) or is_numbered or is_pandas or asked & set(map(key, row)))
 
+    if _PRINTED_PAIRS.match(file.opening) and _PRINTED_PAIRS.fullmatch(file.text):
+        pairs = (re.sub(r"(^|,) ?'|'(?=,|$)", r"\1", each) for each in re.findall(_PAIR, file.text))
+        return read_rows(File(file.name, "\n".join(pairs).encode(errors="replace")), is_header)
     if not _NETWORKX_DATA.search(file.opening):
         return read_rows(file, is_header)
     check_lines(file)
@@ -138,14 +132,6 @@ def read_weights(file: File, cells: pd.Series, *, by_line: bool = True) -> Float
     return np.asarray(numbers)
 
 
-def named_ends(titles: list[str]) -> tuple[str, str] | None:
-    for patterns in _END_NAMES:
-        start, end = (next((t for t in titles if p.fullmatch(key(t))), None) for p in patterns)
-        if start and end:
-            return start, end
-    return None
-
-
 def end_columns(table: Table, roles: Roles) -> tuple[str, str]:
     """The table has two columns at least."""
     titles = list(table.cells)
@@ -165,6 +151,8 @@ def weight_column(table: Table, roles: Roles, ends: tuple[str, str]) -> str | No
         if weight in ends:
             raise table.file.error(f"would have {weight!r} as an end and as the weight; change one")
         return weight
+    if _SAYS_UNWEIGHTED.match(table.file.opening):
+        return None
     others = [title for title in titles if title not in ends]
     named = column_named(others, WEIGHT_NAMES)
     if named and (key(named) in WEIGHT_NAMES[:3] or is_numeric(table.cells[named])):
@@ -179,11 +167,8 @@ def _guessed_ends(table: Table) -> tuple[str, str]:
     # An untitled first column is the row number that R and pandas write.
     if table.has_header and len(columns) > 2 and columns[0] == "column 1":
         columns = columns[1:]
-    numbered = [column for column in columns if _NUMBERED_ENDS.fullmatch(key(column))]
-    if ends := named_ends(columns):
+    if ends := named_ends(columns) or numbered_ends(columns):
         return ends
-    if len(numbered) == 2:
-        return numbered[0], numbered[1]
     if len(columns) > 2 and not is_numeric(table.cells[columns[2]]):
         # In "Ann knows Bob", the middle word is never a node and the last one often is.
         first, middle, last = (set(table.cells[column].head(10_000)) for column in columns[:3])

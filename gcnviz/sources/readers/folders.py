@@ -13,7 +13,7 @@ from gcnviz.sources.readers.archives import (
     unpacked,
 )
 from gcnviz.sources.readers.cells import listed
-from gcnviz.sources.readers.edge_list import named_ends
+from gcnviz.sources.readers.end_titles import named_ends
 from gcnviz.sources.readers.formats import FORMATS
 from gcnviz.sources.readers.node_tables import is_node_header
 from gcnviz.sources.readers.roles import chosen, is_none

@@ -18,7 +18,8 @@ def read_gml(file: File) -> Records:
     text = re.sub(rf"{_STRING}|#.*|[-+\w.]+", _mended, file.unix_text())
     is_directed = re.search(r"\bdirected\s+1\b", re.sub(_STRING, "", text)) is not None
     # Otherwise networkx refuses a repeated edge, and forgets which way each one was listed.
-    text = re.sub(START, r"\g<0> multigraph 1 directed 1 ", text, count=1)
+    head = rf"\A(?:{_STRING}|[^\"\[])*?\bgraph\s*\["
+    text = re.sub(head, r"\g<0> multigraph 1 directed 1 ", text)
     with file.parsed_as("GML"):
         try:
             graph = nx.parse_gml(text, label="id")
@@ -41,5 +42,7 @@ def _mended(found: re.Match[str]) -> str:
         return word.lower()
     if word.lower().lstrip("+-") in ("nan", "inf"):
         return f'"{word}"'
+    if re.match(r"_*[A-Za-z]", word):
+        return re.sub(r"[-+.]", "_", word.lstrip("_"))
     # It reads 2e+06, which has no point, as 2.
     return re.sub(r"^([-+]?\d+)(?=[eE][-+]?\d)", r"\1.0", word) if "e" in word.lower() else word

@@ -78,7 +78,7 @@ class Legend(BaseModel):
         return {"columns": self.edges.typed(cells), **kept}
 
     def described(self, graph: Graph, cells: pd.DataFrame) -> Graph:
-        """Give the nodes their columns. The legend may have been edited, so its roles are checked."""
+        """Give the nodes their columns, and each role whose column is there."""
         if self.width:
             rows = cells.get(self.vectors, pd.Series("", cells.index, dtype=str))
             if (matrix := matrix_of_cells(rows, self.width)) is not None:

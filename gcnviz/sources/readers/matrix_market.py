@@ -50,7 +50,8 @@ def read_matrix_market(file: File) -> Graph:
     # Repositories bend the banner, so SciPy gets one that agrees with the rows. As "general", a
     # symmetric file that lists both triangles does not have its weights doubled.
     body = _COMMENT.sub("", body) if "%" in body else body
-    is_pattern = len(body.lstrip()[:200].partition("\n")[0].split()) == 2
+    width = len(body.lstrip()[:200].partition("\n")[0].split())
+    is_pattern = width == 2
     layout = f"coordinate {'pattern' if is_pattern else 'real'} general"
     comments = "%\n" * (head[0].count("\n") - 2)
     plain = (
@@ -76,4 +77,5 @@ def read_matrix_market(file: File) -> Graph:
         np.c_[matrix.row, matrix.col][kept],
         None if is_pattern else matrix.data[kept],
         directed=not (is_listed_once or is_mirrored),
+        notes=["Left out the numbers after the third on each row."] * (width > 3),
     )

@@ -16,7 +16,7 @@ from gcnviz.sources.readers.cells import (
     key,
     listed,
 )
-from gcnviz.sources.readers.edge_list import named_ends
+from gcnviz.sources.readers.end_titles import named_ends
 from gcnviz.sources.readers.matrices import graph_of_matrix
 from gcnviz.sources.readers.tables import Rows
 

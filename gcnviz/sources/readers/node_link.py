@@ -5,7 +5,7 @@ from typing import Any
 
 from gcnviz.graphs.conventions import MAX_EDGES, MAX_NODES
 from gcnviz.sources.readers.cells import column_named
-from gcnviz.sources.readers.edge_list import named_ends
+from gcnviz.sources.readers.end_titles import named_ends
 from gcnviz.sources.readers.limits import check_declared
 from gcnviz.sources.readers.records import Edge, Fact, Node, Records, records_of
 from gcnviz.sources.readers.text import EXPORT_AGAIN, File
@@ -29,8 +29,10 @@ def read_json(file: File) -> Records:
             raise file.error(cause, error.lineno) from None
         graph, described, links = _parts(file, document)
         nodes = _nodes(described)
-        edges = _edges(file, links, nodes)
-        return records_of(file, nodes, edges, is_directed=graph.get("directed") is True)
+        edges, notes = _edges(file, links, nodes)
+        return records_of(
+            file, nodes, edges, is_directed=graph.get("directed") is True, notes=notes
+        )
 
 
 def _parts(file: File, document: Any) -> tuple[dict[str, Any], Any, list[Any]]:
@@ -89,14 +91,16 @@ def _nodes(described: Any) -> list[Node]:
     return [(_name(record.pop(title, place)), record) for place, record in enumerate(records)]
 
 
-def _edges(file: File, links: list[Any], nodes: list[Node]) -> list[Edge]:
+def _edges(file: File, links: list[Any], nodes: list[Node]) -> tuple[list[Edge], list[str]]:
     records, ends = [_flat(link) for link in links], []
     for number, record in enumerate(records, start=1):
         if not (titles := _ends(record)) or None in (record[titles[0]], record[titles[1]]):
             raise file.error(f"at edge {number} lacks a source or a target; give each edge both")
         ends += [record.pop(title) for title in titles]
     names = _resolved(ends, nodes)
-    return list(zip(names[::2], names[1::2], records, strict=True))
+    is_by_place = any(isinstance(e, int) and str(e) != n for e, n in zip(ends, names, strict=True))
+    notes = ["Read the edges' ends as places in the list of nodes, from 0."] * is_by_place
+    return list(zip(names[::2], names[1::2], records, strict=True)), notes
 
 
 def _resolved(ends: list[Any], nodes: list[Node]) -> list[Any]:
