@@ -32,13 +32,8 @@ QUERY, SWITCH = "epochs=100000", "Mark the mistakes"
 
 class Student:
     def __init__(self, socket, frames):
-        self.socket, self.frames, self.switch, self.is_on, self.drawings = (
-            socket,
-            frames,
-            None,
-            True,
-            [],
-        )
+        self.socket, self.frames = socket, frames
+        self.switch, self.is_on, self.drawings = None, True, []
 
     def run_script(self):
         message = BackMsg()
@@ -127,7 +122,7 @@ def run():
                 f"  round {number}: epochs a second {spread([*rates, own_rate])}, "
                 f"frames a second {spread(frames)}\n"
                 f"    clicks {middle:.0f} ms, 95th percentile {high:.0f} ms; "
-                f"in the browser, to the new picture, {spread(np.multiply(own_clicks, 1000), ' ms')}\n"
+                f"in the browser {spread(np.multiply(own_clicks, 1000), ' ms')}\n"
                 f"    server {full:,.0f} MB; 3 s after all have left {busy:.0f}% of a core, "
                 f"and a minute later {megabytes(server):,.0f} MB"
             )

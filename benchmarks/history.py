@@ -21,8 +21,7 @@ def run():
             trainer.step()
             most = max(most, len(history.snapshots) * history.snapshots[0].size)
             if history.epoch in (EPOCHS // 10, EPOCHS // 2, EPOCHS):
-                print(
-                    f"  epoch {history.epoch:6,}: the process has grown by {megabytes(process) - before:.0f} MB"
-                )
+                growth = megabytes(process) - before
+                print(f"  epoch {history.epoch:6,}: the process has grown by {growth:.0f} MB")
     print(f"  snapshots took {most / 1e6:.0f} MB at most, and {len(history.snapshots)} are kept")
     print(f"  every epoch would take {EPOCHS * history.snapshots[0].size / 1e6:,.0f} MB")

@@ -32,6 +32,5 @@ def run():
     for name, (points, _) in rounds[0].items():
         seconds = spread([each[name][1] for each in rounds], " s")
         print(f"  {name:16}{seconds:30}nearest ten of its class {purity(points, codes):.0%}")
-    print(
-        f"  ratio           {spread([each['spring_layout'][1] / each['gcnviz'][1] for each in rounds])}"
-    )
+    ratios = [each["spring_layout"][1] / each["gcnviz"][1] for each in rounds]
+    print(f"  ratio           {spread(ratios)}")

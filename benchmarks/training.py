@@ -90,9 +90,7 @@ def one_round(*key):
 
 
 def run():
-    print(
-        f"\nAn epoch with evaluation, one thread: median of {ROUNDS} alternating rounds, and the range"
-    )
+    print(f"\nAn epoch with evaluation, one thread: median and range of {ROUNDS} rounds in turn")
     for name, pooling in CASES:
         contenders = [OURS, TUNED] if name == LARGE else [OURS, PLAIN, TUNED]
         with ExitStack() as stack:
@@ -113,6 +111,5 @@ def run():
         print(f"  {name} {pooling or ''}")
         for k, contender in enumerate(contenders):
             ratio = f"{spread(rounds[:, k, 0] / rounds[:, 0, 0])} times ours" * (k > 0)
-            print(
-                f"    {contender:24}{spread(rounds[:, k, 0], ' ms'):30}{rounds[-1, k, 1]:7,.0f} MB  {ratio}"
-            )
+            time, memory = spread(rounds[:, k, 0], " ms"), rounds[-1, k, 1]
+            print(f"    {contender:24}{time:30}{memory:7,.0f} MB  {ratio}")

@@ -36,7 +36,8 @@ def test_hovering_a_cluster_of_my_graph_lights_its_members_alone(visitor):
     picture, (one, other) = visitor.settle().picture("Spectral"), cluster_colours(2)
     members, strangers = visitor.spots(picture, one), visitor.spots(picture, other)
     assert len(members) == len(strangers) == 9
-    visitor.page.mouse.move(*members[0])
+    # The tooltip opens upwards, so from the highest node it hides no other.
+    visitor.page.mouse.move(*min(members, key=lambda spot: spot[1]))
     assert visitor.settle().spots(picture, other) == []
     assert len(visitor.spots(picture, one)) >= 8
 

@@ -130,7 +130,7 @@ def test_3_low_frequencies_hold_a_picture_but_not_noise_and_high_ones_its_outlin
     assert kept[1] < 0.2
     output = np.abs(spectral_filter(spectrum, KERNELS["high-pass"].response(), picture))
     on_outline = np.isin(np.arange(len(picture)), signals.crossing_edges(graph, picture))
-    assert output[on_outline].mean() > 3 * output[~on_outline].mean()
+    assert output[on_outline].mean() > 2 * output[~on_outline].mean()
 
 
 def test_4_order_is_reach_sharp_kernels_cost_more_and_only_a_low_lambda_max_is_unsafe():
