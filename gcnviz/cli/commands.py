@@ -48,7 +48,7 @@ def serve(
     data_dir: DataDir = None,
 ) -> None:
     """Open the app in the browser."""
-    from gcnviz.ui.app import Launch
+    from gcnviz.ui.launch import Launch
     from gcnviz.ui.server import run
 
     launch = Launch.of(source_of(source, nodes, assignments), data_dir, lessons)

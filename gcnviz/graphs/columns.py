@@ -101,7 +101,7 @@ def given_features(graph: Graph, settings: Settings) -> csr_array:
     columns = [
         _encode(graph.nodes[name]) for name in graph.feature_columns if name not in predicted
     ]
-    return csr_array(hstack([matrix, *columns]), dtype=np.float32)
+    return csr_array(hstack([matrix, *columns]) if columns else matrix, dtype=np.float32)
 
 
 def model_input(graph: Graph, settings: Settings) -> csr_array:

@@ -4,6 +4,7 @@ All of them draw from a generator of their own, never from torch's global one, s
 process cannot disturb each other.
 """
 
+import numpy as np
 import torch
 from torch import Generator, Tensor, nn
 
@@ -81,5 +82,19 @@ class Dropout(nn.Module):
         return self._drop(features)
 
     def _drop(self, values: Tensor) -> Tensor:
-        chances = torch.rand(values.shape, generator=self.generator, device=values.device)
-        return values * chances.ge_(self.rate).div_(1 - self.rate)
+        mask = _random_mask(values.shape, self.rate, self.generator).div_(1 - self.rate)
+        return values * mask if values.requires_grad else mask.mul_(values)
+
+
+def _random_mask(shape: torch.Size, rate: float, generator: Generator) -> Tensor:
+    """Ones, with a share `rate` of zeros.
+
+    On a CPU torch takes longer to draw a mask than to convolve with it, so it only seeds NumPy,
+    whose every draw is cut into four numbers of 16 bits.
+    """
+    if generator.device.type != "cpu":
+        return torch.rand(shape, generator=generator, device=generator.device).ge_(rate)
+    seed, count = int(torch.randint(2**62, (), generator=generator)), shape.numel()
+    chances = np.random.SFC64(seed).random_raw(-(-count // 4)).view(np.uint16)[:count]
+    mask = np.greater_equal(chances, round(rate * 2**16), out=np.empty(count, np.float32))
+    return torch.from_numpy(mask).view(shape)

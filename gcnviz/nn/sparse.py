@@ -12,12 +12,13 @@ from torch.nn.functional import embedding_bag
 
 @dataclass(frozen=True, eq=False)
 class _Rows:
-    """The pattern of a CSR matrix."""
+    """A matrix in CSR form."""
 
+    values: Tensor
     columns: Tensor
     starts: Tensor
 
-    def times(self, values: Tensor, dense: Tensor) -> Tensor:
+    def times(self, dense: Tensor) -> Tensor:
         # A row of the product is a weighted bag of rows of `dense`, and on a CPU this kernel is
         # several times faster than torch.sparse.mm.
         return embedding_bag(
@@ -25,40 +26,50 @@ class _Rows:
             dense.contiguous(),
             self.starts,
             mode="sum",
-            per_sample_weights=values,
+            per_sample_weights=self.values,
             include_last_offset=True,
         )
 
 
 @dataclass(frozen=True, eq=False)
 class SparseMatrix:
-    """`matrix @ dense` works as for a tensor. The transpose's pattern is built once."""
+    """`matrix @ dense` works as for a tensor. The transpose, which gradients need, is built once.
 
-    values: Tensor
+    `order` has the place among the matrix's values of each of the transpose's.
+    """
+
     shape: tuple[int, int]
     rows: _Rows
-    transposed_rows: _Rows
-    transposed_order: Tensor
+    transposed: _Rows
+    order: Tensor
 
     @classmethod
     def of(cls, matrix: csr_array, device: torch.device | str = "cpu") -> Self:
         def indices(array: Any) -> Tensor:
-            return torch.tensor(array, dtype=torch.int64, device=device)
+            return torch.tensor(array, dtype=torch.int32, device=device)
 
         places = csr_array((np.arange(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
         flipped = places.T.tocsr()
+        values = torch.tensor(matrix.data, dtype=torch.float32, device=device)
+        order = indices(flipped.data)
         return cls(
-            torch.tensor(matrix.data, dtype=torch.float32, device=device),
             matrix.shape,
-            _Rows(indices(matrix.indices), indices(matrix.indptr)),
-            _Rows(indices(flipped.indices), indices(flipped.indptr)),
-            indices(flipped.data),
+            _Rows(values, indices(matrix.indices), indices(matrix.indptr)),
+            _Rows(values[order], indices(flipped.indices), indices(flipped.indptr)),
+            order,
         )
 
+    @property
+    def values(self) -> Tensor:
+        return self.rows.values
+
     def with_values(self, values: Tensor) -> Self:
-        return replace(self, values=values)
+        transposed = replace(self.transposed, values=values.index_select(0, self.order))
+        return replace(self, rows=replace(self.rows, values=values), transposed=transposed)
 
     def __matmul__(self, dense: Tensor) -> Tensor:
+        if not torch.is_grad_enabled():
+            return self.rows.times(dense.detach())
         product: Tensor = _Product.apply(dense, self)  # type: ignore[no-untyped-call]
         return product
 
@@ -68,14 +79,12 @@ class _Product(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, dense: Tensor, matrix: SparseMatrix) -> Tensor:
-        context.matrix = matrix
-        return matrix.rows.times(matrix.values, dense.detach())
+        context.transposed = matrix.transposed
+        return matrix.rows.times(dense.detach())
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        matrix: SparseMatrix = context.matrix
-        values = matrix.values.index_select(0, matrix.transposed_order)
-        return matrix.transposed_rows.times(values, gradient), None
+        return context.transposed.times(gradient), None
 
 
 Matrix = Tensor | SparseMatrix
@@ -85,4 +94,4 @@ def as_matrix(array: csr_array, device: torch.device | str = "cpu") -> Matrix:
     """Keep a mostly empty matrix sparse, and make any other a plain tensor."""
     if array.nnz < 0.25 * array.shape[0] * array.shape[1]:
         return SparseMatrix.of(array, device)
-    return torch.tensor(array.toarray(), dtype=torch.float32, device=device)
+    return torch.as_tensor(array.toarray(), dtype=torch.float32, device=device)

@@ -81,7 +81,7 @@ class Recorder:
             None if output is None else self._rows(output, "The output"),
             None if loss is None else float(loss.detach() if isinstance(loss, Tensor) else loss),
             self._weights(),
-            [gradient_norm(module) for module in self._modules.values()],
+            [gradient_norm(module.parameters()) for module in self._modules.values()],
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -170,6 +170,7 @@ def _restore_checkpoint(
     moments = {name: members.get(each, "f") for name, each in stored.moments.items()}
     for key, moment in moments.items():
         kind, name = key.split("/", 1)
+        require(kind in ("step", "exp_avg", "exp_avg_sq"), key)
         require(moment.shape == (() if kind == "step" else weights[name].shape), key)
     return Checkpoint(
         moments, members.get(stored.generator, "u", None), stored.sampler, stored.start

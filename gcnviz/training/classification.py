@@ -2,8 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import torch
-from torch.nn.functional import cross_entropy
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes, classes_of
@@ -57,15 +55,23 @@ def classification_problem(
     return Problem(metric, split, classes, baselines={"majority": baseline}, notes=tuple(notes))
 
 
-def measure(problem: Problem, scores: Floats, class_weights: torch.Tensor | None = None) -> Metrics:
+def measure(problem: Problem, scores: Floats, class_weights: Floats | None = None) -> Metrics:
     """Cross-entropy and the problem's metric on each part of the split."""
     loss, score = {}, {}
     for part, rows in problem.split.parts().items():
-        logits, truth = scores[rows], problem.classes.codes[rows]
-        loss[part] = cross_entropy(
-            torch.from_numpy(logits), torch.from_numpy(truth), class_weights
-        ).item()
-        score[part] = _SCORES[problem.metric](
-            confusion(truth, logits.argmax(axis=1), logits.shape[1])
-        )
+        logits, truth = scores.take(rows, axis=0), problem.classes.codes[rows]
+        predicted = logits.argmax(axis=1)
+        losses = _cross_entropies(logits, truth, predicted)
+        weights = None if class_weights is None else class_weights[truth]
+        loss[part] = float(losses.mean() if weights is None else losses @ weights / weights.sum())
+        score[part] = _SCORES[problem.metric](confusion(truth, predicted, logits.shape[1]))
     return Metrics(loss, score)
+
+
+def _cross_entropies(logits: Floats, truth: Integers, predicted: Integers) -> Floats:
+    """log Σ exp(z) − z_true for each row. torch's is slow along an axis as short as the classes."""
+    rows = np.arange(len(logits))
+    with np.errstate(invalid="ignore", over="ignore"):  # The trainer reports a diverged loss.
+        shifted = logits - logits[rows, predicted][:, None]
+        totals = np.exp(shifted) @ np.ones(logits.shape[1], logits.dtype)
+        return np.asarray(np.log(totals) - shifted[rows, truth])

@@ -53,6 +53,5 @@ class EdgeClassification:
     def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         scores, layers = self.model(*self._inputs, self._pairs)
         output = to_array(scores)
-        return measure(self.problem, output, self._weights.cpu()), Snapshot(
-            epoch, output, named_layers(layers)
-        )
+        metrics = measure(self.problem, output, to_array(self._weights))
+        return metrics, Snapshot(epoch, output, named_layers(layers))

@@ -11,7 +11,6 @@ from gcnviz.nn.sparse import Matrix, SparseMatrix, as_matrix
 from gcnviz.settings import Model, Settings, Task
 from gcnviz.spectral.propagation import RULES
 from gcnviz.training.link_split import split_links
-from gcnviz.training.objective import to_array
 
 
 def message_graph(graph: Graph, settings: Settings) -> Graph:
@@ -41,4 +40,5 @@ def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix
 
 
 def named_layers(layers: list[Tensor]) -> dict[str, Floats]:
-    return {f"Layer {k}": to_array(layer) for k, layer in enumerate(layers, start=1)}
+    """Nothing else holds an evaluation's outputs, so they need no copy."""
+    return {f"Layer {k}": layer.numpy(force=True) for k, layer in enumerate(layers, start=1)}

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 from scipy.sparse import csr_array
-from scipy.stats import rankdata
-from sklearn.metrics import average_precision_score
 from torch import Generator, Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
@@ -18,16 +16,10 @@ from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import named_layers, network_inputs
 from gcnviz.training.link_split import oriented_at_random, split_links
 from gcnviz.training.objective import to_array
+from gcnviz.training.ranking import auc, average_precision
 from gcnviz.training.run import Metrics, Problem, Snapshot
 
 _PAIRS_AT_ONCE = 2000
-
-
-def auc(is_edge: Integers, scores: Floats) -> float:
-    """The chance that an edge outscores a non-edge, a tie counting half (Mann and Whitney)."""
-    edges = int(is_edge.sum())
-    wins = rankdata(scores)[is_edge == 1].sum() - edges * (edges + 1) / 2
-    return float(wins / (edges * (len(scores) - edges)))
 
 
 def untrained_scores(graph: Graph, features: csr_array, pairs: Integers) -> dict[str, Floats]:
@@ -58,9 +50,7 @@ class LinkPrediction:
             Classes(links.is_edge, ("no edge", "edge")),
             pairs=links.pairs,
             baselines={name: auc(truth, scores) for name, scores in rules.items()},
-            baseline_precisions={
-                k: float(average_precision_score(truth, v)) for k, v in rules.items()
-            },
+            baseline_precisions={name: average_precision(truth, s) for name, s in rules.items()},
         )
         self.model = EdgeNetwork(self._inputs[0].shape[1], 1, settings, generator)
         self.first_layer = self.model.stack.convolutions[0]

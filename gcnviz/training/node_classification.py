@@ -18,7 +18,6 @@ from gcnviz.training.classification import (
     measure,
 )
 from gcnviz.training.inputs import named_layers, network_inputs
-from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Snapshot
 from gcnviz.training.splits import split_nodes
 
@@ -53,5 +52,5 @@ class NodeClassification:
 
     def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         scores, layers = self.model(*self._inputs)
-        output = to_array(scores)
+        output = scores.numpy(force=True)
         return measure(self.problem, output), Snapshot(epoch, output, named_layers(layers))

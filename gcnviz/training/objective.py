@@ -1,7 +1,7 @@
 """What the training loop needs from a task."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -38,9 +38,9 @@ class Sampling(Protocol):
     rng: np.random.Generator
 
 
-def gradient_norm(layer: nn.Module) -> float:
-    """The norm of all the layer's gradients together, or NaN if it has none."""
-    norms = [each.grad.norm().item() for each in layer.parameters() if each.grad is not None]
+def gradient_norm(weights: Iterable[Tensor]) -> float:
+    """The norm of all their gradients together, or NaN if they have none."""
+    norms = [torch.linalg.vector_norm(w.grad).item() for w in weights if w.grad is not None]
     return math.hypot(*norms) if norms else math.nan
 
 

@@ -5,11 +5,16 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from gcnviz.errors import UserError
 from gcnviz.training.run import Checkpoint, Run
-from gcnviz.training.trainer import Trainer
 from gcnviz.training.turns import Account
+
+if TYPE_CHECKING:
+    from gcnviz.training.trainer import Trainer
+
+Build = Callable[[], Sequence["Trainer"]]
 
 SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf}
 """Epochs a second, by the name on the control."""
@@ -23,9 +28,7 @@ class Player:
 
     can_train = True
 
-    def __init__(
-        self, build: Callable[[], Sequence[Trainer]], is_watching: Callable[[], bool] = lambda: True
-    ) -> None:
+    def __init__(self, build: Build, is_watching: Callable[[], bool] = lambda: True) -> None:
         self._build, self._is_watching = build, is_watching
         start = time.thread_time()
         self._trainers = build()
@@ -89,7 +92,7 @@ class Player:
         with self._stepping:
             return self._trainers[0].run.copy(), self._trainers[0].checkpoint()
 
-    def amend(self, build: Callable[[], Sequence[Trainer]]) -> bool:
+    def amend(self, build: Build) -> bool:
         """Let other trainers carry on the runs, playing or not. Return whether they could."""
         successors = build()
         with self._stepping:

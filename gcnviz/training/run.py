@@ -133,20 +133,23 @@ class Run:
 
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)
+        chosen_before, stride_before = self.chosen_epoch, self.stride
         if self.has_new_labels or self._is_best(metrics):
             self.chosen_epoch, self.has_new_labels = snapshot.epoch, False
+
         # Evenly spaced epochs are kept, with the chosen and the last, and the spacing doubles.
         room = min(max(self._budget // max(snapshot.size, 1), 3), _MOST_SNAPSHOTS)
         while snapshot.epoch // self.stride + 3 > room and self.stride <= snapshot.epoch:
             self.stride *= 2
-        self.snapshots = [
-            *(
-                kept
-                for kept in self.snapshots
-                if kept.epoch % self.stride == 0 or kept.epoch == self.chosen_epoch
-            ),
-            snapshot,
+        # Only the last, and what follows the one chosen before, can have lost its place.
+        since = chosen_before if self.chosen_epoch != chosen_before else snapshot.epoch - 1
+        settled = _place_of(since, self.snapshots) * (self.stride == stride_before)
+        stay = [
+            kept
+            for kept in self.snapshots[settled:]
+            if kept.epoch % self.stride == 0 or kept.epoch == self.chosen_epoch
         ]
+        self.snapshots = [*self.snapshots[:settled], *stay, snapshot]
 
     def copy(self) -> Self:
         """Return a run that can go on without changing this one."""
@@ -167,15 +170,13 @@ class Run:
         kept = self.snapshots
         if epoch is None:
             return kept[-1]
-        after = bisect_left(kept, epoch, key=lambda snapshot: snapshot.epoch)
+        after = _place_of(epoch, kept)
         return min(kept[max(after - 1, 0) : after + 1], key=lambda near: abs(near.epoch - epoch))
 
     def epoch_after(self, epoch: int) -> int:
         """Return the next epoch that is kept, or the last."""
         kept = self.snapshots
-        return kept[
-            min(bisect_left(kept, epoch + 1, key=lambda each: each.epoch), len(kept) - 1)
-        ].epoch
+        return kept[min(_place_of(epoch + 1, kept), len(kept) - 1)].epoch
 
     def _is_best(self, metrics: Metrics) -> bool:
         """The best validation score wins, and the lower validation loss breaks a tie."""
@@ -188,3 +189,8 @@ class Run:
             (each.score["validation"], -each.loss["validation"]) for each in (metrics, chosen)
         )
         return new > best
+
+
+def _place_of(epoch: int, snapshots: Sequence[Snapshot]) -> int:
+    """The place of the first snapshot from `epoch` on."""
+    return bisect_left(snapshots, epoch, key=lambda snapshot: snapshot.epoch)

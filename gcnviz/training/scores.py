@@ -6,12 +6,12 @@ from statistics import fmean, pstdev
 from typing import Any
 
 import torch
-from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
 from gcnviz.settings import Settings, Task
+from gcnviz.training.ranking import average_precision
 from gcnviz.training.run import Run
 from gcnviz.training.tasks import trainer_for
 from gcnviz.training.trainer import Trainer
@@ -57,7 +57,7 @@ def average_precisions(run: Run) -> dict[str, float]:
         return {}
     problem, test = run.problem, run.problem.split.test
     scores = run.snapshot_near(run.chosen_epoch).output[test, 0]
-    own = float(average_precision_score(problem.classes.codes[test], scores))
+    own = average_precision(problem.classes.codes[test], scores)
     return {"model": own, **problem.baseline_precisions}
 
 

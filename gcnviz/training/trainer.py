@@ -2,15 +2,17 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 import torch
 
 from gcnviz.errors import UserError
+from gcnviz.nn.layers import Dropout
 from gcnviz.nn.networks import ConvolutionStack
 from gcnviz.settings import Settings
+from gcnviz.training.adam import Adam
 from gcnviz.training.objective import Objective, Sampling, gradient_norm, load_weights, to_array
 from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Run
 
@@ -28,20 +30,13 @@ class Trainer:
         self.settings, self._generator = settings, generator
         self.objective = build(generator)
 
-        decayed = set(self.objective.first_layer.parameters())
-        parameters = list(self.objective.model.parameters())
-        groups: list[dict[str, Any]] = [
-            {
-                "params": [p for p in parameters if p in decayed],
-                "weight_decay": settings.weight_decay,
-            },
-            {"params": [p for p in parameters if p not in decayed]},
-        ]
-        self._optimizer = torch.optim.Adam(groups, lr=settings.learning_rate)
+        self._adam = Adam(self.objective.model, self.objective.first_layer, settings)
         self.run = Run(settings, self.objective.problem, budget)
         self._start = 0
         stack = getattr(self.objective.model, "stack", None)
-        self._layers = list(stack.convolutions) if isinstance(stack, ConvolutionStack) else []
+        layers = list(stack.convolutions) if isinstance(stack, ConvolutionStack) else []
+        self._layers = [list(layer.parameters()) for layer in layers]
+        self._dropouts = [m for m in self.objective.model.modules() if isinstance(m, Dropout)]
         self._probe_gradients()
         self._record(0)
 
@@ -70,31 +65,22 @@ class Trainer:
         self.resume(earlier.run, earlier.checkpoint())
 
     def checkpoint(self) -> Checkpoint:
-        moments = {
-            f"{kind}/{name}": to_array(value)
-            for name, weights in self.objective.model.named_parameters()
-            for kind, value in self._optimizer.state.get(weights, {}).items()
-        }
         sampler = (
             self.objective.rng.bit_generator.state if isinstance(self.objective, Sampling) else None
         )
-        return Checkpoint(moments, self._generator.get_state().numpy(), sampler, self._start)
+        generator = self._generator.get_state().numpy()
+        return Checkpoint(self._adam.moments(), generator, sampler, self._start)
 
     def resume(self, run: Run, checkpoint: Checkpoint) -> None:
         """Go on from the last epoch of `run`, and add to its history."""
-        model = self.objective.model
-        parameters, weights = dict(model.named_parameters()), run.snapshots[-1].weights
-        if {k: tuple(v.shape) for k, v in parameters.items()} != {
-            k: v.shape for k, v in weights.items()
-        }:
+        weights = run.snapshots[-1].weights
+        shapes = {name: tuple(each.shape) for name, each in self._adam.weights.items()}
+        if shapes != {name: each.shape for name, each in weights.items()}:
             raise UserError(
                 "The saved weights do not fit the saved settings; change a setting to start afresh."
             )
-        load_weights(model, weights)
-        for key, moment in checkpoint.moments.items():
-            kind, name = key.split("/", 1)
-            device = "cpu" if kind == "step" else parameters[name].device
-            self._optimizer.state[parameters[name]][kind] = torch.tensor(moment, device=device)
+        load_weights(self.objective.model, weights)
+        self._adam.restore(checkpoint.moments)
         self._restore_randomness(checkpoint)
         run.amend(self.settings, self.objective.problem)
         self.run, self._start = run, checkpoint.start
@@ -102,11 +88,8 @@ class Trainer:
     def step(self) -> None:
         """Train for one epoch and record it. If the loss diverges, the history stays as it was."""
         start = time.perf_counter()
-        self.objective.model.train()
         for loss in self.objective.losses():
-            self._optimizer.zero_grad()
-            torch.autograd.backward(loss)
-            self._optimizer.step()
+            self._adam.descend(loss)
         self._record(self.run.epoch + 1)
         self.run.seconds += time.perf_counter() - start
 
@@ -129,16 +112,27 @@ class Trainer:
         if isinstance(self.objective, Sampling) and checkpoint.sampler:
             self.objective.rng.bit_generator.state = dict(checkpoint.sampler)
 
+    @contextmanager
+    def _evaluating(self) -> Iterator[None]:
+        """Only dropout has a mode, and switching the whole model costs a twentieth of an epoch."""
+        for dropout in self._dropouts:
+            dropout.eval()
+        try:
+            with torch.inference_mode():
+                yield
+        finally:
+            for dropout in self._dropouts:
+                dropout.train()
+
     def _record(self, epoch: int) -> None:
-        model = self.objective.model.eval()
-        with torch.no_grad():
+        with self._evaluating():
             metrics, snapshot = self.objective.evaluate(epoch)
         if not all(math.isfinite(loss) for loss in metrics.loss.values()):
             raise UserError(
                 f"The loss became NaN or infinite at epoch {epoch}; lower the learning rate, or "
                 "use fewer layers or smaller feature values."
             )
-        weights = {name: to_array(value) for name, value in model.named_parameters()}
+        weights = {name: to_array(value) for name, value in self._adam.weights.items()}
         gradients = [gradient_norm(layer) for layer in self._layers]
         self.run.record(replace(metrics, gradients=gradients), replace(snapshot, weights=weights))
 

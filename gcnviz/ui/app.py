@@ -1,22 +1,16 @@
 """One run of the script: the frame, the sidebar and the current page."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import streamlit as st
 
 from gcnviz.errors import UserError
-from gcnviz.settings import Settings
-from gcnviz.sources.source import Source
 from gcnviz.ui import links, visitors
 from gcnviz.ui.components.mount import mount
 from gcnviz.ui.components.routes import STATIC
-from gcnviz.ui.documents import Document
+from gcnviz.ui.launch import Launch
 from gcnviz.ui.lessons.card import lesson_card
 from gcnviz.ui.lessons.course import Course
-from gcnviz.ui.lessons.files import Lesson, read_lessons
 from gcnviz.ui.messages import show_problem
 from gcnviz.ui.navigation import PAGES, page_for
 from gcnviz.ui.picker import graph_picker
@@ -25,22 +19,6 @@ from gcnviz.ui.state import board, kept
 from gcnviz.ui.workspace import Workspace
 
 _HERE = Path(__file__).parent
-
-
-@dataclass(frozen=True)
-class Launch:
-    """What every visitor starts from."""
-
-    document: Document
-    settings: Settings
-    data_dir: Path | None
-    lessons: Mapping[str, Lesson]
-
-    @classmethod
-    def of(cls, source: Source, data_dir: Path | None, lessons: Path | None = None) -> Self:
-        document = Document.of(source, data_dir)
-        settings = source.settings(document.data, document.defaults)
-        return cls(document, settings, data_dir, read_lessons(lessons))
 
 
 def main(launch: Launch) -> None:
@@ -84,12 +62,6 @@ def main(launch: Launch) -> None:
     link = course.link() | links.link_to(workspace) | board().shown
     if st.query_params.to_dict() != link:
         st.query_params.from_dict(link)
-
-
-def report_fault(_: Exception) -> bool:
-    """Show the visitor one sentence for a bug, which Streamlit has logged in full."""
-    st.error("This view hit an internal error; your graph is kept, and the server's log says more.")
-    return True
 
 
 def _arrive(launch: Launch) -> Course:

@@ -1,16 +1,18 @@
 """The pages, in the order of the story."""
 
 import importlib
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from gcnviz.ui.workspace import Workspace
+if TYPE_CHECKING:
+    from gcnviz.ui.workspace import Workspace
 
 PAGES = ("graph", "spectrum", "filters", "train", "layers", "pooling", "compare", "lessons")
 
 
-def page_for(name: str, workspace: Workspace) -> StreamlitPage:
+def page_for(name: str, workspace: "Workspace") -> StreamlitPage:
     """A page's module is imported when it is first opened."""
 
     def render() -> None:

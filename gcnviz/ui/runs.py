@@ -9,12 +9,10 @@ from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.project.file import Project
 from gcnviz.settings import Settings
 from gcnviz.training.coarsening import Coarsening
-from gcnviz.training.player import Playback, Player
+from gcnviz.training.player import Build, Playback, Player
 from gcnviz.training.run import SNAPSHOT_BUDGET, Run
 from gcnviz.training.tasks import trainer_for
 from gcnviz.training.trainer import Trainer
-
-Build = Callable[[], Sequence[Trainer]]
 
 
 @dataclass(frozen=True)

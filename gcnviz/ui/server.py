@@ -9,7 +9,7 @@ import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager
-from functools import partial
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from threading import Thread
@@ -17,13 +17,12 @@ from typing import Any
 
 import psutil
 import streamlit as st
-import torch
 from threadpoolctl import threadpool_limits
 
 from gcnviz.errors import UserError
 from gcnviz.sources.source import Source
-from gcnviz.ui.app import Launch, main, report_fault
 from gcnviz.ui.components.routes import ROUTES
+from gcnviz.ui.launch import Launch
 from gcnviz.ui.visitors import sweep_forever
 
 CONFIG = Path(__file__).with_name("streamlit.toml")
@@ -38,15 +37,18 @@ def default_launch() -> Launch:
 def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]:
     """Return the arguments of `st.App`."""
 
+    # torch loads while the browser fetches and starts Streamlit's own scripts.
+    loading = Thread(target=_load_engine, daemon=True)
+
+    def script() -> None:
+        loading.join()
+        from gcnviz.ui.app import main
+
+        main(launch)
+
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
-        # Idle maths threads spin, and would starve a browser on the same machine.
-        threads = max((os.cpu_count() or 1) // 2, 1)
-        torch.set_num_threads(threads)
-        threadpool_limits(threads)
-
-        # What has been imported lives for good, and need not be searched for garbage again.
-        gc.freeze()
+        loading.start()
         host, port = st.get_option("server.address") or "localhost", st.get_option("server.port")
         print(greeting(host, port), flush=True)
         if open_browser:
@@ -56,11 +58,29 @@ def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]
         sweeper.cancel()
 
     return {
-        "script_path": partial(main, launch),
+        "script_path": script,
         "routes": ROUTES,
         "lifespan": lifespan,
-        "on_script_error": report_fault,
+        "on_script_error": _report_fault,
     }
+
+
+def _load_engine() -> None:
+    import torch
+
+    import_module("gcnviz.ui.app")
+    # Idle maths threads spin, and would starve a browser on the same machine.
+    threads = max((os.cpu_count() or 1) // 2, 1)
+    torch.set_num_threads(threads)
+    threadpool_limits(threads)
+    # What has been imported lives for good, and need not be searched for garbage again.
+    gc.freeze()
+
+
+def _report_fault(_: Exception) -> bool:
+    """Show the visitor one sentence for a bug, which Streamlit has logged in full."""
+    st.error("This view hit an internal error; your graph is kept, and the server's log says more.")
+    return True
 
 
 def greeting(host: str, port: int) -> str:

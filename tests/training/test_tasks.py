@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
-from sklearn.metrics import f1_score, r2_score, roc_auc_score
+from sklearn.metrics import average_precision_score, f1_score, r2_score, roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity
 
 from gcnviz.analysis.pair_scores import likeliest_links, score_terms
@@ -21,8 +21,9 @@ from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.recipes import EDGE_CLASSES, LINKS, REGRESSION
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.classification import confusion, macro_f1
-from gcnviz.training.link_prediction import auc, untrained_scores
+from gcnviz.training.link_prediction import untrained_scores
 from gcnviz.training.link_split import NonEdges, split_links
+from gcnviz.training.ranking import auc, average_precision
 from gcnviz.training.regression import r_squared
 from gcnviz.training.scores import score_seed
 from gcnviz.training.tasks import trainer_for
@@ -43,6 +44,9 @@ def test_the_metrics_are_scikit_learns():
         f1_score(truth, guesses, average="macro")
     )
     assert auc(truth % 2, guesses) == pytest.approx(roc_auc_score(truth % 2, guesses))
+    assert average_precision(truth % 2, guesses) == pytest.approx(
+        average_precision_score(truth % 2, guesses)
+    )
     values, predicted = RNG.normal(size=(2, 30, 2))
     assert r_squared(values, predicted) == pytest.approx(r2_score(values, predicted))
 

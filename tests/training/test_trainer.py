@@ -1,3 +1,4 @@
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,8 @@ from gcnviz.sources.recipes import FEATURELESS
 from gcnviz.spectral import signals
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.laplacian import laplacian
+from gcnviz.training.adam import Adam
+from gcnviz.training.classification import measure
 from gcnviz.training.filter_fit import FilterFit
 from gcnviz.training.scores import score_seed
 from gcnviz.training.splits import split_nodes
@@ -164,3 +167,35 @@ def test_a_trainer_that_takes_over_goes_on_as_the_first_would_have():
 def test_a_network_too_large_for_memory_is_refused():
     with pytest.raises(UserError, match="past the limit"):
         trainer_for(KARATE, Settings(model="chebyshev", order=32, layers=16, hidden=1024))
+
+
+def test_adam_takes_torchs_own_steps_and_decays_only_the_first_layer():
+    torch.manual_seed(0)
+    ours = torch.nn.Sequential(torch.nn.Linear(3, 4), torch.nn.Linear(4, 2))
+    theirs, x = deepcopy(ours), torch.randn(9, 3)
+    adam = Adam(ours, ours[0], Settings(weight_decay=0.5, learning_rate=0.05))
+    groups = [
+        {"params": theirs[0].parameters(), "weight_decay": 0.5},
+        {"params": theirs[1].parameters()},
+    ]
+    oracle = torch.optim.Adam(groups, lr=0.05)
+    for _ in range(10):
+        adam.descend(ours(x).square().mean())
+        oracle.zero_grad()
+        theirs(x).square().mean().backward()
+        oracle.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
+
+
+@pytest.mark.parametrize("weights", [None, np.float32([1, 5, 2, 0.1])])
+def test_the_measured_loss_is_torchs_cross_entropy_even_for_huge_scores(weights):
+    problem = trainer_for(KARATE, SHORT).run.problem
+    scores = np.random.default_rng(0).normal(size=(34, 4)).astype(np.float32)
+    scores[::3] *= 1000
+    rows = problem.split.test
+    expected = torch.nn.functional.cross_entropy(
+        torch.tensor(scores[rows]),
+        torch.tensor(problem.classes.codes[rows]),
+        None if weights is None else torch.tensor(weights),
+    )
+    assert measure(problem, scores, weights).loss["test"] == pytest.approx(expected.item(), 1e-5)

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
-import clevercsv
 import numpy as np
 import pandas as pd
 
@@ -95,6 +94,8 @@ def first_rows(file: File) -> list[list[str]]:
 
 def _sampled(file: File, text: str, is_header: IsHeader) -> tuple[str, str, dict[int, list[str]]]:
     """Return the text without comments, its separator, and its first rows by line from 0."""
+    import clevercsv  # Slow to import, and the app starts without a table.
+
     text = tidied(text.replace("\r\n", "\n").replace("\r", "\n"))
     if "#" in text or "%" in text or "`" in text:
         text = _without_comments(_uncomment_header(text, is_header), is_header)
@@ -103,18 +104,16 @@ def _sampled(file: File, text: str, is_header: IsHeader) -> tuple[str, str, dict
     if not (sample := _sample(text)):
         raise file.error("has only comments and empty rows; choose a file with data in it")
     try:
-        separator = file.separator or _sniffed("\n".join(line[:2000] for line in sample.values()))
+        if not (separator := file.separator):
+            opening = "\n".join(line[:2000] for line in sample.values())
+            dialect = clevercsv.Sniffer().sniff(opening, delimiters=list(",;\t| "))
+            separator = (dialect and dialect.delimiter) or ","
         if separator == " " and "#" in text:
             text = _TRAILING_COMMENT.sub("", text)
             sample = {number: _TRAILING_COMMENT.sub("", line) for number, line in sample.items()}
         return text, separator, {n: _split(line, separator) for n, line in sample.items()}
     except (csv.Error, clevercsv.Error) as error:
         raise file.error(f"is not a table ({error}); save it as CSV") from None
-
-
-def _sniffed(sample: str) -> str:
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t| "))
-    return (dialect and dialect.delimiter) or ","
 
 
 def _sample(text: str) -> dict[int, str]:
