@@ -4,25 +4,19 @@ A light client speaks Streamlit's protocol, asks for frames as often as the stag
 switch in the sidebar every few seconds. A click is timed until its script run has finished.
 """
 
-import json
 import random
-import re
-import struct
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from http.client import HTTPConnection
+from functools import partial
 from threading import Barrier
 
 import numpy as np
 from playwright.sync_api import sync_playwright
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import connect
 
 from benchmarks.measuring import megabytes, server_of, spread, timed
 from gcnviz.ui.visitors import GRACE_SECONDS
 from tests.browser.chromium import launch
+from tests.browser.light_client import light_client
 from tests.browser.serving import serving
 from tests.browser.visitor import Visitor
 
@@ -30,58 +24,21 @@ CLIENTS, ROUNDS, SECONDS, CLICK_EVERY = 29, 4, 30, 10
 QUERY, SWITCH = "epochs=100000", "Mark the mistakes"
 
 
-class Student:
-    def __init__(self, socket, frames):
-        self.socket, self.frames = socket, frames
-        self.switch, self.is_on, self.drawings = None, True, []
-
-    def run_script(self):
-        message = BackMsg()
-        message.rerun_script.query_string = QUERY
-        if self.switch:
-            self.is_on = not self.is_on
-            message.rerun_script.widget_states.widgets.add(id=self.switch, bool_value=self.is_on)
-        self.socket.send(message.SerializeToString())
-        while True:
-            answer = ForwardMsg.FromString(raw := self.socket.recv(120))
-            element = answer.delta.new_element
-            assert element.WhichOneof("type") not in ("exception", "alert"), element
-            if element.checkbox.label == SWITCH:
-                self.switch = element.checkbox.id
-            if found := re.search(rb'"feed": "([\w-]+)"', raw):
-                self.token = found[1].decode()
-            if answer.WhichOneof("type") == "script_finished":
-                return
-
-    def frame(self, **command):
-        body = json.dumps(command | {"drawings": self.drawings})
-        self.frames.request("POST", f"/_gcnviz/frames/{self.token}", body)
-        block = self.frames.getresponse().read()
-        header = json.loads(block[4 : 4 + struct.unpack_from("<I", block)[0]])
-        self.drawings += header["drawings"]
-        assert not header["message"]["status"]["failure"]
-        return header["message"]["status"]
-
-
 def attend(address, seed, start):
     """Return epochs a second, frames a second, and the seconds of each click."""
-    host, clicks, frames = address.removeprefix("http://"), [], 0
-    with (
-        connect(
-            f"ws://{host}/_stcore/stream", subprotocols=["streamlit"], proxy=None, open_timeout=120
-        ) as socket,
-        closing(HTTPConnection(host)) as line,
-    ):
-        student, rng = Student(socket, line), random.Random(seed)
-        student.run_script()
+    clicks, frames, rng = [], 0, random.Random(seed)
+    with light_client(address, query=QUERY) as student:
         start.wait(180)
         began = time.monotonic()
-        status, next_click = student.frame(action="play"), began + CLICK_EVERY * rng.random()
+        student.frame(action="play")
+        next_click = began + CLICK_EVERY * rng.random()
         while (now := time.monotonic()) < began + SECONDS:
             if now >= next_click:
-                clicks.append(timed(student.run_script)[1])
+                flip = partial(student.run_script, **{SWITCH: len(clicks) % 2 == 1})
+                clicks.append(timed(flip)[1])
+                assert not student.messages
                 next_click += CLICK_EVERY * rng.uniform(0.5, 1.5)
-            status, frames = student.frame(), frames + 1
+            status, frames = student.frame()["status"], frames + 1
             time.sleep(max(now + status["rest"] / 1000 - time.monotonic(), 0))
         return status["last"] / (time.monotonic() - began), frames / SECONDS, clicks
 

@@ -37,7 +37,8 @@ def watching(path, script=None):
 
 def milliseconds_until_still(page, quiet=1000):
     """The time from the last click or key to the last change in any picture."""
-    still = "quiet => performance.now() - Math.max(watched.acted, ...watched.changes) > quiet"
+    rested = "performance.now() - Math.max(watched.acted, ...watched.changes)"
+    still = f"quiet => !watched.waiting && {rested} > quiet"
     page.wait_for_function(still, arg=quiet, polling=300)
     return page.evaluate("Math.max(watched.acted, ...watched.changes.splice(0)) - watched.acted")
 

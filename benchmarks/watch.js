@@ -1,9 +1,20 @@
 // Notes when the user acts, and each time afterwards that a picture shows something new.
-window.watched = { acted: 0, frames: [], changes: [] };
+window.watched = { acted: 0, frames: [], changes: [], waiting: 0 };
 
 for (const kind of ["keydown", "click"]) {
   addEventListener(kind, (event) => (watched.acted = event.timeStamp), { capture: true });
 }
+
+// A frame that has been asked for is a change to come.
+const request = fetch;
+window.fetch = async (address, options) => {
+  const isFrame = String(address).includes("_gcnviz/frames");
+  watched.waiting += isFrame;
+  const response = await request(address, options);
+  watched.waiting -= isFrame;
+  if (isFrame) watched.changes.push(performance.now());
+  return response;
+};
 
 // A picture of nodes is cleared each time that it is drawn.
 let paintings = 0;

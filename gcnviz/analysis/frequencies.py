@@ -9,7 +9,7 @@ from gcnviz.spectral.density import band_energies
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum
 
-BANDS, MOST_COLUMNS = 9, 64
+BANDS = 9
 """An odd number of bands keeps the very common eigenvalue 1 off their borders."""
 
 
@@ -20,17 +20,20 @@ class Bands:
 
     def __init__(self, graph: Graph, spectrum: Spectrum | None = None) -> None:
         self._laplacian, self.spectrum = laplacian(graph), spectrum
+        self.most_columns = 64 if graph.node_count <= 20_000 else 16
 
     def shares(self, signals: Floats | csr_array) -> Floats:
         """The share of the energy in each band, after each column's mean is taken off."""
-        if signals.shape[1] > MOST_COLUMNS:
+        if signals.shape[1] > self.most_columns:
             # Random mixtures of the columns have the same energies, on average.
-            mixing = np.random.default_rng(0).choice([-1.0, 1.0], (signals.shape[1], MOST_COLUMNS))
-            signals = signals @ mixing
+            shape = (signals.shape[1], self.most_columns)
+            signals = signals @ np.random.default_rng(0).choice([-1.0, 1.0], shape)
         dense = signals if isinstance(signals, np.ndarray) else signals.toarray()
         centred = dense - dense.mean(axis=0, dtype=float)
         if self.spectrum is None:
-            energies = band_energies(self._laplacian, 2.0, centred, BANDS).clip(0)
+            # At a norm of 1, single precision cannot overflow, and it takes half the time.
+            single = (centred / (np.linalg.norm(centred) or 1)).astype(np.float32)
+            energies = band_energies(self._laplacian, 2.0, single, BANDS).clip(0)
         else:
             band = (self.spectrum.values.round(9) * BANDS / 2).astype(int).clip(max=BANDS - 1)
             energies = np.bincount(band, (self.spectrum.transform(centred) ** 2).sum(axis=1), BANDS)

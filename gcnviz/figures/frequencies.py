@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from gcnviz.analysis.frequencies import MOST_COLUMNS, Bands, learned_responses
+from gcnviz.analysis.frequencies import Bands, learned_responses
 from gcnviz.analysis.replica import layer_thetas
 from gcnviz.figures import palette
 from gcnviz.figures.colouring import node_classes
@@ -59,10 +59,9 @@ class FrequencyScenes:
             for name, values in shares.items()
         ]
         said = "Exact, from every eigenvector." if bands.spectrum else "By Chebyshev band filters."
-        if max(self._widest, *(h.shape[1] for h in snapshot.layers.values())) > MOST_COLUMNS:
-            said += (
-                f" Anything wider than {MOST_COLUMNS} is measured on random mixtures of columns."
-            )
+        most = bands.most_columns
+        if max(self._widest, *(h.shape[1] for h in snapshot.layers.values())) > most:
+            said += f" Anything wider than {most} is measured on random mixtures of columns."
         if run.settings.model is Model.CHEBYSHEV and not run.is_recorded:
             charts += [_response(snapshot, layer) for layer in range(len(snapshot.layers))]
         elif not run.is_recorded:

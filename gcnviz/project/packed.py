@@ -45,7 +45,10 @@ def unpacked(word: str) -> Graph:
         require(version <= VERSION, "the version")
         require(all(np.dtype(kind).kind in "biuf" for kind, _ in arrays.values()), "the arrays")
         members = Members({name: np.array(values, kind) for name, (kind, values) in arrays.items()})
-        return restore_graph(StoredGraph.model_validate(stored), members)
+        graph = StoredGraph.model_validate(stored)
+        if graph.positions:  # An empty list has lost its shape.
+            members.arrays[graph.positions] = members.arrays[graph.positions].reshape(-1, 2)
+        return restore_graph(graph, members)
     except (
         ValueError,
         LookupError,

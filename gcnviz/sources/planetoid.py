@@ -46,7 +46,15 @@ def planetoid(name: str, data_dir: Path | None) -> Graph:
 
     def part(suffix: str) -> Path:
         file = f"ind.{name}.{suffix}"
-        return fetch(published(f"planetoid/{file}", f"{SITE}/{file}"), data_dir)
+        try:
+            return fetch(published(f"planetoid/{file}", f"{SITE}/{file}"), data_dir)
+        except UserError as error:
+            copies = (
+                [each.name for each in data_dir.glob(f"planetoid/ind.{name}.*")] if data_dir else []
+            )
+            if copies and file not in copies:
+                raise UserError(f"The data folder's {name} is incomplete, and {error}") from None
+            raise
 
     y, allx, ally, tx, ty, neighbours = (
         unpickle(part(suffix)) for suffix in ("y", "allx", "ally", "tx", "ty", "graph")

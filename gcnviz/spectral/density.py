@@ -1,6 +1,6 @@
 """How eigenvalues, and a signal's energy, are spread over frequency, without computing any."""
 
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,8 +17,12 @@ def band_energies(laplacian: csr_array, lambda_max: float, signals: Floats, bins
     This is the kernel polynomial method (Weiße et al. 2006): each g is a Chebyshev series, so all
     bands need only the traces tr(Xᵀ Tₖ(L̃) X). They add up to ‖X‖².
     """
-    terms = islice(chebyshev_terms(rescale(laplacian, lambda_max), signals), _MOMENTS)
-    traces = np.array([np.vdot(signals, term) for term in terms], dtype=float)
+    # T₂ₖ = 2Tₖ² − T₀ and T₂ₖ₊₁ = 2TₖTₖ₊₁ − T₁, so each product gives two traces.
+    terms = chebyshev_terms(rescale(laplacian, lambda_max).astype(signals.dtype), signals)
+    pairs = islice(pairwise(terms), _MOMENTS // 2)
+    products = np.array([(np.vdot(one, one), np.vdot(one, after)) for one, after in pairs], float)
+    traces = (2 * products - products[0]).ravel()
+
     # Jackson's damping stops the cut-off series from ringing below zero.
     k, step = np.arange(_MOMENTS), np.pi / (_MOMENTS + 1)
     traces *= (

@@ -3,9 +3,14 @@
 One Lanczos run sees a single direction of each eigenspace, so it can return a list with repeats
 missing and every residual tiny. The cure is to run again, orthogonally to all that has been found,
 until nothing smaller turns up.
+
+Lanczos finds large eigenvalues best, so it is given an operator with the same eigenvectors in which
+the smallest have become the largest: the inverse, or where that costs too much, a polynomial.
 """
 
 from collections.abc import Callable
+from contextvars import ContextVar
+from itertools import islice
 
 import numpy as np
 from scipy.linalg import eigh
@@ -14,11 +19,16 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 
 from gcnviz.graphs.graph import Floats
+from gcnviz.spectral.chebyshev import chebyshev_terms
 
 Operator = Callable[[Floats], Floats]
 
 _DENSE_LIMIT = 600
 _WIDEST_SEPARATOR = 2500
+_MOST_DEGREE, _MOST_GAIN = 12, 1e6
+
+BETWEEN_PRODUCTS: ContextVar[Callable[[], object]] = ContextVar("between", default=lambda: None)
+"""Called many times a second while Lanczos runs. It can stop the solver by raising."""
 
 
 def smallest_pairs(
@@ -34,10 +44,11 @@ def smallest_pairs(
         return values[:count], vectors[:, :count]
 
     rng = np.random.default_rng(0)
-    reverse = _reversing_operator(matrix, bound)
+    inverse = _inverse(matrix, bound) if _factorises_cheaply(matrix) else None
     found = np.zeros((size, 0)) if null_vector is None else null_vector[:, None]
     wanted, largest_kept = max(count - found.shape[1], 1), np.inf
     while True:
+        reverse = inverse or _amplifier(matrix, bound, found, wanted, rng)
         new = _dominant_vectors(reverse, found, wanted, rng)
         smaller = np.einsum("ij,ij->j", new, matrix @ new) < largest_kept - 1e-11 * bound
         if not smaller.any():
@@ -59,6 +70,7 @@ def _dominant_vectors(
     found = np.asfortranarray(found)
 
     def deflate(vector: Floats) -> Floats:
+        BETWEEN_PRODUCTS.get()()
         return vector - found @ (found.T @ vector)
 
     size = len(found)
@@ -74,18 +86,37 @@ def _dominant_vectors(
     return np.asarray(vectors)
 
 
-def _reversing_operator(matrix: csr_array, bound: float) -> Operator:
-    """Return an operator with the same eigenvectors, in which the smallest have become largest.
-
-    Meshes and trees have tightly packed small eigenvalues but factorise cheaply, so they get the
-    inverse. Small-world graphs are the other way round, and get `bound` − matrix.
-    """
+def _factorises_cheaply(matrix: csr_array) -> bool:
+    """Meshes and trees do, and small-world graphs do not."""
     size = matrix.shape[0]
     hops = shortest_path(abs(matrix), unweighted=True, indices=0)
     widest_level = np.bincount(hops.astype(int)).max()
     independent_cycles = (matrix.nnz - size) // 2 - size + 1
-    if min(widest_level, independent_cycles) > _WIDEST_SEPARATOR:
-        return lambda vector: np.asarray(bound * vector - matrix @ vector)
-    shifted = (matrix + 1e-9 * bound * eye_array(size)).tocsc()
+    return bool(min(widest_level, independent_cycles) <= _WIDEST_SEPARATOR)
+
+
+def _inverse(matrix: csr_array, bound: float) -> Operator:
+    shifted = (matrix + 1e-9 * bound * eye_array(matrix.shape[0])).tocsc()
     factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     return lambda vector: np.asarray(factors.solve(vector))
+
+
+def _amplifier(
+    matrix: csr_array, bound: float, found: Floats, count: int, rng: np.random.Generator
+) -> Operator:
+    """A Chebyshev polynomial that soars on the next `count` eigenvalues, and stays in ±1 beyond.
+
+    The largest Rayleigh quotient in any subspace of k dimensions is at least the k-th eigenvalue
+    (Courant and Fischer), so smoothed noise gives a safe place to cut.
+    """
+    basis = rng.normal(size=(len(found), count + 4))
+    for _ in range(5):
+        for _ in range(8):
+            basis -= matrix @ basis / bound
+        basis = np.linalg.qr(basis - found @ (found.T @ basis))[0]
+    cut = eigh(basis.T @ (matrix @ basis), eigvals_only=True)[-1] + 0.005 * bound
+    top = max(bound, 1.1 * cut)
+    scaled = csr_array((top + cut) * eye_array(len(found)) - 2 * matrix) / (top - cut)
+    # Too steep a polynomial would drown the last of them in the rounding errors of the first.
+    degree = min(int(np.arccosh(_MOST_GAIN) / np.arccosh((top + cut) / (top - cut))), _MOST_DEGREE)
+    return lambda vector: next(islice(chebyshev_terms(scaled, vector), degree, None))

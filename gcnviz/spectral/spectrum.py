@@ -110,14 +110,13 @@ def both_ends(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) 
     )
 
 
-def informative_ends(graph: Graph, count: int) -> Spectrum:
-    """Return both ends of the largest component's normalised spectrum, and the graph's top pair.
+def informative_ends(graph: Graph, part: Spectrum) -> Spectrum:
+    """Return `part`, of the largest component's normalised spectrum, and the graph's top pair.
 
     The ends of the whole spectrum would be a 0 from each component and a 2 from each bipartite one.
     These are eigenpairs of the whole graph too, but their ranks count only among themselves.
     """
     nodes = graph.components[0]
-    part = both_ends(graph.subgraph(nodes), count)
     pairs = [
         (value, nodes, vector) for value, vector in zip(part.values, part.vectors.T, strict=True)
     ]

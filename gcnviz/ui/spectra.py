@@ -10,9 +10,11 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.density import eigenvalue_histogram
+from gcnviz.spectral.lanczos import BETWEEN_PRODUCTS
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum, both_ends, informative_ends
 from gcnviz.ui.controls import toggle
+from gcnviz.ui.state import allow_interruption
 
 PAIRS_AT_EACH_END = 32
 _ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
@@ -32,8 +34,8 @@ def solve(graph: Graph, kind: Laplacian | None = None) -> Spectrum:
         is_whole = _asked("Whole spectrum", graph, "A dense decomposition, which takes seconds.")
     elif count > _SOLVED_UNASKED and not _asked("Compute the spectrum", graph, None):
         raise UserError(
-            f"The eigenvectors of {count:,} nodes can take a minute or more; "
-            "switch on “Compute the spectrum” in the sidebar."
+            f"The eigenvectors of {count:,} nodes can take a minute; "
+            "switch on “Compute the spectrum” in the sidebar, and off again to cancel."
         )
     return _solve(graph, kind, count if is_whole else PAIRS_AT_EACH_END)
 
@@ -62,14 +64,23 @@ def _asked(label: str, graph: Graph, help: str | None) -> bool:
         return toggle(label, False, f"{label} {graph.structure_key}", help=help)
 
 
-@st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
 def _solve(graph: Graph, kind: Laplacian | None, count: int) -> Spectrum:
-    start = time.perf_counter()
     if kind is None and count < graph.node_count and len(graph.components) > 1:
-        spectrum = informative_ends(graph, count)
-    else:
-        spectrum = both_ends(graph, count, kind or Laplacian.NORMALIZED)
-    return replace(spectrum, seconds=time.perf_counter() - start)
+        return _of_largest_component(graph, count)
+    return _ends(graph, kind or Laplacian.NORMALIZED, count)
+
+
+@st.cache_resource(max_entries=4, hash_funcs=_BY_STRUCTURE, show_spinner=False)
+def _of_largest_component(graph: Graph, count: int) -> Spectrum:
+    part = _ends(graph.subgraph(graph.components[0]), Laplacian.NORMALIZED, count)
+    return informative_ends(graph, part)
+
+
+@st.cache_resource(max_entries=8, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
+def _ends(graph: Graph, kind: Laplacian, count: int) -> Spectrum:
+    start = time.perf_counter()
+    BETWEEN_PRODUCTS.set(allow_interruption)
+    return replace(both_ends(graph, count, kind), seconds=time.perf_counter() - start)
 
 
 @st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Estimating the density…")

@@ -36,3 +36,8 @@ def widget_value(key: str) -> Any:
 def set_widget(key: str, value: object) -> None:
     """Change what a widget shows, from a callback."""
     st.session_state[key] = value
+
+
+def allow_interruption() -> None:
+    """Streamlit ends this run of the script here, if the visitor has done something else."""
+    st.session_state.get("kept board")

@@ -68,7 +68,7 @@ class Visitor:
         for page in pages:
             self.go(page)
             for view in VIEWS[page] or [None]:
-                if view:
+                if view and not self.page.get_by_role("radio", name=view).is_checked():
                     self.view(view)
                 yield page, view
 

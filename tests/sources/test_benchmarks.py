@@ -155,5 +155,7 @@ def test_an_incomplete_pubmed_names_the_missing_part(site, data_dir, monkeypatch
     if (data_dir / "planetoid/ind.pubmed.allx").exists():
         pytest.skip("this copy of PubMed is complete")
     monkeypatch.setattr(planetoid, "SITE", site[1])
-    with pytest.raises(UserError, match=r"ind\.pubmed\.allx could not be downloaded"):
+    with pytest.raises(
+        UserError, match=r"is incomplete, and ind\.pubmed\.allx could not be downloaded"
+    ):
         CATALOGUE["pubmed"].load({}, data_dir)

@@ -148,7 +148,7 @@ def test_spectral_clusters_find_a_ring_of_cliques():
 
 def test_the_pairs_for_filtering_are_not_crowded_out_by_small_components():
     graph = graph_of([*KARATE.pairs.tolist(), *((k, k + 1) for k in range(34, 60, 2))])
-    spectrum = informative_ends(graph, 2)
+    spectrum = informative_ends(graph, both_ends(graph.subgraph(graph.components[0]), 2))
     assert_allclose(spectrum.values[[0, 1, 3, 4]], [0, 0.1323, 1.7146, 2], atol=5e-5)
     assert_allclose(
         laplacian(graph) @ spectrum.vectors, spectrum.vectors * spectrum.values, atol=1e-10

@@ -1,5 +1,7 @@
 """Measuring the whole network: smoothing, frequencies and mistakes."""
 
+import streamlit as st
+
 from gcnviz.analysis.frequencies import Bands
 from gcnviz.analysis.mistakes import groupings
 from gcnviz.figures.frequencies import FrequencyScenes
@@ -35,7 +37,9 @@ def frequencies(bench: Bench) -> None:
         features = (given_features if run.is_recorded else model_input)(graph, run.settings)
         return FrequencyScenes(graph, run.problem, features, Bands(graph, whole_if_quick(graph)))
 
-    bench.show(bench.kept("frequencies", scenes))
+    with st.spinner("Filtering into bands…"):
+        draw = bench.kept("frequencies", scenes)
+    bench.show(draw)
 
 
 def mistakes(bench: Bench) -> None:

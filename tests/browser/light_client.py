@@ -1,0 +1,73 @@
+"""A visitor with no browser, who speaks Streamlit's protocol and asks for frames."""
+
+import json
+import re
+import struct
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
+
+
+@contextmanager
+def light_client(address, page="", query=""):
+    host = address.removeprefix("http://")
+    stream = f"ws://{host}/_stcore/stream"
+    with (
+        connect(
+            stream, subprotocols=["streamlit"], proxy=None, open_timeout=120, max_size=None
+        ) as socket,
+        closing(HTTPConnection(host)) as line,
+    ):
+        client = LightClient(socket, line, page, query)
+        client.run_script()
+        yield client
+
+
+class LightClient:
+    def __init__(self, socket, line, page, query):
+        self._socket, self._line, self._page, self._query = socket, line, page, query
+        self.elements, self.feed, self._drawings = [], None, []
+
+    @property
+    def messages(self):
+        """What the page warns of, or reports as an error."""
+        shown = (each.alert.body or each.exception.type for each in self.elements)
+        return [text.replace("\\", "") for text in shown if text]
+
+    @property
+    def has_picture(self):
+        charts = (each.HasField("plotly_chart") for each in self.elements)
+        components = {each.bidi_component.component_name for each in self.elements}
+        return any(charts) or bool(components & {"stage", "editor"})
+
+    def run_script(self, **switches):
+        """Run the page, with the switches of these labels on or off."""
+        message = BackMsg()
+        request = message.rerun_script
+        request.page_name, request.query_string = self._page, self._query
+        for box in (each.checkbox for each in self.elements if each.checkbox.label in switches):
+            request.widget_states.widgets.add(id=box.id, bool_value=switches[box.label])
+        self._socket.send(message.SerializeToString())
+        self.elements = []
+        while True:
+            answer = ForwardMsg.FromString(raw := self._socket.recv(120))
+            if answer.delta.HasField("new_element"):
+                self.elements.append(answer.delta.new_element)
+            if found := re.search(rb'"feed": "([\w-]+)"', raw):
+                self.feed = found[1].decode()
+            if answer.WhichOneof("type") == "script_finished":
+                return
+
+    def frame(self, **command):
+        body = json.dumps(command | {"drawings": self._drawings})
+        self._line.request("POST", f"/_gcnviz/frames/{self.feed}", body)
+        response = self._line.getresponse()
+        block = response.read()
+        assert response.status == 200, (self._page, self._query)
+        header = json.loads(block[4 : 4 + struct.unpack_from("<I", block)[0]])
+        self._drawings += header["drawings"]
+        assert not header["message"].get("status", {}).get("failure")
+        return header["message"]
