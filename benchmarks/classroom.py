@@ -1,7 +1,8 @@
 """Thirty students training the karate club on one server: 29 light clients and a real browser.
 
 A light client speaks Streamlit's protocol, asks for frames as often as the stage would, and flips a
-switch in the sidebar every few seconds. A click is timed until its script run has finished.
+switch in the sidebar every few seconds. A click is timed until its script run has finished, and in
+the browser until the picture has changed.
 """
 
 import random
@@ -13,7 +14,7 @@ from threading import Barrier
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from benchmarks.measuring import megabytes, server_of, spread, timed
+from benchmarks.measuring import WATCH, megabytes, server_of, spread, timed
 from gcnviz.ui.visitors import GRACE_SECONDS
 from tests.browser.chromium import launch
 from tests.browser.light_client import light_client
@@ -40,21 +41,26 @@ def attend(address, seed, start):
                 next_click += CLICK_EVERY * rng.uniform(0.5, 1.5)
             status, frames = student.frame()["status"], frames + 1
             time.sleep(max(now + status["rest"] / 1000 - time.monotonic(), 0))
-        return status["last"] / (time.monotonic() - began), frames / SECONDS, clicks
+        epochs = student.frame()["status"]["last"]
+        return epochs / (time.monotonic() - began), frames / SECONDS, clicks
 
 
 def attend_in_browser(visitor, start):
-    visitor.open(f"?{QUERY}")
+    page = visitor.page
+    page.add_init_script(path=WATCH)
+    legend = visitor.open(f"?{QUERY}").page.locator(".legend").element_handle()
     start.wait(180)
     visitor.press("Play")
     began, clicks = time.monotonic(), []
     while time.monotonic() < began + SECONDS - 3:
-        visitor.page.wait_for_timeout(2000)
-        shows = "hidden" if len(clicks) % 2 == 0 else "visible"
-        clicked = time.monotonic()
+        page.wait_for_timeout(2000)
         visitor.text(SWITCH).click()
-        visitor.page.locator(".legend").get_by_text("wrong").wait_for(state=shows)
-        clicks.append(time.monotonic() - clicked)
+        shown = page.wait_for_function(
+            """([legend, isOn]) => legend.textContent.includes("wrong") === isOn
+                && performance.now() - watched.acted""",
+            arg=[legend, len(clicks) % 2 == 1],
+        )
+        clicks.append(shown.json_value() / 1000)
     rate = visitor.epoch / (time.monotonic() - began)
     assert not visitor.errors
     return rate, clicks

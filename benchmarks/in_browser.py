@@ -5,14 +5,13 @@ import sys
 import time
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 import torch
 from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 import gcnviz
-from benchmarks.measuring import spread, timed
+from benchmarks.measuring import WATCH, spread, timed
 from gcnviz.settings import Settings
 from gcnviz.training.tasks import trainer_for
 from tests.browser.chromium import launch
@@ -27,7 +26,7 @@ PICTURES = ".stage, .js-plotly-plot"
 def watching(path, script=None):
     with serving(script=script) as address, sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), address)
-        visitor.page.add_init_script(path=Path(__file__).with_name("watch.js"))
+        visitor.page.add_init_script(path=WATCH)
         visitor.page.goto(f"{address}/{path}")
         visitor.page.locator(PICTURES).first.wait_for()
         visitor.page.wait_for_timeout(3000)

@@ -1,9 +1,12 @@
 """Timing, and writing down a figure with its spread."""
 
 import time
+from pathlib import Path
 from statistics import median
 
 import psutil
+
+WATCH = Path(__file__).with_name("watch.js")
 
 
 def timed(work):

@@ -9,7 +9,7 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 
 from benchmarks.in_browser import milliseconds_until_still
-from benchmarks.measuring import megabytes, server_of, timed
+from benchmarks.measuring import WATCH, megabytes, server_of, timed
 from gcnviz.graphs.generators import communities
 from tests.browser.chromium import launch
 from tests.browser.serving import serving
@@ -53,7 +53,7 @@ def visit(browser, files):
         visitor = Visitor(browser, address)
         page = visitor.page
         page.set_default_timeout(300_000)
-        page.add_init_script(path=Path(__file__).with_name("watch.js"))
+        page.add_init_script(path=WATCH)
         page.goto(address)
         visitor.wait_for_epoch(0)
         seconds["command to first picture"] = time.monotonic() - began

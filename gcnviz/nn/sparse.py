@@ -91,7 +91,8 @@ Matrix = Tensor | SparseMatrix
 
 
 def as_matrix(array: csr_array, device: torch.device | str = "cpu") -> Matrix:
-    """Keep a mostly empty matrix sparse, and make any other a plain tensor."""
-    if array.nnz < 0.25 * array.shape[0] * array.shape[1]:
+    """Keep a large and mostly empty matrix sparse. Any other is quicker as a plain tensor."""
+    entries = array.shape[0] * array.shape[1]
+    if entries > 10_000 and array.nnz < entries / 4:
         return SparseMatrix.of(array, device)
     return torch.as_tensor(array.toarray(), dtype=torch.float32, device=device)

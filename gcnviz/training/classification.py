@@ -57,14 +57,20 @@ def classification_problem(
 
 def measure(problem: Problem, scores: Floats, class_weights: Floats | None = None) -> Metrics:
     """Cross-entropy and the problem's metric on each part of the split."""
-    loss, score = {}, {}
-    for part, rows in problem.split.parts().items():
-        logits, truth = scores.take(rows, axis=0), problem.classes.codes[rows]
-        predicted = logits.argmax(axis=1)
-        losses = _cross_entropies(logits, truth, predicted)
-        weights = None if class_weights is None else class_weights[truth]
-        loss[part] = float(losses.mean() if weights is None else losses @ weights / weights.sum())
-        score[part] = _SCORES[problem.metric](confusion(truth, predicted, logits.shape[1]))
+    loss, score, parts = {}, {}, problem.split.parts()
+    if not parts:
+        return Metrics({}, {})
+    # All parts go through together, as on a small graph it is the number of calls that costs.
+    rows, start = np.concatenate(list(parts.values())), 0
+    logits, truth = scores.take(rows, axis=0), problem.classes.codes[rows]
+    predicted = logits.argmax(axis=1)
+    weights = np.ones(len(rows)) if class_weights is None else class_weights[truth]
+    losses = _cross_entropies(logits, truth, predicted)
+    for part, members in parts.items():
+        own = slice(start, start := start + len(members))
+        loss[part] = float(losses[own] @ weights[own] / weights[own].sum())
+        counts = confusion(truth[own], predicted[own], logits.shape[1])
+        score[part] = _SCORES[problem.metric](counts)
     return Metrics(loss, score)
 
 

@@ -7,7 +7,7 @@ from torch import Tensor, device
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import model_input
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.nn.sparse import Matrix, SparseMatrix, as_matrix
+from gcnviz.nn.sparse import Matrix, as_matrix
 from gcnviz.settings import Model, Settings, Task
 from gcnviz.spectral.propagation import RULES
 from gcnviz.training.link_split import split_links
@@ -26,17 +26,15 @@ def message_graph(graph: Graph, settings: Settings) -> Graph:
     return graph
 
 
-def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix, SparseMatrix]:
+def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix, Matrix]:
     """Return X and the model's propagation matrix."""
     if not graph.edge_count and settings.model is not Model.MLP:
         raise UserError(
             "This graph has no edges for a convolution to follow; connect some nodes on the "
             "Graph page, or load another graph."
         )
-    features = model_input(graph, settings)
-    return as_matrix(features, on), SparseMatrix.of(
-        RULES[settings.model].matrix(graph.adjacency), on
-    )
+    propagation = RULES[settings.model].matrix(graph.adjacency)
+    return as_matrix(model_input(graph, settings), on), as_matrix(propagation, on)
 
 
 def named_layers(layers: list[Tensor]) -> dict[str, Floats]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from gcnviz.errors import UserError
 from gcnviz.training.run import Checkpoint, Run
-from gcnviz.training.turns import Account
+from gcnviz.training.turns import TURN_SECONDS, Account
 
 if TYPE_CHECKING:
     from gcnviz.training.trainer import Trainer
@@ -18,6 +18,7 @@ Build = Callable[[], Sequence["Trainer"]]
 
 SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf}
 """Epochs a second, by the name on the control."""
+_MOST_ARREARS = 0.5
 
 
 class Player:
@@ -107,12 +108,23 @@ class Player:
     def _work(self, paused: threading.Event) -> None:
         due = time.monotonic()
         while not paused.wait(max(due - time.monotonic(), 0)):
-            due = max(due + 1 / SPEEDS[self.speed], time.monotonic())
-            with self._account.turn(), self._stepping:
-                if not paused.is_set():
-                    self._advance()
-                if self.failure or self.is_finished or not self._is_watching():
-                    paused.set()
+            with self._account.turn():
+                # Epochs that fell due in the queue are made up in one turn, which costs far less
+                # than a turn for each.
+                start = time.monotonic()
+                due = max(due, start - _MOST_ARREARS)
+                while not paused.is_set() and due <= time.monotonic():
+                    due += 1 / SPEEDS[self.speed]
+                    self._play_one(paused)
+                    if time.monotonic() > start + TURN_SECONDS:
+                        break
+
+    def _play_one(self, paused: threading.Event) -> None:
+        with self._stepping:
+            if not paused.is_set():
+                self._advance()
+            if self.failure or self.is_finished or not self._is_watching():
+                paused.set()
 
     def _advance(self) -> None:
         with self._stepping:

@@ -11,7 +11,7 @@ from itertools import count
 
 import psutil
 
-_LONG_EPOCH = 0.03
+TURN_SECONDS, _LONG_EPOCH = 0.015, 0.03
 
 
 class Lane:

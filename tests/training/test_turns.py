@@ -53,12 +53,12 @@ def test_only_one_visitor_has_worker_processes_and_another_can_give_up():
 
 def test_frames_slow_with_the_crowd_down_to_one_a_second_and_recover():
     pace, intervals = Pace(), []
-    for crowd in (1, 30, 300):
+    for crowd in (1, 8, 20, 300):
         for picture in range(crowd):
             pace.record(str(picture), 0.004, now=0)
         intervals.append(pace.interval("0"))
     pace.record("0", 0.004, now=10)
-    assert [*intervals, pace.interval("0")] == pytest.approx([0.025, 0.48, 1, 0.025])
+    assert [*intervals, pace.interval("0")] == pytest.approx([0.025, 0.128, 0.8, 1, 0.025])
 
 
 def test_serving_the_room_says_who_can_reach_it():

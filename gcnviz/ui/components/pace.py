@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_SHARE_OF_A_CORE, _SERVING = 0.25, 0.001
+_SHARE_OF_A_CORE, _SHARE_IN_A_CROWD, _CROWD, _SERVING = 0.25, 0.1, 8, 0.001
 _SHORTEST, _LONGEST, _FORGOTTEN_AFTER = 1 / 40, 1.0, 3.0
 
 
 class Pace:
-    """The pictures that are playing share a quarter of a core equally."""
+    """The pictures that are playing share a quarter of a core equally, or if many, a tenth."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -35,7 +35,8 @@ class Pace:
         """Seconds from one frame to the next."""
         costs = self._costs
         cost, _ = costs.get(picture, (0, 0))
-        return min(max(len(costs) * cost / _SHARE_OF_A_CORE, _SHORTEST), _LONGEST)
+        share = _SHARE_IN_A_CROWD if len(costs) > _CROWD else _SHARE_OF_A_CORE
+        return min(max(len(costs) * cost / share, _SHORTEST), _LONGEST)
 
 
 PACE = Pace()

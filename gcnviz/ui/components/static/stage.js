@@ -11,7 +11,7 @@ import { PanelView } from "./panel.js";
 import { Finder, Selection } from "./selection.js";
 import { Transport } from "./transport.js";
 
-const GLIDE_MS = { recolour: 120, morph: 900, longestStep: 1000 };
+const GLIDE_MS = { recolour: 120, morph: 900, slow: 400, longestStep: 1000 };
 // More selected nodes than this are shown by fading the others.
 const MOST_HALOS = 12;
 
@@ -84,6 +84,7 @@ export class View {
     const now = performance.now();
     if (this.feed.replay && scene.epoch === this.scene?.epoch) return;
     const glide = status?.playing || this.feed.replay ? Math.min(now - (this.lastFrame ?? 0), GLIDE_MS.longestStep) : 0;
+    this.isSlow = glide > GLIDE_MS.slow;
     this.show(scene, drawings, glide);
     this.lastFrame = now;
   }
@@ -148,7 +149,9 @@ export class View {
         if (this.root.dataset.epoch !== String(this.scene.epoch)) this.root.dataset.epoch = this.scene.epoch;
         this.transport.showEpoch(this.scene.epoch);
       }
-      if (isMoving) this.requestDraw();
+      // A slow glide of a busy server's frames needs no more than 30 steps a second.
+      if (isMoving && this.isSlow) setTimeout(() => this.requestDraw(), 20);
+      else if (isMoving) this.requestDraw();
     });
   }
 
