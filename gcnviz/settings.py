@@ -209,3 +209,9 @@ class Settings:
 
 
 SETTINGS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}
+
+FLAGS = (
+    *("task", "target", "model", "order", "layers", "hidden", "head", "pooling"),
+    *("labels_per_class", "epochs", "device"),
+)
+"""The settings that have a flag of their own on the command line. The rest go through --set."""

@@ -12,11 +12,11 @@ from gcnviz.cli.options import (
     Nodes,
     SourceName,
     opened,
-    setting,
     source_of,
+    with_settings,
 )
 from gcnviz.errors import UserError
-from gcnviz.settings import Laplacian
+from gcnviz.settings import FLAGS, Laplacian
 
 app = typer.Typer(
     help="A laboratory for graph convolutional networks. With no command, it opens in the browser.",
@@ -89,20 +89,9 @@ def spectrum(
 
 
 @app.command()
+@with_settings(*FLAGS)
 def train(
-    context: typer.Context,
     source: SourceName,
-    task: Annotated[str | None, setting("task")] = None,
-    target: Annotated[str | None, setting("target")] = None,
-    model: Annotated[str | None, setting("model")] = None,
-    order: Annotated[str | None, setting("order")] = None,
-    layers: Annotated[str | None, setting("layers")] = None,
-    hidden: Annotated[str | None, setting("hidden")] = None,
-    head: Annotated[str | None, setting("head")] = None,
-    pooling: Annotated[str | None, setting("pooling")] = None,
-    labels_per_class: Annotated[str | None, setting("labels_per_class")] = None,
-    epochs: Annotated[str | None, setting("epochs")] = None,
-    device: Annotated[str | None, setting("device")] = None,
     seeds: Annotated[
         int, typer.Option(min=1, max=10_000, help="Runs, each with the next seed.")
     ] = 1,
@@ -116,11 +105,12 @@ def train(
     assignments: Assignments = None,
     data_dir: DataDir = None,
     as_json: Json = False,
+    **flags: str | None,
 ) -> None:
     """Train a model and print its test score. The defaults depend on the data."""
     if save and not save.parent.is_dir():
         raise UserError(f"There is no folder {save.parent} to save in; check the path.")
-    project = opened(source_of(source, nodes, assignments, context.params), data_dir)
+    project = opened(source_of(source, nodes, assignments, flags), data_dir)
 
     from gcnviz.cli.training import show_training
 
@@ -128,21 +118,9 @@ def train(
 
 
 @app.command()
+@with_settings(*FLAGS, "folds")
 def compare(
-    context: typer.Context,
     source: SourceName,
-    task: Annotated[str | None, setting("task")] = None,
-    target: Annotated[str | None, setting("target")] = None,
-    model: Annotated[str | None, setting("model")] = None,
-    order: Annotated[str | None, setting("order")] = None,
-    layers: Annotated[str | None, setting("layers")] = None,
-    hidden: Annotated[str | None, setting("hidden")] = None,
-    head: Annotated[str | None, setting("head")] = None,
-    pooling: Annotated[str | None, setting("pooling")] = None,
-    labels_per_class: Annotated[str | None, setting("labels_per_class")] = None,
-    epochs: Annotated[str | None, setting("epochs")] = None,
-    device: Annotated[str | None, setting("device")] = None,
-    folds: Annotated[str | None, setting("folds")] = None,
     seeds: Annotated[
         int | None, typer.Option(min=1, max=10_000, help="Repeats: 3, or with --folds 1.")
     ] = None,
@@ -157,11 +135,12 @@ def compare(
     assignments: Assignments = None,
     data_dir: DataDir = None,
     as_json: Json = False,
+    **flags: str | None,
 ) -> None:
     """Train every combination of comma lists, such as --model gcn,mlp."""
     if workers and scheduler:
         raise UserError("--workers and --scheduler name two places to run; give one of them.")
-    chosen = source_of(source, nodes, assignments, context.params)
+    chosen = source_of(source, nodes, assignments, flags)
 
     from gcnviz.cli.training import show_comparison
 

@@ -1,10 +1,11 @@
 """The options that every command shares, and the source that they describe."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from enum import StrEnum
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -41,7 +42,27 @@ DataDir = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
 
-def setting(name: str) -> object:
+Command = Callable[..., None]
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Give a command a flag for each of these settings, after its source and in its `**flags`."""
+
+    def decorate(command: Command) -> Command:
+        source, *options, _ = signature(command).parameters.values()
+        flags = [
+            Parameter(
+                name, source.kind, default=None, annotation=Annotated[str | None, _flag(name)]
+            )
+            for name in names
+        ]
+        command.__dict__["__signature__"] = Signature([source, *flags, *options])
+        return command
+
+    return decorate
+
+
+def _flag(name: str) -> object:
     """The flag for a setting. Without it, the data's own default holds."""
     option = SETTINGS[name]
     metavar = "NAME" if isinstance(option.default, str) else "N"
@@ -53,7 +74,7 @@ def source_of(
     name: str,
     nodes: Path | None,
     assignments: list[str] | None,
-    flags: Mapping[str, Any] | None = None,
+    flags: Mapping[str, str | None] | None = None,
 ) -> "Source":
     from gcnviz.sources.readers.text import File
     from gcnviz.sources.source import Source, locate
@@ -64,9 +85,7 @@ def source_of(
         if not equals:
             raise UserError(f"--set {assignment!r} has no value; write it as KEY=VALUE.")
         choices[key.strip().lower().replace("-", "_")] = value.strip()
-    choices |= {
-        key: value for key, value in (flags or {}).items() if key in SETTINGS and value is not None
-    }
+    choices |= {key: value for key, value in (flags or {}).items() if value is not None}
     return Source(locate(name), None if nodes is None else File.at(nodes), choices)
 
 

@@ -7,23 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from gcnviz.analysis.comparison import labels_of, results_table
 from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import Settings, Value
+from gcnviz.settings import FLAGS, Settings, Value
 from gcnviz.training.sweeps import Sweep, Variant, executor_for, variants
 from gcnviz.training.turns import processes_turn, yield_to_live_views
 from gcnviz.ui.documents import Document
-
-_FLAGS = (
-    "task",
-    "target",
-    "model",
-    "order",
-    "layers",
-    "hidden",
-    "head",
-    "pooling",
-    "epochs",
-    "folds",
-)
 
 Axes = tuple[tuple[str, str], ...]
 """Names of settings or of a generator's parameters, each with a comma list of values."""
@@ -95,5 +82,6 @@ def _command(document: Document, base: Settings, axes: Axes, seeds: int) -> str:
     if source and source.nodes:
         words += ["--nodes", source.nodes.name]
     for name, value in {**document.choices_for(base), **dict(axes)}.items():
-        words += [f"--{name}", value] if name in _FLAGS else ["--set", f"{name}={value}"]
+        flag = f"--{name.replace('_', '-')}"
+        words += [flag, value] if name in FLAGS else ["--set", f"{name}={value}"]
     return shlex.join([*words, "--seeds", str(seeds)])

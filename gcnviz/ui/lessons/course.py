@@ -13,11 +13,13 @@ PARAMETERS = ("lesson", "step", "lang", "projector")
 
 @dataclass
 class Course:
-    """Attributes:
-    name, number: the open lesson, if any, and its step, from 1.
-    is_revealed: whether what to notice is shown.
-    destination: a page that has yet to be switched to.
-    is_newcomer: whether to offer the first lesson.
+    """The lessons, and a visitor's place in them.
+
+    Attributes:
+        name, number: the open lesson, if any, and its step, from 1.
+        is_revealed: whether what to notice is shown.
+        destination: a page that has yet to be switched to.
+        is_newcomer: whether to offer the first lesson.
     """
 
     lessons: Mapping[str, Lesson]

@@ -1,29 +1,22 @@
 // A Chart (scene.py) on a canvas, for what changes with every frame or every notch of a slider.
 // Plotly takes a tenth of a second to redraw, so it keeps the charts that change less often.
 import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
+import { CanvasView } from "./canvas_view.js";
 import { css } from "./colours.js";
-import { element, followSize, formatNumber, freshContext, placeOf, resize, setText, swatch } from "./dom.js";
-import { saveButtons, viewAsSvg } from "./figure_files.js";
+import { element, formatNumber, placeOf, resize, setText, swatch } from "./dom.js";
 
 const KEYS = { dots: "swatch", diamonds: "swatch diamond" };
 const BAR_KEY = "swatch square";
 const formatShare = (share) => `${(100 * share).toFixed(1)}%`;
 const formatLoss = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : formatNumber(loss, 2));
 
-export class ChartView {
+export class ChartView extends CanvasView {
   constructor(stage) {
-    this.stage = stage;
-    this.title = element("b");
+    super(stage, "chart");
     this.keys = [];
-    this.caption = element("figcaption", {}, this.title);
-    this.canvas = element("canvas", { role: "img" });
     this.canvas.onpointerdown = this.canvas.onpointermove = (event) => {
       if (event.buttons && this.chart.turns_dial) stage.dial.turnTo(Math.round(this.across.valueAt(placeOf(event)[0])));
     };
-    const area = element("div", { className: "area" }, this.canvas);
-    this.root = element("figure", { className: "chart" }, this.caption, area);
-    followSize(this, area);
-    this.root.append(saveButtons(() => viewAsSvg(this)));
   }
 
   update(chart) {
@@ -43,18 +36,6 @@ export class ChartView {
       this.keys[k].mark.style.background = colour;
       setText(this.keys[k].text, value === undefined ? name : `${name} ${format(value)}`);
     });
-  }
-
-  moved() {
-    this.isStale = true;
-    this.stage.requestDraw();
-  }
-
-  draw() {
-    if (!this.isStale || !this.size?.width) return false;
-    this.isStale = false;
-    this.paint(freshContext(this.canvas, this.size.width, this.size.height));
-    return false;
   }
 
   paint(context) {

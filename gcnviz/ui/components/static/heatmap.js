@@ -1,21 +1,16 @@
 // A matrix (Heatmap in scene.py). A class or a cluster is named by its colour.
+import { CanvasView } from "./canvas_view.js";
 import { css, inkOn, mix, signedColour } from "./colours.js";
-import { element, followSize, formatNumber, freshContext, placeOf, setText } from "./dom.js";
-import { saveButtons, viewAsSvg } from "./figure_files.js";
+import { element, formatNumber, placeOf, setText } from "./dom.js";
 
 const MARGIN = { left: 30, right: 8, top: 3, bottom: 30 };
 
-export class HeatmapView {
+export class HeatmapView extends CanvasView {
   constructor(stage) {
-    this.stage = stage;
-    [this.title, this.note] = [element("b"), element("span", { className: "note" })];
-    this.canvas = element("canvas", { role: "img" });
+    super(stage, "heatmap");
+    this.note = this.caption.appendChild(element("span", { className: "note" }));
     this.canvas.onpointermove = (event) => this.point(event);
     this.canvas.onpointerleave = () => stage.light(null);
-    const area = element("div", { className: "area" }, this.canvas);
-    this.root = element("figure", { className: "heatmap" }, element("figcaption", {}, this.title, this.note), area);
-    followSize(this, area);
-    this.root.append(saveButtons(() => viewAsSvg(this)));
   }
 
   update(heatmap) {
@@ -24,11 +19,6 @@ export class HeatmapView {
     setText(this.note, heatmap.note);
     this.root.classList.toggle("column", heatmap.columns === 1);
     this.canvas.ariaLabel = `${heatmap.title}: ${heatmap.axes[1]} by ${heatmap.axes[0]}`;
-  }
-
-  moved() {
-    this.isStale = true;
-    this.stage.requestDraw();
   }
 
   point(event) {
@@ -40,13 +30,6 @@ export class HeatmapView {
     const value = isColumn ? values[row * columns + column] : undefined;
     this.canvas.title = value === undefined ? "" : formatNumber(value, 4);
     this.stage.light(lights !== null && isColumn ? { panel: lights, code: column } : null);
-  }
-
-  draw() {
-    if (!this.isStale || !this.size?.width) return false;
-    this.isStale = false;
-    this.paint(freshContext(this.canvas, this.size.width, this.size.height));
-    return false;
   }
 
   paint(context) {
