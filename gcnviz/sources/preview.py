@@ -10,9 +10,9 @@ from typing import TypeVar
 
 import pandas as pd
 
-from gcnviz.errors import UserError
+from gcnviz.errors import UserError, counted
 from gcnviz.graphs.conventions import build_graph, node_table
-from gcnviz.graphs.graph import Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.sources.readers import linqs
 from gcnviz.sources.readers.archives import Folder
 from gcnviz.sources.readers.attributes import NAME_COLUMNS, with_attributes, with_roles
@@ -77,13 +77,14 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """`problem` is the message that loading would fail with. If it is blank, `notes` are its."""
+    """`problem` is why loading would fail. Without one, the data has `notes` and a `size`."""
 
     edges: EdgePreview | None = None
     nodes: NodePreview | None = None
     others: tuple[Choice, ...] = ()
     notes: tuple[str, ...] = ()
     problem: str = ""
+    size: str = ""
 
 
 def preview(source: Source, rows: int = 8) -> Preview:
@@ -92,10 +93,11 @@ def preview(source: Source, rows: int = 8) -> Preview:
         return Preview()
     reading = Reading(source.origin, source.nodes, source.roles)
     notes: tuple[str, ...] = ()
-    problem = ""
+    problem = size = ""
     try:
         data = reading.data()
         notes = (data.union if isinstance(data, GraphSet) else data).notes
+        size = _size(data)
     except UserError as error:
         problem = str(error)
     # A wrong weight must not hide the nodes.
@@ -110,7 +112,16 @@ def preview(source: Source, rows: int = 8) -> Preview:
         tuple(_others(reading, table, graph if isinstance(graph, Graph) else None)),
         notes,
         problem,
+        size,
     )
+
+
+def _size(data: Dataset) -> str:
+    if isinstance(data, GraphSet):
+        return counted(len(data), "graph")
+    classes = data.nodes[data.target].nunique() if data.target else 0
+    size = f"{counted(data.node_count, 'node')}, {counted(data.edge_count, 'edge')}"
+    return f"{size}, {classes or 'no'} class{'es' * (classes != 1)}"
 
 
 def _tried(step: Callable[[], T]) -> T | None:

@@ -22,7 +22,7 @@ from gcnviz.sources.recipes import natural_settings, resolve
 
 NODE_ROLES = {
     "id": Option("Name column", "", help="The node table's column with the nodes' names."),
-    "label": Option("Label column", "", help=f"The node column with the classes, or {NONE}."),
+    "label": Option("Class column", "", help=f"The node column with the classes, or {NONE}."),
     "features": Option("Feature columns", "", help=f"Node columns with commas between, or {NONE}."),
     "node_sheet": Option("Node sheet", "", help=f"The sheet or file with the nodes, or {NONE}."),
 }

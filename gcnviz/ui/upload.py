@@ -13,7 +13,7 @@ from gcnviz.settings import Value
 from gcnviz.sources.preview import NONE, EdgePreview, NodePreview, Preview, joined, preview
 from gcnviz.sources.readers.archives import Folder
 from gcnviz.sources.readers.text import File
-from gcnviz.sources.source import ROLES, Source
+from gcnviz.sources.source import NODE_ROLES, ROLES, Source
 from gcnviz.ui.messages import plain, show_problem
 from gcnviz.ui.state import kept, widget_value
 from gcnviz.ui.workspace import Workspace
@@ -37,7 +37,10 @@ def upload_dialog(workspace: Workspace) -> None:
         with st.spinner("Reading…"):
             seen = kept("preview", lambda: preview(source, _ROWS), (identity, dict(roles)))
     _show(seen, _Roles(roles, f"{identity} {roles}"))
-    if st.button("Open", type="primary", disabled=bool(seen.problem), width=130):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_confirmed = st.button("Open", type="primary", disabled=bool(seen.problem), width=130)
+        st.markdown(seen.size and f"**{seen.size}**")
+    if is_confirmed:
         try:
             with st.spinner("Opening…"):
                 workspace.open(source)
@@ -95,17 +98,21 @@ class _Roles:
 
 
 def _show(seen: Preview, roles: _Roles) -> None:
-    for column, part in zip(st.columns(2), (seen.edges, seen.nodes), strict=True):
-        with column:
-            if isinstance(part, EdgePreview):
-                _edges(part, roles)
-            elif part:
-                _nodes(part, roles)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        for other in seen.others:
-            roles.select(other.role, other.options, other.taken)
-        if seen.edges and seen.edges.header is not None:
-            st.toggle(value=seen.edges.header, **roles.wiring("header"))
+    left, right = st.columns(2)
+    with left:
+        if seen.edges:
+            _edges(seen.edges, roles)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for other in (each for each in seen.others if each.role not in NODE_ROLES):
+                roles.select(other.role, other.options, other.taken)
+            if seen.edges and seen.edges.header is not None:
+                st.toggle(value=seen.edges.header, **roles.wiring("header"))
+    with right:
+        if seen.nodes:
+            _nodes(seen.nodes, roles)
+        with st.container(horizontal=True):
+            for other in (each for each in seen.others if each.role in NODE_ROLES):
+                roles.select(other.role, other.options, other.taken)
     if seen.notes:
         st.caption("  \n".join(map(plain, seen.notes)))
     if seen.problem:

@@ -6,6 +6,8 @@ import gcnviz
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import given_features
 from gcnviz.settings import Settings
+from gcnviz.sources.readers.text import File
+from gcnviz.sources.source import Source
 from tests.examples import named_edges
 from tests.sources.samples import CLEAN, GML, GRAPHML, NODES, TRIANGLE, classes, read
 
@@ -309,3 +311,50 @@ def test_labels_that_few_nodes_share_are_names_and_not_classes():
     edges = "".join(f"n{k},n{k + 1}\n" for k in range(29))
     table = "Id,Label\n" + "".join(f"n{k},Person {max(k, 1)}\n" for k in range(30))
     assert read(edges, nodes=table).target == ""
+
+
+def loaded(text):
+    return Source(File("e.csv", text.encode())).load()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'source,target,note\nA,B,"one\n# two"\nB,C,"y"\n',
+        "Source Name,Source ID,Target ID,Target Name\nA,1,2,B\nB,2,3,C\n",
+        "id,person,friend\n1,A,B\n2,B,C\n",
+        "id,parent,weight\nA,B,1\nB,C,1\n",
+        "A -> B\nC -> B\n",
+        "| from | to |\n|---|:---|\n| A | B |\n| B | C |\n",
+    ],
+)
+def test_the_ends_are_found_among_ids_arrows_rules_and_quoted_lines(text):
+    graph = loaded(text)
+    assert (named_edges(graph), graph.node_count) == ({("A", "B"): 1, ("B", "C"): 1}, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("source,target\nA,B\n# of things,B\n", "Skipped 1 comment among the rows"),
+        ("source;target;weight\nA;B;1.200\nB;C;950\n", "point in '1.200' (weight) as a decimal"),
+        ("3 2\n1 2\n2 3\n", "if it gives the sizes"),
+        ("year,who,whom\n1999,A,B\n1999,B,C\n", "Read 'year' and 'who' as the ends"),
+    ],
+)
+def test_a_doubtful_reading_is_noted(text, words):
+    assert words in " ".join(loaded(text).notes)
+
+
+@pytest.mark.parametrize("text", ["Ann Lee E1 {}\n", "(0, 0) (1, 0)\n(0, 0) (0, 1)\n"])
+def test_networkx_names_with_spaces_between_spaces_are_refused(text):
+    with pytest.raises(UserError, match="line 1, has spaces both in its names and between them"):
+        loaded(text)
+
+
+def test_gephis_node_table_names_the_nodes_and_an_old_encoding_is_noted():
+    nodes = File("n.csv", "Id,Label,team\n0,Zoë,x\n1,José,x\n2,Müller,y\n".encode("cp1252"))
+    graph = Source(File("e.csv", b"Source,Target\n1,0\n1,2\n"), nodes).load()
+    assert set(named_edges(graph)) == {("José", "Zoë"), ("José", "Müller")}
+    assert graph.nodes.loc["Müller", "team"] == "y"
+    assert "Read n.csv as Windows-125" in " ".join(graph.notes)

@@ -13,7 +13,7 @@ from gcnviz.sources.readers.cells import (
     as_numbers,
     case_twins,
     column_named,
-    comma_notes,
+    decimal_mark_notes,
     is_missing,
     is_numeric,
     key,
@@ -166,7 +166,7 @@ def _typed(cells: pd.Series, notes: list[str]) -> pd.Series:
     if not is_code and is_numeric(cells):
         numbers = as_numbers(cells)
         if (odd := cells[~missing & ~np.isfinite(numbers)]).empty:
-            notes += comma_notes(cells)
+            notes += decimal_mark_notes(cells)
             return numbers
         notes.append(f"Read {cells.name!r} as text, because {odd.index[0]!r} has {odd.iloc[0]!r}.")
     words = cells.mask(missing & (cells.str.lower() != "none"))

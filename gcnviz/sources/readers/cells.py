@@ -67,8 +67,18 @@ def as_numbers(cells: pd.Series) -> pd.Series:
     return plain_numbers(text.where(text.str.fullmatch(_NUMBER), ""))
 
 
-def comma_notes(cells: pd.Series) -> list[str]:
-    """Say so where nothing in the column shows whether 1,250 is over a thousand or near one."""
+def decimal_mark_notes(cells: pd.Series) -> list[str]:
+    """Say so where nothing in the column shows whether 1,250 or 1.250 is over a thousand."""
+    points = cells.head(1000)[lambda top: top.str.fullmatch(r"[1-9]\d{0,2}\.\d\d0")]
+    if (
+        len(points)
+        and cells.str.fullmatch(r"\d{0,3}|[1-9]\d{0,2}\.\d{3}").all()
+        and cells.str.isdecimal().any()
+    ):
+        return [
+            f"Read the point in {points.iloc[0]!r} ({cells.name}) as a decimal mark; "
+            "if it separates thousands, remove it."
+        ]
     commas = cells[cells.str.fullmatch(r"-?\d{1,3},\d{3}")]
     if commas.empty or cells.str.contains(rf"{_DECIMAL_COMMA}|\.|,\d{{3}},").any():
         return []

@@ -13,7 +13,7 @@ from gcnviz.sources.readers.cells import (
     as_numbers,
     case_twins,
     column_named,
-    comma_notes,
+    decimal_mark_notes,
     is_missing,
     is_numeric,
     is_total,
@@ -29,6 +29,11 @@ from gcnviz.sources.readers.text import File
 # networkx ends each row with the edge's data: 0 1 {'weight': 4}
 _NETWORKX_DATA = re.compile(r"^([^{\n]*[ ,\t])\{('.*|)\}(?=\r?$)", re.MULTILINE)
 _NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?([^,)]+)")
+# By default it puts a space between the ends, even if they are "Ann Lee" or (0, 1).
+_SPACED_NAMES = re.compile(
+    r"^(?:(?:[^\s,;|\"#{]++ ){3,}\{(?:'.*)?\}|\([^()\n]+, [^()\n]+\) \([^()\n]+\)(?: \{.*\})?)\r?$",
+    re.MULTILINE,
+)
 # Python prints a list of edges as [(0, 1), (1, 2)].
 _PAIR = r"[(\[]([^()\[\],\n]++,[^()\[\]\n]++)[)\]]"
 _PRINTED_PAIRS = re.compile(rf"\s*+\[??(?:[\s,]*+{_PAIR})++[\s,\]]*+")
@@ -53,6 +58,9 @@ def read_edge_rows(file: File, roles: Roles) -> Rows:
         is_pandas = row[:3] == ["", "0", "1"]
         return bool(named_ends(row) or is_numbered or is_pandas or asked & set(map(key, row)))
 
+    if unclear := _SPACED_NAMES.search(file.opening):
+        cause = "has spaces both in its names and between them; write it with delimiter='\\t'"
+        raise file.error(cause, file.opening.count("\n", 0, unclear.start()) + 1)
     if _PRINTED_PAIRS.match(file.opening) and _PRINTED_PAIRS.fullmatch(file.text):
         pairs = (re.sub(r"(^|,) ?'|'(?=,|$)", r"\1", each) for each in re.findall(_PAIR, file.text))
         return read_rows(File(file.name, "\n".join(pairs).encode(errors="replace")), is_header)
@@ -101,7 +109,14 @@ def graph_of_edges(table: Table, roles: Roles) -> Graph:
             f"The first row ({names[0]}, {names[1]}) was read as an edge; "
             "if it names the columns, set header to yes."
         )
-    if list(cells)[:2] != [start, end] and not (named_ends([start, end]) or roles.start):
+    if (
+        not table.has_header
+        and cells.iloc[0, 0].isdecimal()
+        and cells.iloc[0, 1] == str(len(cells) - 1)
+    ):
+        notes.append("The first row was read as an edge; if it gives the sizes, set header to yes.")
+    is_doubtful = list(cells)[:2] != [start, end] or (table.has_header and cells.shape[1] > 2)
+    if is_doubtful and not (named_ends([start, end]) or roles.start):
         notes.append(f"Read {start!r} and {end!r} as the ends; if they are not, set from and to.")
 
     weight = weight_column(table, roles, (start, end))
@@ -109,7 +124,7 @@ def graph_of_edges(table: Table, roles: Roles) -> Graph:
         notes.append(f"Read {weight!r} as the edge weight; if it is not, set weight to {NONE}.")
     if unused := [column for column in cells if column not in (start, end, weight)]:
         notes.append(f"Edge columns kept as attributes, not as weights: {listed(unused)}.")
-    notes += _name_notes(names) + (comma_notes(cells[weight]) if weight else [])
+    notes += _name_notes(names) + (decimal_mark_notes(cells[weight]) if weight else [])
     return build_graph(
         node_table(names),
         arcs,
@@ -169,12 +184,24 @@ def _guessed_ends(table: Table) -> tuple[str, str]:
         columns = columns[1:]
     if ends := named_ends(columns) or numbered_ends(columns):
         return ends
+    if len(columns) > 2 and _numbers_the_edges(table, columns):
+        columns = columns[1:]
+    if len(columns) > 2 and table.cells[columns[1]].head(100).str.fullmatch(r"[-=<>→]+").all():
+        return columns[0], columns[2]
     if len(columns) > 2 and not is_numeric(table.cells[columns[2]]):
         # In "Ann knows Bob", the middle word is never a node and the last one often is.
         first, middle, last = (set(table.cells[column].head(10_000)) for column in columns[:3])
         if first & last and not first & middle:
             return columns[0], columns[2]
     return columns[0], columns[1]
+
+
+def _numbers_the_edges(table: Table, columns: list[str]) -> bool:
+    """The first column of "id, person, friend" does, and that of "id, parent, weight" does not."""
+    first, second = (table.cells[column] for column in columns[:2])
+    is_serial = key(columns[0]) in ("id", "edgeid", "index", "suid") and first.is_unique
+    is_apart = [key(each) for each in columns[1:3]] == ["u", "v"] or not first.isin(second).any()
+    return bool(is_serial and is_apart and key(columns[2]) not in WEIGHT_NAMES)
 
 
 def _is_directed(table: Table) -> bool:

@@ -4,7 +4,10 @@ import re
 
 from gcnviz.sources.readers.cells import key
 
-_STARTS, _ENDS = "source|src|from|origin|sender", "target|dst|dest|destination|to|receiver"
+_STARTS, _ENDS = (
+    "source|src|from|origin|sender",
+    "target|dst|dest|destination|to|receiver|recipient",
+)
 _NOUN = r"(node|vertex)?(id|name|label)?"
 _PAIRS = [
     (re.compile(f"{_NOUN}({start}){_NOUN}"), re.compile(f"{_NOUN}({end}){_NOUN}"))
@@ -27,9 +30,13 @@ _NUMBERED = re.compile(
 def named_ends(titles: list[str]) -> tuple[str, str] | None:
     """Return titles such as Source and Target, or from_user and to_user."""
     for patterns in _PAIRS:
-        start, end = (next((t for t in titles if p.fullmatch(key(t))), None) for p in patterns)
-        if start and end:
-            return start, end
+        lefts, rights = ({t: m for t in titles if (m := p.fullmatch(key(t)))} for p in patterns)
+        # Source ID goes with Target ID, and not with Target Name.
+        pairs = {
+            (s, e): lefts[s].group(2, 5) != rights[e].group(2, 5) for s in lefts for e in rights
+        }
+        if pairs:
+            return min(pairs, key=pairs.__getitem__)
     starts, ends = (_by_other_words(titles, side) for side in (_STARTS, _ENDS))
     return next(((starts[words], ends[words]) for words in starts if words in ends), None)
 

@@ -10,7 +10,7 @@ from scipy.sparse import block_array, coo_array
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.readers.cells import (
     as_numbers,
-    comma_notes,
+    decimal_mark_notes,
     is_missing,
     is_numeric,
     key,
@@ -84,7 +84,7 @@ def graph_of_matrix_table(table: MatrixTable) -> Graph:
     if len(wrong := doubtful[~is_missing(doubtful)]):
         line = table.body.index[wrong.index[0] % len(table.body)]
         raise file.error(f"has the entry {wrong.iloc[0][:40]!r}; give a finite number", line)
-    notes = [*table.rows.notes, *comma_notes(entries.rename("the matrix"))]
+    notes = [*table.rows.notes, *decimal_mark_notes(entries.rename("the matrix"))]
     notes.append("Read the table as an adjacency matrix; if it lists edges, set format to edges.")
     if len(doubtful):
         notes.append("A blank or missing entry of the matrix is no edge.")

@@ -10,7 +10,7 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.sources.readers.attributes import CLASS_COLUMNS, NAME_COLUMNS, with_attributes
 from gcnviz.sources.readers.cells import column_named, is_total, key, listed
 from gcnviz.sources.readers.limits import check_declared, check_lines
-from gcnviz.sources.readers.roles import chosen
+from gcnviz.sources.readers.roles import Roles, chosen
 from gcnviz.sources.readers.tables import Table, read_rows
 from gcnviz.sources.readers.text import File
 
@@ -85,10 +85,27 @@ def rows_by_name(table: Table, graph: Graph, choice: str = "") -> tuple[pd.DataF
     return cells.drop(columns=name).set_axis(pd.Index(names).rename(None)), notes
 
 
-def with_node_table(graph: Graph, table: Table, choice: str = "") -> Graph:
-    described, notes = rows_by_name(table, graph, choice)
+def with_node_table(graph: Graph, table: Table, roles: Roles) -> Graph:
+    described, notes = rows_by_name(table, graph, roles.id)
     graph = replace(graph, notes=(*graph.notes, *notes))
-    return with_attributes(with_names(graph, described.index, table.file), described)
+    graph = with_attributes(with_names(graph, described.index, table.file), described)
+    return _named_by_label(graph, key(roles.label))
+
+
+def _named_by_label(graph: Graph, class_key: str) -> Graph:
+    """Gephi's edges use serial numbers, and its node table has the real names."""
+    nodes = graph.nodes
+    title = column_named(
+        [t for t in nodes if t != graph.target and key(t) != class_key], ("name", "label")
+    )
+    if not title or graph.painted or "id" in nodes or not nodes.index.str.isdecimal().all():
+        return graph
+    if nodes[title].dtype != "str" or nodes[title].nunique() < len(nodes):
+        return graph
+    renamed = nodes.assign(id=nodes.index).set_index(title).rename_axis(None)
+    return replace(
+        graph, nodes=renamed, notes=(*graph.notes, f"Named the nodes by their {title!r}.")
+    )
 
 
 def with_names(graph: Graph, names: pd.Index, file: File) -> Graph:

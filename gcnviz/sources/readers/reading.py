@@ -122,7 +122,7 @@ class Reading:
 def with_nodes(graph: Graph, file: File, roles: Roles) -> Graph:
     if file.suffix == linqs.SUFFIX:
         return linqs.with_content(graph, file)
-    return with_node_table(graph, node_rows(file, graph), roles.id)
+    return with_node_table(graph, node_rows(file, graph), roles)
 
 
 def set_has_no_nodes(name: str) -> UserError:

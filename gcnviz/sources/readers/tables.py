@@ -20,8 +20,11 @@ from gcnviz.sources.spreadsheets import from_text
 IsHeader = Callable[[list[str]], bool]
 
 # "#python" and "#N/A" are cells, but "# Nodes: 34" and "%% sym" are comments. So is the fence
-# that comes along with text copied from Markdown.
-_COMMENT = re.compile(r"^[ \t]*(?:[#%](?![\w,;]).*|```\w*)$", re.MULTILINE)
+# that comes along with text copied from Markdown, and the rule under a table's header there.
+_COMMENT = re.compile(r"^[ \t]*(?:[#%](?![\w,;]).*|```\w*|(?=.*---)[-|: ]++)$", re.MULTILINE)
+_QUOTED_OR_COMMENT = re.compile(
+    rf'(?<![^,;\t|\n])("(?:[^"]++|"")*+")|{_COMMENT.pattern}', re.MULTILINE
+)
 # Above rows of numbers, "%bip" is a comment too.
 _OPENING_COMMENTS = re.compile(r"(?:(?:[#%].*)?\n)++(?=\d+[ \t,;]+\d+\b)")
 _TRAILING_COMMENT = re.compile(r"[ \t]#[ \t].*")
@@ -85,7 +88,24 @@ def read_rows(file: File, is_header: IsHeader) -> Rows:
         raise file.error("has only empty cells; choose a file with data in it")
     skipped = sum(number < first for number in rows)
     notes = [f"Skipped {counted(skipped, 'line')} above the table in {file.name}."] * (skipped > 0)
+    notes += _comments_among(file, cells)
+    if not str(file.encoding).lower().startswith(("ascii", "utf")):
+        notes.append(f"Read {file.name} as {file.encoding}; if names look wrong, save it as UTF-8.")
     return Rows(file, cells, named is not None, len(rows[first]), tuple(notes))
+
+
+def _comments_among(file: File, cells: pd.DataFrame) -> list[str]:
+    """Below the first row, what looks like a comment may be a name such as "# of visits"."""
+    if "#" not in file.text and "%" not in file.text:
+        return []
+    below = file.unix_text().split("\n", cells.index[0])[-1]
+    found = (each[0].strip() for each in _QUOTED_OR_COMMENT.finditer(below))
+    if not (comments := [each for each in found if each.startswith(("#", "%"))]):
+        return []
+    return [
+        f"Skipped {counted(len(comments), 'comment')} among the rows of {file.name}, such as "
+        f"{comments[0][:40]!r}; a name that starts so needs quotation marks."
+    ]
 
 
 def first_rows(file: File) -> list[list[str]]:
@@ -97,7 +117,7 @@ def _sampled(file: File, text: str, is_header: IsHeader) -> tuple[str, str, dict
     import clevercsv  # Slow to import, and the app starts without a table.
 
     text = tidied(text.replace("\r\n", "\n").replace("\r", "\n"))
-    if "#" in text or "%" in text or "`" in text:
+    if any(sign in text for sign in ("#", "%", "`", "---")):
         text = _without_comments(_uncomment_header(text, is_header), is_header)
     if not file.separator and _mixes_tabs_and_spaces(text):
         text = text.replace("\t", " ")
@@ -139,7 +159,8 @@ def _mixes_tabs_and_spaces(text: str) -> bool:
 
 
 def _without_comments(text: str, is_header: IsHeader) -> str:
-    text = _COMMENT.sub("", text)
+    if _COMMENT.search(text):  # A line within a quoted cell is no comment.
+        text = _QUOTED_OR_COMMENT.sub(r"\1", text)
     if above := _OPENING_COMMENTS.match(text):
         lines = above[0].split("\n")
         kept = (line if is_header(re.split(r"[\s,;|]+", line)) else "" for line in lines)

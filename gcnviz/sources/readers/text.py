@@ -62,9 +62,13 @@ class File:
             raise self.error(f"is not valid {kind} ({cause}); {EXPORT_AGAIN}") from None
 
     @cached_property
+    def encoding(self) -> str | None:
+        era, size = chardet.EncodingEra.MODERN_WEB, len(self.content) + 1
+        return chardet.detect(self.content, encoding_era=era, max_bytes=size)["encoding"]
+
+    @cached_property
     def text(self) -> str:
-        encoding = chardet.detect(self.content, max_bytes=len(self.content) + 1)["encoding"]
-        if encoding is None or "\0" in (text := self.content.decode(encoding, errors="replace")):
+        if not self.encoding or "\0" in (text := self.content.decode(self.encoding, "replace")):
             raise self.error("is not a text file; give an edge list, GraphML, GEXF or the like")
         if not text or text.isspace():
             raise self.error("is empty; choose a file with one edge on each line")
@@ -91,6 +95,10 @@ class Sheet(File):
     @property
     def title(self) -> str:
         return self.tab
+
+    @cached_property
+    def encoding(self) -> str:
+        return "utf-8"
 
     @cached_property
     def text(self) -> str:
