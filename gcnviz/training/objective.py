@@ -40,7 +40,7 @@ class Sampling(Protocol):
 
 def gradient_norm(weights: Iterable[Tensor]) -> float:
     """The norm of all their gradients together, or NaN if they have none."""
-    norms = [torch.linalg.vector_norm(w.grad).item() for w in weights if w.grad is not None]
+    norms = [w.grad.norm().item() for w in weights if w.grad is not None]
     return math.hypot(*norms) if norms else math.nan
 
 

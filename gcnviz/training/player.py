@@ -108,7 +108,9 @@ class Player:
     def _work(self, paused: threading.Event) -> None:
         due = time.monotonic()
         while not paused.wait(max(due - time.monotonic(), 0)):
-            with self._account.turn():
+            if due > time.monotonic():  # A timer may fire a little early.
+                continue
+            with self._account.turn(lambda: not paused.is_set()):
                 # Epochs that fell due in the queue are made up in one turn, which costs far less
                 # than a turn for each.
                 start = time.monotonic()

@@ -60,15 +60,17 @@ class Account:
     used: float = 0.0
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self, is_wanted: Callable[[], bool] = lambda: True) -> Iterator[None]:
+        """A turn that is not wanted by the time it comes says nothing of an epoch's length."""
         lane = LONG if self.is_long else SHORT
         self.used, start = lane.enter(self.used), time.thread_time()
+        is_telling = is_wanted()
         try:
             yield
         finally:
             lane.leave()
         spent = time.thread_time() - start
-        is_long = spent > _LONG_EPOCH
+        is_long = spent > _LONG_EPOCH if is_telling else self.is_long
         self.used, self.is_long = (self.used + spent) * (is_long == self.is_long), is_long
 
 

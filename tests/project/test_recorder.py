@@ -100,3 +100,13 @@ def test_show_serves_a_graph_until_its_caller_ends(prelude):
         # The server shares this pipe, so it ends only when the server has.
         caller.stderr.read()
         assert caller.stdout.read() == ""
+
+
+def test_sparse_gradients_are_recorded(tmp_path):
+    model = torch.nn.Sequential(torch.nn.Embedding(34, 4, sparse=True))
+    recorder = gcnviz.Recorder(model, "karate", layers=["0"])
+    model(torch.arange(34)).sum().backward()
+    recorder.step()
+    recorder.save(tmp_path / "run.gcnviz")
+    run = read_project(File.at(tmp_path / "run.gcnviz")).run
+    assert run.metrics[0].gradients == pytest.approx([(34 * 4) ** 0.5])

@@ -36,12 +36,11 @@ def test_diffpool_learns_regions_with_clusters_that_follow_the_grids():
 
 
 def test_graph_regression_beats_predicting_the_mean():
-    settings = ENTRY.settings.updated(
-        {"task": "graph-regression", "pooling": "spectral", "epochs": 30}
-    )
-    score = score_seed(ENTRY.load({"graphs": 300, "shift": 0.5, "spread": 1}), settings)
-    assert score.baselines["mean"] <= 0
-    assert score.test > 0.8
+    settings = ENTRY.settings.updated({"task": "graph-regression", "pooling": "spectral"})
+    data = ENTRY.load({"graphs": 300, "shift": 0.5, "spread": 1})
+    scores = [score_seed(data, each) for each in seeds_of(settings, 3)]
+    assert max(score.baselines["mean"] for score in scores) <= 0
+    assert np.mean([score.test for score in scores]) > 0.8
 
 
 def test_diffpool_recovers_a_ring_of_cliques_in_nine_seeds_of_ten():

@@ -69,3 +69,10 @@ def test_serving_the_room_says_who_can_reach_it():
 def test_settings_that_would_exhaust_memory_are_refused_with_the_estimate():
     with pytest.raises(UserError, match=r"about \d{3}\.\d GB"):
         trainer_for(path(1_000_000), Settings(layers=16, hidden=1024))
+
+
+def test_a_long_run_that_is_paused_in_the_queue_stays_in_the_long_lane():
+    account = Account(is_long=True)
+    with account.turn(is_wanted=lambda: False):
+        pass
+    assert account.is_long
