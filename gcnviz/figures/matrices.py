@@ -41,7 +41,7 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
     shown = list(range(0, count, -(-count // (14 if large else 8)) or 1))
     axis = {
         "tickvals": shown,
-        "ticktext": [escape(names[k][:8]) for k in shown],
+        "ticktext": [escape(_tick(names[k])) for k in shown],
         "tickfont_size": 10,
         "showgrid": False,
         "zeroline": False,
@@ -50,6 +50,11 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
     }
     figure = framed(cells, x="node" * large, y="node" * large, title=title)
     return figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed", scaleanchor="x")
+
+
+def _tick(name: str) -> str:
+    """Names often differ only at their end."""
+    return name if len(name) <= 8 else f"{name[:4]}…{name[-3:]}"
 
 
 def adjacency(graph: Graph, title: str) -> go.Figure:

@@ -111,7 +111,7 @@ def without_edge(
         said = f", and {is_flipped.sum():,} change class"
 
         def written(row: Floats) -> str:
-            return f"{row.max():.0%} {shortened(names[row.argmax()], 11)}"
+            return f"{row.max():.1%} {shortened(names[row.argmax()], 11)}"
 
     else:
         is_number = run.settings.task is Task.NODE_REGRESSION

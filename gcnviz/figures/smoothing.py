@@ -48,8 +48,8 @@ class SmoothingScenes:
                 continue
             now = values[epochs == snapshot.epoch][0, :, k]
             lines = [
-                Series("first epoch" * (not k), palette.MUTED, layers, values[0, :, k], "dashed"),
-                Series("", palette.MUTED, layers, now),
+                Series("at first" * (not k), palette.MUTED, layers, values[0, :, k], "dashed"),
+                Series("now" * (not k), palette.MUTED, layers, now),
                 *(Series("", colours[j], layers[[j]], now[[j]], "dots") for j in layers),
             ]
             above.append(Chart(title, by_layer, up, tuple(lines)))

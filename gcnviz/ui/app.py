@@ -75,8 +75,8 @@ def _arrive(launch: Launch) -> Course:
 def _corner(course: Course) -> None:
     """What page.css puts in the top bar, with the script that serves the whole page."""
 
-    def project() -> None:
-        board().is_projecting = not board().is_projecting
+    def project(is_on: bool) -> None:
+        board().is_projecting = is_on
 
     with st.container(horizontal=True, key="corner", gap="medium", width="content"):
         mount(
@@ -90,6 +90,7 @@ def _corner(course: Course) -> None:
             "Sidebar" if board().is_projecting else "Projector",
             "projector",
             on_click=project,
+            args=(not board().is_projecting,),
             type="tertiary",
             help="Large type, no sidebar. Keys: P this switch, Space play, S step, N next, B back.",
         )

@@ -17,6 +17,7 @@ class Board:
     Attributes:
         wishes: what a link asks controls to show, as text, until the page has been drawn.
         is_fresh: whether the other controls go back to their defaults, for as long.
+        settled: the controls that have been given their value since then.
         starts_playing: whether a live view starts by itself, for as long.
         has_card, is_asking: whether a lesson is above the page, and has yet to give its answer.
         shown: the controls of this drawing of the page that are not at their defaults.
@@ -26,6 +27,7 @@ class Board:
 
     wishes: dict[str, str] = field(default_factory=dict)
     is_fresh: bool = False
+    settled: set[str] = field(default_factory=set)
     starts_playing: bool = False
     has_card: bool = False
     is_asking: bool = False
@@ -36,6 +38,11 @@ class Board:
 
     def wish_for(self, label: str, default: T, parse: Callable[[str], T]) -> T | None:
         """The value that a control has to take now, or None to leave it as the visitor has it."""
+        # A click can cut the drawing short, and must then neither be overruled nor reset the rest.
+        if label in self.settled:
+            return None
+        if self.is_fresh:
+            self.settled.add(label)
         if label in self.wishes:
             try:
                 return parse(self.wishes.pop(label))
@@ -58,4 +65,5 @@ class Board:
         """Forget the wishes, and return the reasons for those that were not met."""
         reasons = self.refusals + [f"This view has no {label!r}." for label in self.wishes]
         self.wishes, self.refusals, self.is_fresh, self.starts_playing = {}, [], False, False
+        self.settled = set()
         return reasons

@@ -32,7 +32,7 @@ def link_to(workspace: Workspace) -> dict[str, str]:
     link.pop("device", None)
     others = {
         "member": workspace.member,
-        "node": workspace.selected,
+        "node": workspace.selected_node is not None and workspace.selected,
         "contrast": "yes" * workspace.has_contrast,
     }
     return link | {name: str(value) for name, value in others.items() if value}
@@ -73,12 +73,17 @@ def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None
             raise UserError(f"Its graph {name!r} is not in the catalogue; pick one here.")
     # The device is for the machine's owner to choose.
     rest.pop("device", None)
-    settings = valid(SETTINGS)
+    settings: dict[str, Value] = {}
+    for key, value in valid(SETTINGS).items():
+        with or_left_out():
+            workspace.document.settings_for(settings | {key: value})
+            settings[key] = value
     with or_left_out():
         if name or drawing or "task" in settings:
             workspace.use(workspace.document.settings_for(settings))
         else:
             workspace.configure(settings)
+
     last = len(workspace.data) - 1 if isinstance(workspace.data, GraphSet) else 0
     others = valid({"contrast": _SWITCH, "member": Option("", 0, 0, last)})
     workspace.has_contrast, workspace.member = (
@@ -86,7 +91,9 @@ def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None
         int(others.get("member", 0)),
     )
     workspace.selection = [rest.pop("node")] if "node" in rest else []
-    board.wishes, board.is_fresh = rest, True
+    if workspace.selection and workspace.selected_node is None:
+        board.refusals.append(f"The graph has no node {workspace.selection.pop()!r}.")
+    board.wishes, board.is_fresh, board.settled = rest, True, set()
 
 
 def _drawing(document: Document) -> str:

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import os
 import socket
 import tomllib
@@ -73,8 +72,6 @@ def _load_engine() -> None:
     threads = max((os.cpu_count() or 1) // 2, 1)
     torch.set_num_threads(threads)
     threadpool_limits(threads)
-    # What has been imported lives for good, and need not be searched for garbage again.
-    gc.freeze()
 
 
 def _report_fault(_: Exception) -> bool:

@@ -61,6 +61,18 @@ def test_a_link_gives_a_fresh_browser_the_same_drawing_settings_and_result(visit
     assert endings[0] == endings[1]
 
 
+def test_the_answer_starts_the_run_and_the_keys_work_after_a_click_on_any_control(visitor):
+    keys = visitor.open("?lesson=06-karate").page.keyboard
+    visitor.press("What to notice")
+    visitor.wait_for_epoch(5)
+    keys.press(" ")
+    expect(visitor.button("Play")).to_be_visible()
+    assert "step=1" in visitor.settle().page.url
+    visitor.choose("Model", "mlp")
+    keys.press("PageDown")
+    expect(visitor.text("2 / 3")).to_be_visible()
+
+
 def test_projector_mode_and_the_keys(visitor):
     keys = visitor.open("?epochs=100000").page.keyboard
     keys.press("p")

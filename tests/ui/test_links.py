@@ -106,3 +106,14 @@ def test_a_large_graph_of_ones_own_has_no_link():
     assert links.link_to(workspace) == {}
     moved = replace(Document.of(Source("digits"), None), is_rearranged=True)
     assert not links.is_too_large(moved)
+
+
+def test_a_setting_that_clashes_or_a_missing_node_is_left_out_alone():
+    workspace, board = followed({"graph": "karate", "hidden": "7", "folds": "1", "node": "zzz"})
+    assert (workspace.settings.hidden, workspace.settings.folds, workspace.selection) == (7, 0, [])
+    assert len(board.finish()) == 2
+
+
+def test_a_page_that_is_cut_short_keeps_the_controls_that_its_link_has_set():
+    _, board = followed({"View": "Gallery"})
+    assert [board.wish_for("View", "Eigenvectors", str) for _ in range(2)] == ["Gallery", None]

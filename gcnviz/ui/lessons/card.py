@@ -1,6 +1,8 @@
 """The card above the page, with one step of a lesson."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -30,7 +32,6 @@ def word(name: str, course: Course) -> str:
 
 def lesson_card(course: Course) -> None:
     lesson, step, number = course.lessons[course.name], course.step, course.number
-    onward = "next" if number < len(lesson.steps) else "finish"
     with st.container(border=True, key="lesson"):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             title = plain(in_language(lesson.title, course.language))
@@ -48,14 +49,23 @@ def lesson_card(course: Course) -> None:
             st.button(
                 word("back", course), "back", on_click=course.go, args=earlier, disabled=number == 1
             )
-            label = word(onward if course.is_revealed else "reveal", course)
-            st.button(label, "next", on_click=course.advance, type="primary")
+            name, move = _onward(course)
+            st.button(word(name, course), "next", on_click=move, type="primary")
         texts = [in_language(text, course.language) for text in (step.ask, step.notice)]
         texts = texts[: 1 + course.is_revealed]
         # A slider in the stage, or a run, changes the picture without running the page.
         st.fragment(_texts, run_every=1 if any(map(PLACEHOLDER.search, texts)) else None)(
             course, texts
         )
+
+
+def _onward(course: Course) -> tuple[str, Callable[[], None]]:
+    """A click that coincides with a refresh of the texts can arrive twice, and must move once."""
+    if not course.is_revealed:
+        return "reveal", course.reveal
+    if course.number < len(course.lessons[course.name].steps):
+        return "next", partial(course.go, course.name, course.number + 1)
+    return "finish", course.finish
 
 
 def _texts(course: Course, texts: list[str]) -> None:
@@ -66,7 +76,9 @@ def _texts(course: Course, texts: list[str]) -> None:
         return f":primary[**{plain(facts[found[1]])}**]" if found[1] in facts else "…"
 
     ask, *notice = (PLACEHOLDER.sub(fill, text) for text in texts)
-    lines = [ask, *(f":material/lightbulb: {text}" for text in notice)]
+    lines = [f":material/lightbulb: {text}" for text in notice]
+    if not (lines and course.board.is_projecting):  # In large type, both would hide the picture.
+        lines.insert(0, ask)
     if quoted - facts.keys():
         lines.append(f":gray[{word('elsewhere', course)}]")
     st.markdown("  \n".join(line.strip() for line in lines))

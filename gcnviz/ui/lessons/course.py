@@ -49,14 +49,11 @@ class Course:
             self.workspace.runs.forget()
         self.board.starts_playing, self.destination = self.step.play, self.step.page
 
-    def advance(self) -> None:
-        """Show what to notice; then go to the next step, and after the last to the list."""
-        if not self.is_revealed:
-            self.is_revealed = True
-        elif self.number < len(self.lessons[self.name].steps):
-            self.go(self.name, self.number + 1)
-        else:
-            self.name, self.destination = "", "lessons"
+    def reveal(self) -> None:
+        self.is_revealed, self.board.starts_playing = True, self.step.answer_plays
+
+    def finish(self) -> None:
+        self.name, self.destination = "", "lessons"
 
     def leave(self) -> None:
         self.name = ""

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 
 from gcnviz.errors import UserError
 from gcnviz.settings import Pooling
+from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.readers.text import File
 from gcnviz.ui.navigation import PAGES
 
@@ -42,6 +43,9 @@ def _page_of(link: str) -> str:
 def _to_a_page(link: str) -> str:
     if _page_of(link) not in PAGES:
         raise ValueError(f"there is no page {_page_of(link)!r}")
+    graph = dict(parse_qsl(urlsplit(link).query)).get("graph")
+    if graph and graph.lower() not in CATALOGUE:
+        raise ValueError(f"there is no graph {graph!r} in the catalogue")
     return link
 
 
@@ -58,6 +62,7 @@ class Step(BaseModel, extra="forbid", frozen=True):
     ask: Text
     notice: Text
     play: bool = False
+    answer_plays: bool = False
 
     @property
     def page(self) -> str:

@@ -32,7 +32,7 @@ export class ChartView extends CanvasView {
     named.forEach(({ name, colour, x, y, style }, k) => {
       const value = chart.shows_values ? y[x.indexOf(chart.cursor)] : undefined;
       const format = chart.y.scale === "share" ? formatShare : formatLoss;
-      this.keys[k].mark.className = KEYS[style] ?? (style === "bars" ? BAR_KEY : "line");
+      this.keys[k].mark.className = KEYS[style] ?? (style === "bars" ? BAR_KEY : `line ${style}`);
       this.keys[k].mark.style.background = colour;
       setText(this.keys[k].text, value === undefined ? name : `${name} ${format(value)}`);
     });

@@ -36,7 +36,7 @@ export function resize(views, count, parent, create) {
 export function setHeight(node, height) {
   const scrolled = document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
   const top = Math.round(node.getBoundingClientRect().top + scrolled);
-  node.style.height = height ? `${height}px` : `max(26rem, calc(100vh - ${top + 14}px))`;
+  node.style.height = height ? `${height}px` : `max(390px, calc(100vh - ${top + 14}px))`;
 }
 
 /** Call back when `node` is resized or removed, or when what is above it may have grown. */

@@ -7,19 +7,25 @@ import { plotlyAsSvg, saveButtons } from "./figure_files.js";
 const BUTTONS = { n: "next", PageDown: "next", b: "back", PageUp: "back", p: "projector" };
 const TRANSPORT = { " ": "play", s: "step" };
 let latest;
+// A click leaves the focus on a button too, but only one that was tabbed to should take Space.
+let hasTabbed = false;
+document.addEventListener("pointerdown", () => (hasTabbed = false), { capture: true });
 
 document.addEventListener("keydown", (event) => {
   const [target] = event.composedPath();
   const isTyping = target.matches?.('textarea, select, input:not([type="range"], [type="checkbox"], [type="radio"])');
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  const isRemote = event.key.startsWith("Page") && target.ariaExpanded !== "true" && !target.matches?.("textarea");
+  hasTabbed ||= event.key === "Tab";
+  if ((isTyping && !isRemote) || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  // Space presses a control that the keyboard has moved to.
-  if (key === " " && target.matches?.(":is(button, a, summary, input, [role]):not(canvas):focus-visible")) return;
+  if (key === " " && hasTabbed && target.matches?.(":is(button, a, summary, input, [role]):not(canvas)")) return;
   const button = document.querySelector(`.st-key-${BUTTONS[key]} button`);
   button?.click();
   const isTaken = TRANSPORT[key] && !document.dispatchEvent(new CustomEvent("transport", { detail: TRANSPORT[key], cancelable: true }));
-  if (button || isTaken) event.preventDefault();
-});
+  if (!button && !isTaken) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
 
 new MutationObserver(() => {
   for (const chart of document.querySelectorAll('[data-testid="stPlotlyChart"]:not(:has(> .save-figure))')) {
