@@ -83,6 +83,9 @@ class Visitor:
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label, exact=True)
+        # Scrolling closes an open list, so an expander has to finish unfolding first.
+        box.hover()
+        self.settle()
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
