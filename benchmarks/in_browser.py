@@ -132,8 +132,9 @@ def clicks():
         times = []
         for action in actions:
             action()
-            page.wait_for_timeout(100)
-            times.append(milliseconds_until_still(page))
+            page.wait_for_timeout(700)
+            times.append(milliseconds_until_still(visitor.settle().page))
+        assert min(times) > 0, f"{name}: no picture changed"
         print(f"  {name:36}{spread(times, ' ms')}")
 
     with watching("layers?graph=cora") as visitor:
@@ -148,9 +149,9 @@ def clicks():
                 f"{view}: selection",
                 [partial(find.press, key) for key in [*"123", *["Backspace"] * 3]],
             )
-        for name in ("Graph", "Spectrum", "Filters"):
+        for name in ("Graph", "Spectrum", "Filters", "Pooling"):
             report(f"first visit to {name}", [page.get_by_role("link", name=name).click])
-        names = ["Train", "Graph", "Spectrum", "Filters", "Layers"] * 2
+        names = ["Train", "Graph", "Spectrum", "Filters", "Layers", "Pooling"] * 2
         report(
             "change of page",
             [page.get_by_role("link", name=name, exact=True).click for name in names],

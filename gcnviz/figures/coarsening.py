@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from sklearn.metrics import normalized_mutual_info_score
 
 from gcnviz.analysis.hierarchy import Clustering, collapse_warning
 from gcnviz.figures import clusters, palette
@@ -62,6 +61,9 @@ class CoarseningScenes:
         )
 
     def _agreement(self, found: dict[str, Integers]) -> str:
+        # Slow to import, and the page's other views do without it.
+        from sklearn.metrics import normalized_mutual_info_score
+
         said = (
             f"Agreement (NMI) with each other {normalized_mutual_info_score(*found.values()):.2f}"
         )
