@@ -198,10 +198,11 @@ def _guessed_ends(table: Table) -> tuple[str, str]:
 
 def _numbers_the_edges(table: Table, columns: list[str]) -> bool:
     """The first column of "id, person, friend" does, and that of "id, parent, weight" does not."""
-    first, second = (table.cells[column] for column in columns[:2])
-    is_serial = key(columns[0]) in ("id", "edgeid", "index", "suid") and first.is_unique
-    is_apart = [key(each) for each in columns[1:3]] == ["u", "v"] or not first.isin(second).any()
-    return bool(is_serial and is_apart and key(columns[2]) not in WEIGHT_NAMES)
+    first, second, third = map(key, columns[:3])
+    ids = pd.Index(table.cells[columns[0]])
+    if first not in ("id", "edgeid", "index", "suid") or third in WEIGHT_NAMES or not ids.is_unique:
+        return False
+    return (second, third) == ("u", "v") or bool(ids.intersection(table.cells[columns[1]]).empty)
 
 
 def _is_directed(table: Table) -> bool:

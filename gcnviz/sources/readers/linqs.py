@@ -40,7 +40,7 @@ def with_content(graph: Graph, file: File) -> Graph:
         values.append(row[places[-1]])
 
     cells = pd.Series(classes, dtype=str).to_frame("class")
-    if not cells.index.isin(graph.nodes.index).any():
+    if cells.index.intersection(graph.nodes.index).empty:
         raise file.error(f"names none of the graph's nodes, such as {graph.names[0]!r}; remove it")
     graph = with_names(graph, cells.index, file)
     if width > 2:
