@@ -45,8 +45,11 @@ def gradient_norm(weights: Iterable[Tensor]) -> float:
 
 
 def to_array(tensor: Tensor) -> Floats:
-    """Return a copy that later steps of training cannot change."""
-    return tensor.detach().to("cpu", copy=True).numpy()
+    """Return a copy that later steps of training cannot change.
+
+    NumPy makes it, as a history of torch's aligned blocks leaves gaps of nearly its own size.
+    """
+    return tensor.numpy(force=True).copy()
 
 
 def load_weights(model: nn.Module, weights: Mapping[str, Floats]) -> None:
