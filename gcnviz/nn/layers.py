@@ -30,13 +30,14 @@ class GraphConvolution(nn.Module):
         self, inputs: int, outputs: int, degrees: range, generator: Generator, *, bias: bool = False
     ) -> None:
         super().__init__()
-        self.degrees = degrees
         self.thetas = nn.ParameterList(glorot(inputs, outputs, generator) for _ in degrees)
+        # On a small graph, going through a ParameterList takes longer than the products.
+        self._theta_of = dict(zip(degrees, self.thetas, strict=True))
         self.bias = nn.Parameter(torch.zeros(outputs, device=generator.device)) if bias else None
 
     def forward(self, features: Matrix, propagation: Matrix) -> Tensor:
         # XΘ comes first because it is narrow and dense, however wide and sparse X is.
-        terms = {k: features @ theta for k, theta in zip(self.degrees, self.thetas, strict=True)}
+        terms = {k: features @ theta for k, theta in self._theta_of.items()}
         output = chebyshev_sum(propagation, terms)
         return output if self.bias is None else output + self.bias
 

@@ -56,9 +56,9 @@ class ConvolutionStack(nn.Module):
     def forward(self, features: Matrix, propagation: Matrix) -> list[Tensor]:
         """Return the output of every layer."""
         outputs: list[Tensor] = []
-        for depth, convolution in enumerate(self.convolutions):
-            hidden = self.activations[depth](convolution(self.dropout(features), propagation))
-            features = hidden = hidden + outputs[-1] if depth in self.residual else hidden
+        for convolution, activation in zip(self.convolutions, self.activations, strict=True):
+            hidden = activation(convolution(self.dropout(features), propagation))
+            features = hidden = hidden + outputs[-1] if len(outputs) in self.residual else hidden
             outputs.append(hidden)
         return outputs
 

@@ -1,5 +1,6 @@
 """Recording the layers of any torch module while it trains."""
 
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +16,6 @@ from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.project.file import Project, save_project
 from gcnviz.project.loading import load
 from gcnviz.project.recordings import new_recording, record
-from gcnviz.training.objective import gradient_norm
 
 _MOST_WEIGHTS, _LARGEST = 1_000_000, 1e30
 
@@ -81,7 +81,7 @@ class Recorder:
             None if output is None else self._rows(output, "The output"),
             None if loss is None else float(loss.detach() if isinstance(loss, Tensor) else loss),
             self._weights(),
-            [gradient_norm(module.parameters()) for module in self._modules.values()],
+            [_gradient_norm(module) for module in self._modules.values()],
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -117,6 +117,12 @@ class Recorder:
             and weights.ndim == 2
             and weights.numel() <= _MOST_WEIGHTS
         }
+
+
+def _gradient_norm(layer: nn.Module) -> float:
+    """NaN if its weights have no gradients."""
+    norms = [each.grad.norm().item() for each in layer.parameters() if each.grad is not None]
+    return math.hypot(*norms) if norms else math.nan
 
 
 def _to_array(values: Any) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from gcnviz.graphs.columns import UNLABELLED, classes_of, numbers_of
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.sources.recipes import natural_settings
-from gcnviz.training.classification import measure
+from gcnviz.training.classification import Scorer
 from gcnviz.training.regression import r_squared
 from gcnviz.training.run import Metrics, Problem, Run, Snapshot
 from gcnviz.training.splits import Split, own_split
@@ -71,7 +71,7 @@ def _as_prediction(problem: Problem, output: Floats) -> Floats | None:
 
 def _measure(problem: Problem, scores: Floats) -> Metrics:
     if problem.targets is None:
-        return measure(problem, scores)
+        return Scorer(problem)(scores)
     truth, parts = problem.targets.to_numpy(), problem.split.parts().items()
     return Metrics(
         {part: float(np.mean((scores[rows] - truth[rows]) ** 2)) for part, rows in parts},

@@ -1,14 +1,15 @@
-"""Adam, through torch's fused kernel.
+"""Adam, straight through torch's fused kernel.
 
 `torch.optim.Adam` spends longer on its bookkeeping than a small network does on its gradients, and
-on first use imports torch's compiler, which takes over a second.
+on first use imports torch's compiler, which takes over a second. A test holds the two together.
 """
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 
+import numpy as np
 import torch
-from torch import nn
-from torch.optim.adam import adam
+from torch import Tensor, nn
 
 from gcnviz.graphs.graph import Floats
 from gcnviz.settings import Settings
@@ -20,30 +21,35 @@ class Adam:
 
     def __init__(self, model: nn.Module, decayed: nn.Module, settings: Settings) -> None:
         self.weights, self._rate = dict(model.named_parameters()), settings.learning_rate
+        self._gradients: dict[str, Tensor] = {}
+        self._steps = next(model.parameters()).new_zeros(len(self.weights))
         self._state = {
-            kind: {
-                name: each.new_zeros(() if kind == "step" else each.shape)
-                for name, each in self.weights.items()
-            }
-            for kind in ("step", "exp_avg", "exp_avg_sq")
+            "step": dict(zip(self.weights, self._steps, strict=True)),
+            "exp_avg": {name: torch.zeros_like(each) for name, each in self.weights.items()},
+            "exp_avg_sq": {name: torch.zeros_like(each) for name, each in self.weights.items()},
         }
-        self._by_decay: dict[float, list[str]] = {}
+        by_decay: dict[float, list[str]] = {}
         for name, each in self.weights.items():
             decay = settings.weight_decay if each in set(decayed.parameters()) else 0.0
-            self._by_decay.setdefault(decay, []).append(name)
+            by_decay.setdefault(decay, []).append(name)
+        tables = [{n: each.detach() for n, each in self.weights.items()}, *self._state.values()]
+        self._groups = [
+            (decay, names, [[table[name] for name in names] for table in tables])
+            for decay, names in by_decay.items()
+        ]
 
-    def descend(self, loss: torch.Tensor) -> None:
-        """Take one step against the gradient of `loss`, and leave that gradient on the weights."""
-        for each in self.weights.values():
-            each.grad = None
-        torch.autograd.backward(loss)
-        for decay, group in self._by_decay.items():
-            gradients = {n: found for n in group if (found := self.weights[n].grad) is not None}
-            weights = [self.weights[name].detach() for name in gradients]
-            steps, means, squares = ([each[n] for n in gradients] for each in self._state.values())
-            adam(
-                *(weights, list(gradients.values()), means, squares, [], steps),
-                fused=True,
+    def differentiate(self, loss: Tensor) -> None:
+        found = torch.autograd.grad(loss, tuple(self.weights.values()), materialize_grads=True)
+        # The kernel reads a gradient in the order of its memory.
+        self._gradients = {n: g.contiguous() for n, g in zip(self.weights, found, strict=True)}
+
+    def descend(self, loss: Tensor) -> None:
+        """Take one step against the gradient of `loss`."""
+        self.differentiate(loss)
+        self._steps += 1
+        for decay, names, (weights, steps, means, squares) in self._groups:
+            torch._fused_adam_(
+                *(weights, [self._gradients[name] for name in names], means, squares, [], steps),
                 lr=self._rate,
                 weight_decay=decay,
                 beta1=0.9,
@@ -52,6 +58,11 @@ class Adam:
                 amsgrad=False,
                 maximize=False,
             )
+
+    def gradient_norm(self, names: Iterable[str]) -> float:
+        """The norm of the last gradients of these weights together."""
+        arrays = [self._gradients[name].numpy(force=True) for name in names]
+        return math.sqrt(sum(np.vdot(each, each) for each in arrays))
 
     def moments(self) -> dict[str, Floats]:
         return {

@@ -55,29 +55,44 @@ def classification_problem(
     return Problem(metric, split, classes, baselines={"majority": baseline}, notes=tuple(notes))
 
 
-def measure(problem: Problem, scores: Floats, class_weights: Floats | None = None) -> Metrics:
-    """Cross-entropy and the problem's metric on each part of the split."""
-    loss, score, parts = {}, {}, problem.split.parts()
-    if not parts:
-        return Metrics({}, {})
-    # All parts go through together, as on a small graph it is the number of calls that costs.
-    rows, start = np.concatenate(list(parts.values())), 0
-    logits, truth = scores.take(rows, axis=0), problem.classes.codes[rows]
-    predicted = logits.argmax(axis=1)
-    weights = np.ones(len(rows)) if class_weights is None else class_weights[truth]
-    losses = _cross_entropies(logits, truth, predicted)
-    for part, members in parts.items():
-        own = slice(start, start := start + len(members))
-        loss[part] = float(losses[own] @ weights[own] / weights[own].sum())
-        counts = confusion(truth[own], predicted[own], logits.shape[1])
-        score[part] = _SCORES[problem.metric](counts)
-    return Metrics(loss, score)
+class Scorer:
+    """Cross-entropy and the problem's metric on each part of the split.
 
+    On a small graph it is the number of calls that costs. So all parts go through together, and
+    whatever does not depend on the scores is worked out once.
+    """
 
-def _cross_entropies(logits: Floats, truth: Integers, predicted: Integers) -> Floats:
-    """log Σ exp(z) − z_true for each row. torch's is slow along an axis as short as the classes."""
-    rows = np.arange(len(logits))
-    with np.errstate(invalid="ignore", over="ignore"):  # The trainer reports a diverged loss.
-        shifted = logits - logits[rows, predicted][:, None]
-        totals = np.exp(shifted) @ np.ones(logits.shape[1], logits.dtype)
-        return np.asarray(np.log(totals) - shifted[rows, truth])
+    def __init__(self, problem: Problem, class_weights: Floats | None = None) -> None:
+        parts, self._count = problem.split.parts(), len(problem.classes.names)
+        self._names, self._metric = list(parts), problem.metric
+        self._sizes = [len(rows) for rows in parts.values()]
+        self._rows = np.concatenate([np.zeros(0, int), *parts.values()])
+        self._parts = np.repeat(np.arange(len(parts)), self._sizes)
+        self._truth = problem.classes.codes[self._rows]
+        weights = np.ones(len(self._rows)) if class_weights is None else class_weights[self._truth]
+        self._shares = weights / np.bincount(self._parts, weights)[self._parts]
+        self._starts = self._count * np.arange(len(self._rows))
+        self._true_places, self._ones = self._starts + self._truth, np.ones(self._count, np.float32)
+
+    def __call__(self, scores: Floats) -> Metrics:
+        logits = scores.take(self._rows, axis=0)
+        predicted = logits.argmax(axis=1)
+        losses = np.bincount(self._parts, self._shares * self._cross_entropies(logits, predicted))
+        return Metrics(
+            dict(zip(self._names, losses.tolist(), strict=True)),
+            dict(zip(self._names, self._scores(predicted), strict=True)),
+        )
+
+    @np.errstate(invalid="ignore", over="ignore")  # The trainer reports a diverged loss.
+    def _cross_entropies(self, logits: Floats, predicted: Integers) -> Floats:
+        """log Σ exp(z) − z_true for each row. torch's is slow along so short an axis."""
+        shifted = logits - logits.take(self._starts + predicted)[:, None]
+        losses: Floats = np.log(np.exp(shifted) @ self._ones) - shifted.take(self._true_places)
+        return losses
+
+    def _scores(self, predicted: Integers) -> list[float]:
+        if self._metric == "accuracy":
+            hits = np.bincount(self._parts, predicted == self._truth).tolist()
+            return [count / size for count, size in zip(hits, self._sizes, strict=True)]
+        members = (self._parts == part for part in range(len(self._names)))
+        return [macro_f1(confusion(self._truth[m], predicted[m], self._count)) for m in members]

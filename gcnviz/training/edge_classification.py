@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 from gcnviz.graphs.graph import Graph
 from gcnviz.nn.heads import EdgeNetwork
 from gcnviz.settings import Settings
-from gcnviz.training.classification import classes_to_learn, classification_problem, measure
+from gcnviz.training.classification import Scorer, classes_to_learn, classification_problem
 from gcnviz.training.inputs import message_graph, named_layers, network_inputs
 from gcnviz.training.link_split import oriented_at_random
 from gcnviz.training.objective import to_array
@@ -42,6 +42,7 @@ class EdgeClassification:
         )
         self._labels = torch.tensor(classes.codes[split.train], device=self._device)
         self._weights = 1 / self._labels.bincount(minlength=len(classes.names)).clamp(min=1)
+        self._scorer = Scorer(self.problem, to_array(self._weights))
         self.model = EdgeNetwork(self._inputs[0].shape[1], len(classes.names), settings, generator)
         self.first_layer = self.model.stack.convolutions[0]
 
@@ -53,5 +54,4 @@ class EdgeClassification:
     def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         scores, layers = self.model(*self._inputs, self._pairs)
         output = to_array(scores)
-        metrics = measure(self.problem, output, to_array(self._weights))
-        return metrics, Snapshot(epoch, output, named_layers(layers))
+        return self._scorer(output), Snapshot(epoch, output, named_layers(layers))

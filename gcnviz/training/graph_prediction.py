@@ -11,7 +11,7 @@ from gcnviz.graphs.columns import numbers_of
 from gcnviz.graphs.graph import GraphSet, Integers
 from gcnviz.nn.pooling import GraphNetwork, Level
 from gcnviz.settings import Pooling, Settings
-from gcnviz.training.classification import classes_to_learn, classification_problem, measure
+from gcnviz.training.classification import Scorer, classes_to_learn, classification_problem
 from gcnviz.training.graph_batches import GraphBatches
 from gcnviz.training.objective import to_array
 from gcnviz.training.regression import Regression
@@ -37,6 +37,7 @@ class GraphPrediction:
             self.problem = classification_problem(classes, split, "graph")
             truth, outputs = torch.tensor(classes.codes), len(classes.names)
 
+        self._measure = self._regression.measure if self._regression else Scorer(self.problem)
         batches, device = GraphBatches(graphs, settings), generator.device
         # Batches are built once, and only their order changes from epoch to epoch.
         train = self.rng.permutation(self.problem.split.train)
@@ -69,9 +70,7 @@ class GraphPrediction:
         output = to_array(torch.cat(scores))
         if self._regression:
             output = self._regression.in_units(output)
-        plain = (
-            self._regression.measure(output) if self._regression else measure(self.problem, output)
-        )
+        plain = self._measure(output)
         levels = torch.cat(measures, dim=-1).mean(dim=-1).tolist() if measures else []
         return (
             Metrics(plain.loss, plain.score, levels),

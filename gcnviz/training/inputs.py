@@ -11,6 +11,7 @@ from gcnviz.nn.sparse import Matrix, as_matrix
 from gcnviz.settings import Model, Settings, Task
 from gcnviz.spectral.propagation import RULES
 from gcnviz.training.link_split import split_links
+from gcnviz.training.objective import to_array
 
 
 def message_graph(graph: Graph, settings: Settings) -> Graph:
@@ -38,5 +39,4 @@ def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix
 
 
 def named_layers(layers: list[Tensor]) -> dict[str, Floats]:
-    """Nothing else holds an evaluation's outputs, so they need no copy."""
-    return {f"Layer {k}": layer.numpy(force=True) for k, layer in enumerate(layers, start=1)}
+    return {f"Layer {k}": to_array(layer) for k, layer in enumerate(layers, start=1)}

@@ -1,6 +1,5 @@
 """Semi-supervised node classification: the loss sees a few nodes, the convolution sees them all."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import torch
@@ -9,22 +8,18 @@ from torch.nn.functional import cross_entropy
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import copies_of
-from gcnviz.graphs.graph import Graph
-from gcnviz.nn.networks import NodeNetwork
+from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.settings import Settings
-from gcnviz.training.classification import (
-    classes_to_learn,
-    classification_problem,
-    measure,
-)
-from gcnviz.training.inputs import named_layers, network_inputs
-from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.classification import Scorer, classes_to_learn, classification_problem
+from gcnviz.training.inputs import network_inputs
+from gcnviz.training.node_objective import NodeObjective
+from gcnviz.training.run import Metrics
 from gcnviz.training.splits import split_nodes
 
 
-class NodeClassification:
+class NodeClassification(NodeObjective):
     def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
-        self._inputs = network_inputs(graph, settings, generator.device)
+        inputs = network_inputs(graph, settings, generator.device)
         classes = classes_to_learn(
             graph.nodes,
             settings.target or graph.target,
@@ -43,14 +38,11 @@ class NodeClassification:
         device = generator.device
         self._labelled = torch.tensor(split.train, device=device)
         self._labels = torch.tensor(classes.codes[split.train], device=device)
-        self.model = NodeNetwork(self._inputs[0].shape[1], len(classes.names), settings, generator)
-        self.first_layer = self.model.stack.convolutions[0]
+        self._scorer = Scorer(self.problem)
+        super().__init__(inputs, len(classes.names), settings, generator)
 
-    def losses(self) -> Iterator[Tensor]:
-        scores, _ = self.model(*self._inputs)
-        yield cross_entropy(scores.index_select(0, self._labelled), self._labels)
+    def loss(self, scores: Tensor) -> Tensor:
+        return cross_entropy(scores.index_select(0, self._labelled), self._labels)
 
-    def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
-        scores, layers = self.model(*self._inputs)
-        output = scores.numpy(force=True)
-        return measure(self.problem, output), Snapshot(epoch, output, named_layers(layers))
+    def judge(self, scores: Floats) -> tuple[Metrics, Floats]:
+        return self._scorer(scores), scores

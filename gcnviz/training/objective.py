@@ -1,7 +1,6 @@
 """What the training loop needs from a task."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -36,12 +35,6 @@ class Sampling(Protocol):
     """An objective that draws its pairs or the order of its batches afresh in each epoch."""
 
     rng: np.random.Generator
-
-
-def gradient_norm(weights: Iterable[Tensor]) -> float:
-    """The norm of all their gradients together, or NaN if they have none."""
-    norms = [w.grad.norm().item() for w in weights if w.grad is not None]
-    return math.hypot(*norms) if norms else math.nan
 
 
 def to_array(tensor: Tensor) -> Floats:

@@ -1,7 +1,7 @@
 """The history of one run. Views read this and never a live model."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -111,6 +111,7 @@ class Run:
         self.seconds = 0.0
         self._budget, self.stride = budget, 1
         self.has_new_labels = False
+        self._curves: dict[Callable[[Metrics], float], Floats] = {}
 
     @property
     def epoch(self) -> int:
@@ -151,10 +152,17 @@ class Run:
         ]
         self.snapshots = [*self.snapshots[:settled], *stay, snapshot]
 
+    def curve(self, read: Callable[[Metrics], float]) -> Floats:
+        """What `read` gives for every epoch. Given that function again, it reads only new ones."""
+        known = self._curves.get(read, np.zeros(0))
+        curve = np.append(known, [read(metrics) for metrics in self.metrics[len(known) :]])
+        self._curves[read] = curve
+        return curve
+
     def copy(self) -> Self:
         """Return a run that can go on without changing this one."""
         twin = copy(self)
-        twin.metrics = self.metrics[: twin.epoch + 1]
+        twin.metrics, twin._curves = self.metrics[: twin.epoch + 1], {}
         return twin
 
     def amend(self, settings: Settings, problem: Problem) -> None:

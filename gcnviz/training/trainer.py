@@ -13,8 +13,9 @@ from gcnviz.nn.layers import Dropout
 from gcnviz.nn.networks import ConvolutionStack
 from gcnviz.settings import Settings
 from gcnviz.training.adam import Adam
-from gcnviz.training.objective import Objective, Sampling, gradient_norm, load_weights, to_array
-from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Run
+from gcnviz.training.node_objective import NodeObjective
+from gcnviz.training.objective import Objective, Sampling, load_weights, to_array
+from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Metrics, Run, Snapshot
 
 
 class Trainer:
@@ -35,8 +36,10 @@ class Trainer:
         self._start = 0
         stack = getattr(self.objective.model, "stack", None)
         layers = list(stack.convolutions) if isinstance(stack, ConvolutionStack) else []
-        self._layers = [list(layer.parameters()) for layer in layers]
+        names = {weights: name for name, weights in self._adam.weights.items()}
+        self._layers = [[names[weights] for weights in layer.parameters()] for layer in layers]
         self._dropouts = [m for m in self.objective.model.modules() if isinstance(m, Dropout)]
+        self._next_losses: list[torch.Tensor] = []
         self._probe_gradients()
         self._record(0)
 
@@ -80,6 +83,7 @@ class Trainer:
                 "The saved weights do not fit the saved settings; change a setting to start afresh."
             )
         load_weights(self.objective.model, weights)
+        self._next_losses = []
         self._adam.restore(checkpoint.moments)
         self._restore_randomness(checkpoint)
         run.amend(self.settings, self.objective.problem)
@@ -88,7 +92,7 @@ class Trainer:
     def step(self) -> None:
         """Train for one epoch and record it. If the loss diverges, the history stays as it was."""
         start = time.perf_counter()
-        for loss in self.objective.losses():
+        for loss in self._next_losses or self.objective.losses():
             self._adam.descend(loss)
         self._record(self.run.epoch + 1)
         self.run.seconds += time.perf_counter() - start
@@ -102,7 +106,7 @@ class Trainer:
     def _probe_gradients(self) -> None:
         """Give epoch 0 gradients too, leaving the random numbers as if none had been drawn."""
         before = self.checkpoint()
-        torch.autograd.backward(next(self.objective.losses()))
+        self._adam.differentiate(next(self.objective.losses()))
         self._restore_randomness(before)
 
     def _restore_randomness(self, checkpoint: Checkpoint) -> None:
@@ -124,16 +128,24 @@ class Trainer:
             for dropout in self._dropouts:
                 dropout.train()
 
-    def _record(self, epoch: int) -> None:
+    def _evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
+        if isinstance(self.objective, NodeObjective) and not self.settings.dropout:
+            # The next epoch would begin with this very pass.
+            metrics, snapshot, scores = self.objective.evaluate_with_scores(epoch)
+            self._next_losses = [self.objective.loss(scores)]
+            return metrics, snapshot
         with self._evaluating():
-            metrics, snapshot = self.objective.evaluate(epoch)
+            return self.objective.evaluate(epoch)
+
+    def _record(self, epoch: int) -> None:
+        metrics, snapshot = self._evaluate(epoch)
         if not all(math.isfinite(loss) for loss in metrics.loss.values()):
             raise UserError(
                 f"The loss became NaN or infinite at epoch {epoch}; lower the learning rate, or "
                 "use fewer layers or smaller feature values."
             )
         weights = {name: to_array(value) for name, value in self._adam.weights.items()}
-        gradients = [gradient_norm(layer) for layer in self._layers]
+        gradients = [self._adam.gradient_norm(names) for names in self._layers]
         self.run.record(replace(metrics, gradients=gradients), replace(snapshot, weights=weights))
 
 

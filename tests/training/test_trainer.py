@@ -1,10 +1,12 @@
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import accuracy_score, f1_score
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
@@ -15,8 +17,9 @@ from gcnviz.sources.recipes import FEATURELESS
 from gcnviz.spectral import signals
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.adam import Adam
-from gcnviz.training.classification import measure
+from gcnviz.training.classification import Scorer
 from gcnviz.training.filter_fit import FilterFit
 from gcnviz.training.scores import score_seed
 from gcnviz.training.splits import split_nodes
@@ -156,12 +159,45 @@ def test_an_edit_or_a_label_in_another_column_leaves_the_training_nodes_alone():
     assert training_names(paint(KARATE, other, "community 2")) == names
 
 
-def test_a_trainer_that_takes_over_goes_on_as_the_first_would_have():
-    first, second = trainer_for(KARATE, SHORT), trainer_for(KARATE, SHORT)
+@pytest.mark.parametrize("dropout", [0, 0.5])
+def test_a_trainer_that_takes_over_goes_on_as_the_first_would_have(dropout):
+    settings = SHORT.updated({"dropout": dropout})
+    first, second = trainer_for(KARATE, settings), trainer_for(KARATE, settings)
     for _ in range(10):
         first.step()
     second.take_over(first)
-    assert second.finish().metrics == trainer_for(KARATE, SHORT).finish().metrics
+    assert second.finish().metrics == trainer_for(KARATE, settings).finish().metrics
+
+
+def test_without_dropout_an_epoch_is_one_pass_and_trains_as_a_plain_torch_loop_does():
+    trainer = trainer_for(KARATE, Settings(dropout=0, weight_decay=0, epochs=20))
+    run, passes = trainer.run, []
+    trainer.objective.model.register_forward_hook(lambda *_: passes.append(1))
+    trainer.finish()
+    assert len(passes) == 20
+
+    a_hat = torch.tensor(renormalized(KARATE.adjacency).toarray(), dtype=torch.float32)
+    first, second = (torch.tensor(w, requires_grad=True) for w in run.snapshots[0].weights.values())
+    oracle, train = torch.optim.Adam([first, second], lr=0.01), run.problem.split.train
+    for snapshot in run.snapshots:
+        scores = a_hat @ (a_hat @ first).relu() @ second
+        assert_allclose(snapshot.output, scores.detach(), atol=1e-5)
+        oracle.zero_grad()
+        labels = torch.tensor(run.problem.classes.codes[train])
+        torch.nn.functional.cross_entropy(scores[train], labels).backward()
+        oracle.step()
+
+
+def test_a_curve_follows_its_run_and_not_a_copy_that_went_another_way():
+    def loss(metrics):
+        return metrics.loss["train"]
+
+    first, second = (trainer_for(KARATE, SHORT.updated({"learning_rate": r})) for r in (0.01, 0.1))
+    first.step()
+    assert len(first.run.curve(loss)) == 2
+    second.resume(first.run.copy(), first.checkpoint())
+    for run in (first.finish(), second.finish()):
+        assert run.curve(loss).tolist() == [loss(metrics) for metrics in run.metrics]
 
 
 def test_a_network_too_large_for_memory_is_refused():
@@ -198,4 +234,17 @@ def test_the_measured_loss_is_torchs_cross_entropy_even_for_huge_scores(weights)
         torch.tensor(problem.classes.codes[rows]),
         None if weights is None else torch.tensor(weights),
     )
-    assert measure(problem, scores, weights).loss["test"] == pytest.approx(expected.item(), 1e-5)
+    assert Scorer(problem, weights)(scores).loss["test"] == pytest.approx(expected.item(), 1e-5)
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "macro_f1"])
+def test_the_score_of_each_part_is_scikit_learns(metric):
+    problem = replace(trainer_for(COMMUNITIES, SHORT).run.problem, metric=metric)
+    scores = np.random.default_rng(0).normal(size=(240, 4)).astype(np.float32)
+    oracle = accuracy_score if metric == "accuracy" else partial(f1_score, average="macro")
+    expected = {
+        part: oracle(problem.classes.codes[rows], scores[rows].argmax(axis=1))
+        for part, rows in problem.split.parts().items()
+    }
+    assert len(expected) == 3
+    assert Scorer(problem)(scores).score == pytest.approx(expected)

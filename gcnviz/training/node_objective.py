@@ -1,0 +1,46 @@
+"""What the tasks on nodes share: every epoch is one pass over the same inputs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from torch import Generator, Tensor
+
+from gcnviz.graphs.graph import Floats
+from gcnviz.nn.networks import NodeNetwork
+from gcnviz.nn.sparse import Matrix
+from gcnviz.settings import Settings
+from gcnviz.training.inputs import named_layers
+from gcnviz.training.objective import to_array
+from gcnviz.training.run import Metrics, Problem, Snapshot
+
+
+class NodeObjective(ABC):
+    problem: Problem
+
+    def __init__(
+        self, inputs: tuple[Matrix, Matrix], outputs: int, settings: Settings, generator: Generator
+    ) -> None:
+        self._inputs = inputs
+        self.model = NodeNetwork(inputs[0].shape[1], outputs, settings, generator)
+        self.first_layer = self.model.stack.convolutions[0]
+
+    @abstractmethod
+    def loss(self, scores: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def judge(self, scores: Floats) -> tuple[Metrics, Floats]:
+        """Return the metrics, and the output to record."""
+
+    def losses(self) -> Iterator[Tensor]:
+        scores, _ = self.model(*self._inputs)
+        yield self.loss(scores)
+
+    def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
+        return self.evaluate_with_scores(epoch)[:2]
+
+    def evaluate_with_scores(self, epoch: int) -> tuple[Metrics, Snapshot, Tensor]:
+        scores, layers = self.model(*self._inputs)
+        named = named_layers(layers)
+        is_last_layer = scores is layers[-1]
+        metrics, output = self.judge([*named.values()][-1] if is_last_layer else to_array(scores))
+        return metrics, Snapshot(epoch, output, named), scores
