@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import orthogonal_procrustes
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import aslinearoperator, svds
 
@@ -22,7 +21,9 @@ class Projection:
 
 def project(embedding: Floats) -> Projection:
     """Project on the first two principal components. One or two columns are kept as they are."""
-    if embedding.shape[1] <= 2:
+    if embedding.shape[1] == 2:
+        return Projection(embedding, None)
+    if embedding.shape[1] < 2:
         return Projection(np.pad(embedding, ((0, 0), (0, 2 - embedding.shape[1]))), None)
     centred = embedding - embedding.mean(axis=0, dtype=np.float64)
     variances, directions = np.linalg.eigh(centred.T @ centred)
@@ -90,10 +91,16 @@ class SteadyProjector:
                 self._turns.clear()
             guides = ((self._last.get(layer), 1), (beside, 0.2))
             pulls = [pull * _unit(points) for points, pull in guides if points is not None]
-            turn = orthogonal_procrustes(projection.points, sum(pulls))[0] if pulls else np.eye(2)
+            turn = _best_turn(projection.points, np.sum(pulls, axis=0)) if pulls else np.eye(2)
             self._turns[layer, epoch] = turn
         points = self._last[layer] = projection.points @ turn
         return Projection(points, projection.explained)
+
+
+def _best_turn(points: Floats, guide: Floats) -> Floats:
+    """The orthogonal R with the least ‖points R − guide‖ (Schönemann 1966)."""
+    left, _, right = np.linalg.svd(points.T @ guide)
+    return np.asarray(left @ right)
 
 
 def _unit(points: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -21,19 +21,19 @@ PART_COLOURS = {
 }
 
 Curve = tuple[str, str, Run, Callable[[Metrics], float]]
-"""A name, a colour, a run, and what to read from each of its epochs."""
+"""A name, a colour, a run, and what to read from each of its epochs.
+
+The run keeps what each function has read, so they are made once.
+"""
 
 
 def chart(title: str, curves: Iterable[Curve], shown: int) -> Chart:
     """Chart a long run at evenly spaced epochs, always with the last and the one `shown`."""
     curves = list(curves)
     last = min(run.epoch for _, _, run, _ in curves)
-    epochs = np.unique(np.r_[0 : last : last // _MOST_POINTS + 1, min(shown, last), last])
+    epochs = np.array(sorted({*range(0, last, last // _MOST_POINTS + 1), min(shown, last), last}))
     series = tuple(
-        Series(
-            name, colour, epochs, np.array([read(run.metrics[epoch]) for epoch in epochs.tolist()])
-        )
-        for name, colour, run, read in curves
+        Series(name, colour, epochs, run.curve(read)[epochs]) for name, colour, run, read in curves
     )
     planned = max(last, 1) if curves[0][2].is_recorded else curves[0][2].settings.epochs
     end = planned * max(-(-last // planned), 1)
@@ -52,7 +52,7 @@ def level_curves(run: Run, level: int, clusters: int, shown: int) -> tuple[Chart
     """The extra losses of one level of DiffPool, and how many clusters it really uses."""
 
     def curve(name: str, colour: str, entry: int) -> Curve:
-        return name, colour, run, lambda metrics: metrics.levels[level][entry]
+        return name, colour, run, _of_level(level, entry)
 
     losses = [curve("link", palette.ACCENT, 0), curve("entropy", palette.SECOND, 1)]
     in_use = chart("Clusters", [curve("really in use", palette.THIRD, 2)], shown)
@@ -68,12 +68,19 @@ def written(run: Run, score: float) -> str:
     return f"{score:.1%}" if run.problem.metric == "accuracy" else f"{score:.3f}"
 
 
+@cache
 def loss_on(part: str) -> Callable[[Metrics], float]:
     return lambda metrics: metrics.loss.get(part, np.nan)
 
 
+@cache
 def score_on(part: str) -> Callable[[Metrics], float]:
     return lambda metrics: metrics.score.get(part, np.nan)
+
+
+@cache
+def _of_level(level: int, entry: int) -> Callable[[Metrics], float]:
+    return lambda metrics: metrics.levels[level][entry]
 
 
 def learning_curves(runs: Sequence[Run], shown: int) -> tuple[Chart, ...]:

@@ -6,7 +6,7 @@ The block is the length of a JSON header, the header, and then the arrays that i
 import json
 import struct
 from collections.abc import Collection
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from gcnviz.figures.scene import Drawing
 
 
+@np.errstate(over="ignore")
 def pack(message: Any, known_drawings: Collection[str] = ()) -> bytes:
     """Pack a message. A drawing is sent as its key, and in full once unless already known."""
     arrays = bytearray()
@@ -23,13 +24,12 @@ def pack(message: Any, known_drawings: Collection[str] = ()) -> bytes:
         if isinstance(value, np.ndarray):
             kind = "<f4" if value.dtype.kind == "f" else "u1" if value.dtype == np.uint8 else "<i4"
             pointer = {"$array": kind, "offset": len(arrays), "length": value.size}
-            with np.errstate(over="ignore"):
-                arrays.extend(value.astype(kind).tobytes())
+            arrays.extend(value.astype(kind).tobytes())
             arrays.extend(bytes(-len(arrays) % 4))
             return pointer
         if not is_dataclass(value):
             raise TypeError(f"Cannot send a {type(value).__name__} to the browser")
-        content = {each.name: getattr(value, each.name) for each in fields(value)}
+        content = vars(value)
         if isinstance(value, Drawing):
             if value.key not in known_drawings:
                 drawings[value.key] = content

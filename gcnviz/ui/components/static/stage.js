@@ -12,6 +12,7 @@ import { Finder, Selection } from "./selection.js";
 import { Transport } from "./transport.js";
 
 const GLIDE_MS = { recolour: 120, morph: 900, slow: 400, longestStep: 1000 };
+const REST = { perPaint: 6, leastMs: 20, mostMs: 80 };
 // More selected nodes than this are shown by fading the others.
 const MOST_HALOS = 12;
 
@@ -149,9 +150,18 @@ export class View {
         if (this.root.dataset.epoch !== String(this.scene.epoch)) this.root.dataset.epoch = this.scene.epoch;
         this.transport.showEpoch(this.scene.epoch);
       }
-      // A slow glide of a busy server's frames needs no more than 30 steps a second.
-      if (isMoving && this.isSlow) setTimeout(() => this.requestDraw(), 20);
+      if (isMoving && this.isSlow) this.drawAfterRest(now);
       else if (isMoving) this.requestDraw();
+    });
+  }
+
+  /** A busy server may be on this very machine, so a slow glide rests far longer than it paints. */
+  drawAfterRest(began) {
+    clearTimeout(this.resting);
+    // The first timer fires once the browser has painted.
+    this.resting = setTimeout(() => {
+      const rest = Math.min(Math.max(REST.perPaint * (performance.now() - began), REST.leastMs), REST.mostMs);
+      this.resting = setTimeout(() => this.requestDraw(), rest);
     });
   }
 
