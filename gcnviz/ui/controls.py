@@ -10,7 +10,7 @@ import streamlit as st
 
 from gcnviz.errors import UserError
 from gcnviz.settings import SETTINGS, Option, Settings, Value
-from gcnviz.ui.state import board, set_widget
+from gcnviz.ui.state import board, kept, set_widget
 from gcnviz.ui.workspace import Workspace
 
 
@@ -48,6 +48,17 @@ def settings_widgets(settings: Settings, names: Iterable[str], scope: object) ->
     return settings.updated(
         {n: option_widget(SETTINGS[n], getattr(settings, n), f"{n} {scope}") for n in names}
     )
+
+
+def folded(label: str, key: str, fill: Callable[[], None], *, is_needed: bool = False) -> None:
+    """An expander that is empty until first opened or needed, as each widget slows every click."""
+    opened: set[str] = kept("opened expanders", set)
+    expander = st.expander(label, key=key, on_change="rerun")
+    if expander.open or is_needed:
+        opened.add(key)
+    if key in opened:
+        with expander:
+            fill()
 
 
 def choice(label: str, options: Collection[Any], key: str, index: int = 0, **widget: Any) -> Any:

@@ -9,7 +9,7 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.graphs.layout import positions_of
 from gcnviz.settings import HEADS, SETTINGS, Model, Task
 from gcnviz.training.player import Player
-from gcnviz.ui.controls import settings_widgets
+from gcnviz.ui.controls import folded, settings_widgets
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
@@ -24,6 +24,15 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
 
     def show(*names: str) -> None:
         workspace.settings = settings_widgets(workspace.settings, names, workspace.revision)
+
+    def show_more() -> None:
+        if isinstance(workspace.data, Graph):
+            _target(workspace, workspace.data)
+        if workspace.settings.task is Task.NODE_CLASSIFICATION:
+            show("labels_per_class")
+        if workspace.settings.task.is_on_nodes:
+            _head(workspace)
+        show(*_FOLDED, "epochs", "patience", "seed")
 
     with place:
         _task(workspace)
@@ -43,14 +52,8 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
             key=f"with mlp {workspace.revision}",
             help="Also train an MLP, which ignores the edges.",
         )
-        with st.expander("More settings"):
-            if isinstance(workspace.data, Graph):
-                _target(workspace, workspace.data)
-            if task is Task.NODE_CLASSIFICATION:
-                show("labels_per_class")
-            if task.is_on_nodes:
-                _head(workspace)
-            show(*_FOLDED, "epochs", "patience", "seed")
+        # The target's widget also drops a name that this graph has no column for.
+        folded("More settings", "more", show_more, is_needed=bool(workspace.settings.target))
 
 
 def _task(workspace: Workspace) -> None:
