@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import gcnviz
 from gcnviz.figures.palette import class_colours
+from tests.browser.light_client import light_client
 from tests.project.geometric import as_data, train_gat
 
 
@@ -60,6 +61,23 @@ def test_search_and_lasso_select_in_every_panel(trained):
     trained.page.mouse.up()
     expect_selected(trained, titles, "5 nodes")
     expect_selected(trained.settle().go("Train"), ["Prediction"], "5 nodes")
+
+
+def test_a_frame_explains_the_node_that_it_is_asked_about_with_no_script_run(address):
+    with light_client(address, "layers", "View=Arithmetic") as client:
+        asked = [client.frame(node=name) for name in ("33", "0", None, "no such node")]
+    titles = [frame["scene"]["panels"][0]["title"] for frame in asked]
+    assert titles[:2] == ["Receptive field of 33", "Receptive field of 0"]
+    assert titles[2] == titles[3]
+    assert titles[2] not in titles[:2]
+
+
+def test_a_view_of_one_node_follows_the_search_box_and_keeps_the_node(trained):
+    box = trained.view("Arithmetic").page.get_by_role("searchbox", name="Find nodes")
+    for name in ("33", "16", "33"):
+        box.fill(name)
+        expect(trained.picture(f"Receptive field of {name}")).to_be_visible()
+    expect(trained.settle().view("Nearest").text("Nearest to 33")).to_be_visible()
 
 
 def test_a_mistake_leads_to_its_arithmetic_at_the_same_epoch(trained):

@@ -56,6 +56,26 @@ def test_changing_the_model_or_the_graph_starts_a_fresh_run_and_says_so(visitor)
     expect(visitor.text("fresh run, because the graph changed")).to_be_visible()
 
 
+def test_opening_more_settings_shows_the_links_values_and_keeps_the_run(visitor):
+    visitor.open("?epochs=12&seed=7").press("Play")
+    visitor.wait_for_epoch(12)
+    visitor.text("More settings").click()
+    expect(visitor.page.get_by_role("spinbutton", name="Seed")).to_have_value("7")
+    assert visitor.settle().epoch == 12
+    visitor.type_in("Seed", 8)
+    expect(live(visitor)).to_have_attribute("data-epoch", "0")
+
+
+def test_a_paused_picture_takes_the_colours_of_a_new_theme(visitor):
+    canvas = visitor.open().picture("Prediction")
+    light = canvas.evaluate("canvas => canvas.toDataURL()")
+    visitor.page.get_by_test_id("stMainMenu").click()
+    visitor.page.get_by_role("menuitemradio", name="Dark").click()
+    visitor.page.wait_for_function(
+        "([canvas, light]) => canvas.toDataURL() !== light", arg=[canvas.element_handle(), light]
+    )
+
+
 def test_a_diverging_loss_gets_a_sentence(visitor):
     visitor.open("?learning_rate=1e30&activation=relu").press("Play")
     expect(visitor.page.get_by_role("alert")).to_contain_text("The loss became NaN")

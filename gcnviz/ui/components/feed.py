@@ -22,14 +22,20 @@ from gcnviz.ui.components.pace import PACE
 
 Draw = Callable[[Sequence[Run], int | None], Scene]
 """Draws the runs at an epoch, or with None at their last."""
+DrawAbout = Callable[[str | None], Draw]
+"""Gives the `Draw` for the name of the selected node, or for none."""
 
 
 class Request(BaseModel):
-    """`position` is where the slider is. `seen` and `drawings` need not be sent again."""
+    """`position` is where the slider is, and `node` is the selected one.
+
+    `seen` and `drawings` need not be sent again.
+    """
 
     action: Literal["play", "pause", "step", "reset"] | None = None
     speed: str | None = None
     position: int | None = None
+    node: str | None = None
     seen: int | None = None
     drawings: list[str] = []
 
@@ -49,9 +55,9 @@ FEEDS: WeakValueDictionary[str, Feed] = WeakValueDictionary()
 
 
 class RunFeed(Feed):
-    def __init__(self, player: Player, draw: Draw) -> None:
+    def __init__(self, player: Player, draw_about: DrawAbout) -> None:
         super().__init__()
-        self.player, self.draw = player, draw
+        self.player, self.draw_about = player, draw_about
 
     def answer(self, request: Request) -> dict[str, Any]:
         player = self.player
@@ -64,7 +70,8 @@ class RunFeed(Feed):
         is_playing = player.is_playing
         is_news = request.seen != player.epoch or not is_playing
         with PACE.drawing(self.token, is_playing and is_news):
-            scene = self.draw(player.runs, request.position) if is_news else None
+            draw = self.draw_about(request.node)
+            scene = draw(player.runs, request.position) if is_news else None
         status = {
             "playing": is_playing,
             "last": max(player.epoch, scene.epoch if scene else 0),

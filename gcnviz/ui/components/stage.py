@@ -7,7 +7,7 @@ from typing import Any
 
 from gcnviz.figures.scene import Scene
 from gcnviz.training.player import SPEEDS, Player
-from gcnviz.ui.components.feed import Dial, DialFeed, Draw, Feed, RunFeed
+from gcnviz.ui.components.feed import Dial, DialFeed, Draw, DrawAbout, Feed, RunFeed
 from gcnviz.ui.components.mount import mount
 from gcnviz.ui.state import board, kept
 from gcnviz.ui.workspace import Workspace
@@ -19,6 +19,13 @@ class Pointer:
 
     receive: Callable[[list[str]], None]
     is_brush: bool = False
+
+
+@dataclass(frozen=True)
+class AboutNode:
+    """A live picture of the selected node. It follows a click before the page has run again."""
+
+    draw_about: DrawAbout
 
 
 def stage(
@@ -36,19 +43,27 @@ def stage(
 def live_stage(
     workspace: Workspace,
     player: Player,
-    draw: Draw,
+    draw: Draw | AboutNode,
     key: str,
     pointer: Pointer | None = None,
     *,
     can_search: bool = False,
 ) -> None:
     """Draw runs as they train, under Play, Pause, Step, Reset and a slider over the epochs."""
-    feed = kept(f"feed {key}", lambda: RunFeed(player, draw), player)
-    feed.draw = draw
+    draw_about = draw.draw_about if isinstance(draw, AboutNode) else lambda _: draw
+    feed = kept(f"feed {key}", lambda: RunFeed(player, draw_about), player)
+    feed.draw_about = draw_about
     if board().starts_playing and not player.is_finished:
         player.play()
-    board().fact_sources.append(lambda: draw(player.runs, player.cursor).facts)
-    controls = {"speeds": list(SPEEDS), "cursor": player.cursor, "canSearch": can_search}
+    board().fact_sources.append(
+        lambda: draw_about(workspace.selected)(player.runs, player.cursor).facts
+    )
+    controls = {
+        "speeds": list(SPEEDS),
+        "cursor": player.cursor,
+        "canSearch": can_search,
+        "isAboutNode": isinstance(draw, AboutNode),
+    }
     _mount(workspace, key, _fed_by(feed) | controls, pointer)
 
 

@@ -4,7 +4,7 @@ import { unpack } from "./wire.js";
 const FRAME_MS = 1000 / 30;
 
 export class Feed {
-  /** `listener` has `isOpen()`, `drawingKeys()`, `onFrame(frame, isCurrent)` and `onLost()`. */
+  /** `listener` has `isOpen()`, `view()`, `onFrame(frame, isCurrent)` and `onLost()`. */
   constructor(token, listener, position) {
     Object.assign(this, { token, listener, position, commands: [], seen: null, replay: null });
   }
@@ -33,6 +33,11 @@ export class Feed {
     const { last, perMs, origin } = this.replay;
     this.position = Math.floor((performance.now() - origin) * perMs);
     if (this.position >= last) this.position = this.replay = null;
+  }
+
+  /** The next frame is to be drawn even if it repeats the last. */
+  forget() {
+    this.bytes = null;
   }
 
   refresh() {
@@ -72,10 +77,13 @@ export class Feed {
   }
 
   async ask(command) {
-    const body = JSON.stringify({ ...command, position: this.position, drawings: this.listener.drawingKeys() });
+    const body = JSON.stringify({ ...command, position: this.position, ...this.listener.view() });
     const address = new URL(`_gcnviz/frames/${this.token}`, location.href);
     const response = await fetch(address, { method: "POST", body });
     if (!response.ok) throw new Error(`The frame was refused with ${response.status}`);
-    return unpack(new Uint8Array(await response.arrayBuffer()));
+    const [before, bytes] = [this.bytes, new Uint8Array(await response.arrayBuffer())];
+    this.bytes = bytes;
+    const isRepeat = before?.length === bytes.length && before.every((byte, at) => byte === bytes[at]);
+    return { ...unpack(bytes), isRepeat };
   }
 }

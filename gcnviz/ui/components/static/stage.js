@@ -37,20 +37,31 @@ export class View {
 
   receive({ message, drawings }) {
     const { selection, pointer, layout, height } = message;
+    const [theme, wasMarked] = [readTheme(this.root), this.marks()];
+    const look = JSON.stringify([theme, pointer, layout, height]);
+    const isNewLook = look !== this.look;
     // Python may still be answering an earlier key than the last one typed.
     if (!this.finder?.box.matches(":focus")) this.selection = new Selection(selection);
-    Object.assign(this, { pointer, layout, height, brushed: new Set(), theme: readTheme(this.root) });
+    Object.assign(this, { pointer, layout, height, theme, look, brushed: new Set() });
     setHeight(this.root, height);
     if (message.feed) {
+      if (isNewLook) this.feed?.forget();
       this.follow(message);
     } else {
       const morphs = message.scene.panels.some((panel, k) => panel.points || this.scene?.panels[k]?.points);
       this.show(message.scene, drawings, morphs ? GLIDE_MS.morph : GLIDE_MS.recolour);
     }
-    this.redraw();
+    if (isNewLook) this.redraw();
+    else if (this.marks() !== wasMarked) this.repaint();
   }
 
-  follow({ feed, speeds, dial, cursor, canSearch }) {
+  /** What the stage itself adds to the pictures of nodes, as text to compare. */
+  marks() {
+    return JSON.stringify([this.selection?.names, this.brushed?.size]);
+  }
+
+  follow({ feed, speeds, dial, cursor, canSearch, isAboutNode }) {
+    this.isAboutNode = isAboutNode;
     const getFeed = () => this.feed;
     if (!this.feed) {
       if (dial) this.dial = new Dial(getFeed);
@@ -72,15 +83,16 @@ export class View {
     return feed === this.feed && this.root.isConnected;
   }
 
-  drawingKeys() {
-    return Object.keys(this.drawings);
+  /** What a request for a frame has to say of this end. */
+  view() {
+    return { node: this.selection.names[0], drawings: Object.keys(this.drawings) };
   }
 
-  onFrame({ message: { status, position, scene }, drawings }, isCurrent) {
+  onFrame({ message: { status, position, scene }, drawings, isRepeat }, isCurrent) {
     this.transport?.update(status, isCurrent, this.feed);
     this.dial?.showPosition(position);
     this.showProblem(status?.failure || (scene ?? this.scene)?.warning || "");
-    if (!scene) return;
+    if (!scene || isRepeat) return;
     // A frame glides for as long as the last one took to come, so slow training moves smoothly too.
     const now = performance.now();
     if (this.feed.replay && scene.epoch === this.scene?.epoch) return;
@@ -206,6 +218,7 @@ export class View {
     if (this.pointer === "select" && JSON.stringify(names) === JSON.stringify(this.selection.names)) return;
     this.selection = new Selection(names);
     this.repaint();
+    if (this.isAboutNode) this.feed.refresh();
     this.send("point", { names });
   }
 

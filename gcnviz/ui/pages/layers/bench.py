@@ -11,7 +11,8 @@ from gcnviz.figures.scene import Scene
 from gcnviz.graphs.graph import Graph
 from gcnviz.training.player import Player
 from gcnviz.training.run import Run, Snapshot
-from gcnviz.ui.components.stage import Pointer, live_stage
+from gcnviz.ui.components.feed import Draw
+from gcnviz.ui.components.stage import AboutNode, Pointer, live_stage
 from gcnviz.ui.controls import choice, slider
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
@@ -56,11 +57,30 @@ class Bench:
             return names.index(name), slider("First unit", 1, last, 1, f"unit of {last}") - 1
 
     def show(self, draw: Callable[[Run, Snapshot], Scene], pointer: Pointer | None = None) -> None:
-        live_stage(
-            self.workspace,
-            self.player,
-            lambda runs, epoch: draw(runs[0], runs[0].snapshot_near(epoch)),
-            "layers",
-            pointer,
-            can_search=True,
-        )
+        live_stage(self.workspace, self.player, _at_epoch(draw), "layers", pointer, can_search=True)
+
+    def focus(self) -> int:
+        """The selected node. If there is none, one is selected."""
+        node = self._node_or_example(self.workspace.selected)
+        if self.workspace.selected_node is None:
+            self.workspace.selection = [self.graph.names[node]]
+        return node
+
+    def explain(self, draw: Callable[[Run, Snapshot, int], Scene]) -> None:
+        """Show a scene about the node in `focus`."""
+
+        def about(name: str | None) -> Draw:
+            node = self._node_or_example(name)
+            return _at_epoch(lambda run, snapshot: draw(run, snapshot, node))
+
+        self.focus()
+        live_stage(self.workspace, self.player, AboutNode(about), "layers", can_search=True)
+
+    def _node_or_example(self, name: str | None) -> int:
+        """The example has a few neighbours, so that its sum can be read."""
+        names = self.graph.nodes.index
+        return int(names.get_loc(name) if name in names else abs(self.graph.degrees - 4).argmin())
+
+
+def _at_epoch(draw: Callable[[Run, Snapshot], Scene]) -> Draw:
+    return lambda runs, epoch: draw(runs[0], runs[0].snapshot_near(epoch))

@@ -23,8 +23,10 @@ def arithmetic(bench: Bench) -> None:
         "The largest terms are listed, and the rest are added up in one row.",
     )
     layer, first = bench.choose_units(UNITS_IN_TABLE, -1)
-    graph, replica, node = bench.graph, _replica(bench), _focus(bench)
-    bench.show(lambda run, at: node_arithmetic(run, at, graph, replica, node, layer, first))
+    graph, replica = bench.graph, _replica(bench)
+    bench.explain(
+        lambda run, at, node: node_arithmetic(run, at, graph, replica, node, layer, first)
+    )
 
 
 def nearest(bench: Bench) -> None:
@@ -32,8 +34,8 @@ def nearest(bench: Bench) -> None:
         r"\|h_u - h_v\|",
         "Is a node near its neighbours, or near nodes that it has never met? Click one.",
     )
-    graph, scenes, node = bench.graph, bench.scenes, _focus(bench)
-    bench.show(lambda run, at: node_context.nearest_nodes(run, at, graph, scenes, node))
+    graph, scenes = bench.graph, bench.scenes
+    bench.explain(lambda run, at, node: node_context.nearest_nodes(run, at, graph, scenes, node))
 
 
 def influence(bench: Bench) -> None:
@@ -43,8 +45,8 @@ def influence(bench: Bench) -> None:
         help="Gradient × input. y is the predicted class's logit less the mean logit; for "
         "regression, the first target; for a task on edges, half the embedding's squared length.",
     )
-    graph, replica, node = bench.graph, _replica(bench), _focus(bench)
-    bench.show(lambda run, at: node_context.influence(run, at, graph, replica, node))
+    graph, replica = bench.graph, _replica(bench)
+    bench.explain(lambda run, at, node: node_context.influence(run, at, graph, replica, node))
 
 
 def what_if(bench: Bench) -> None:
@@ -52,7 +54,7 @@ def what_if(bench: Bench) -> None:
         r"f_\Theta(A - uv) - f_\Theta(A)",
         "Click a node and then a neighbour to remove their edge. The weights stay as trained.",
     )
-    graph, replica, node = bench.graph, _replica(bench), _focus(bench)
+    graph, replica, node = bench.graph, _replica(bench), bench.focus()
     if not graph.edge_count:
         raise UserError("This graph has no edge to remove; connect some nodes on the Graph page.")
     node = node if graph.degrees[node] else int(graph.degrees.argmax())
@@ -70,14 +72,6 @@ def what_if(bench: Bench) -> None:
     bench.show(
         lambda run, at: node_context.without_edge(run, at, graph, replica, edge), Pointer(pick)
     )
-
-
-def _focus(bench: Bench) -> int:
-    """The selected node, or else one with a few neighbours, so that its sum can be read."""
-    if (node := bench.workspace.selected_node) is None:
-        node = int(abs(bench.graph.degrees - 4).argmin())
-        bench.workspace.selection = [bench.graph.names[node]]
-    return node
 
 
 def _replica(bench: Bench) -> Replica:
