@@ -36,7 +36,7 @@ def watching(path, script=None):
 
 def milliseconds_until_still(page, quiet=1000):
     """The time from the last click or key to the last change in any picture."""
-    rested = "performance.now() - Math.max(watched.acted, ...watched.changes)"
+    rested = "performance.now() - Math.max(watched.acted, watched.answered, ...watched.changes)"
     still = f"quiet => !watched.waiting && {rested} > quiet"
     page.wait_for_function(still, arg=quiet, polling=300)
     return page.evaluate("Math.max(watched.acted, ...watched.changes.splice(0)) - watched.acted")
