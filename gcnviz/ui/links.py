@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Graph, GraphSet
+from gcnviz.graphs.columns import classes_of, numbers_of
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.project.packed import packed, unpacked
-from gcnviz.settings import SETTINGS, Option, Value
+from gcnviz.settings import SETTINGS, Option, Settings, Task, Value
 from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
@@ -76,7 +77,7 @@ def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None
     settings: dict[str, Value] = {}
     for key, value in valid(SETTINGS).items():
         with or_left_out():
-            workspace.document.settings_for(settings | {key: value})
+            _check_target(workspace.data, workspace.document.settings_for(settings | {key: value}))
             settings[key] = value
     with or_left_out():
         if name or drawing or "task" in settings:
@@ -94,6 +95,17 @@ def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None
     if workspace.selection and workspace.selected_node is None:
         board.refusals.append(f"The graph has no node {workspace.selection.pop()!r}.")
     board.wishes, board.is_fresh, board.settled = rest, True, set()
+
+
+def _check_target(data: Dataset, settings: Settings) -> None:
+    """Raise the reason if the task cannot predict the column that is named."""
+    if isinstance(data, GraphSet):
+        table = data.table
+    else:
+        table = data.edges.iloc[:, 2:] if settings.task is Task.EDGE_CLASSIFICATION else data.nodes
+    is_regression = settings.task in (Task.NODE_REGRESSION, Task.GRAPH_REGRESSION)
+    if settings.target:
+        (numbers_of if is_regression else classes_of)(table, settings.target)
 
 
 def _drawing(document: Document) -> str:

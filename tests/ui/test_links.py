@@ -114,6 +114,22 @@ def test_a_setting_that_clashes_or_a_missing_node_is_left_out_alone():
     assert len(board.finish()) == 2
 
 
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [
+        ({"graph": "karate", "target": "age"}, "no column 'age'"),
+        ({"graph": "karate", "task": "node-regression", "target": "club"}, "is not numbers"),
+        ({"graph": "karate", "task": "edge-classification", "target": "club"}, "no column 'club'"),
+        ({"graph": "regions", "graphs": "10", "target": "age"}, "no column 'age'"),
+    ],
+)
+def test_a_target_that_the_task_cannot_predict_is_left_out_with_its_reason(query, reason):
+    workspace, board = followed(query | {"seed": "5"})
+    assert (workspace.settings.target, workspace.settings.seed) == ("", 5)
+    [notice] = board.finish()
+    assert reason in notice
+
+
 def test_a_page_that_is_cut_short_keeps_the_controls_that_its_link_has_set():
     _, board = followed({"View": "Gallery"})
     assert [board.wish_for("View", "Eigenvectors", str) for _ in range(2)] == ["Gallery", None]
