@@ -16,6 +16,27 @@ def expect_selected(visitor, titles, words):
         expect(visitor.picture(title)).to_have_accessible_name(re.compile(f"; selected: {words}$"))
 
 
+class HeldSocket:
+    """Keeps back what a page sends to its script, as a slow network would."""
+
+    def __init__(self, page):
+        self._held = None
+        page.route_web_socket(re.compile("_stcore/stream"), self._connect)
+
+    def _connect(self, socket):
+        self._server = socket.connect_to_server()
+        socket.on_message(self._receive)
+
+    def _receive(self, message):
+        (self._server.send if self._held is None else self._held.append)(message)
+
+    def hold(self):
+        self._held = []
+
+    def pass_one(self):
+        self._server.send(self._held.pop(0))
+
+
 @pytest.fixture
 def trained(visitor):
     visitor.open("layers?epochs=40").press("Play")
@@ -78,6 +99,30 @@ def test_a_view_of_one_node_follows_the_search_box_and_keeps_the_node(trained):
         box.fill(name)
         expect(trained.picture(f"Receptive field of {name}")).to_be_visible()
     expect(trained.settle().view("Nearest").text("Nearest to 33")).to_be_visible()
+
+
+def test_a_late_answer_to_one_selection_does_not_undo_the_next(visitor):
+    socket = HeldSocket(visitor.page)
+    visitor.open("layers?View=Arithmetic&node=5")
+    canvas = visitor.page.get_by_role("img", name="Receptive field")
+    socket.hold()
+    for node in (6, 7):
+        canvas.press("ArrowRight")
+        canvas.press("Enter")
+        expect(visitor.picture(f"Receptive field of {node}")).to_be_visible()
+    with visitor.page.expect_response(re.compile("_gcnviz/frames")) as frame:
+        socket.pass_one()
+    assert frame.value.request.post_data_json["node"] == "7"
+
+
+def test_a_node_selected_during_a_replay_shows_when_it_stops(visitor):
+    visitor.open("layers?View=Arithmetic").press("Step")
+    visitor.wait_for_epoch(1)
+    visitor.page.evaluate("const now = performance.now(); performance.now = () => now; 0")
+    visitor.press("Replay")
+    visitor.page.get_by_role("searchbox", name="Find nodes").fill("33")
+    visitor.settle().press("Replay")
+    expect(visitor.picture("Receptive field of 33")).to_be_visible()
 
 
 def test_a_mistake_leads_to_its_arithmetic_at_the_same_epoch(trained):

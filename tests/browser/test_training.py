@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.visitor import Visitor
+
 
 def live(visitor):
     return visitor.page.locator("[data-epoch]")
@@ -66,13 +68,20 @@ def test_opening_more_settings_shows_the_links_values_and_keeps_the_run(visitor)
     expect(live(visitor)).to_have_attribute("data-epoch", "0")
 
 
-def test_a_paused_picture_takes_the_colours_of_a_new_theme(visitor):
+def test_a_paused_picture_takes_the_colours_of_a_new_theme(visitor, browser, address):
+    dark = Visitor(browser, address, "dark").open()
+    dark.wait_for_epoch(0)
+    wanted = dark.settle().picture("Prediction").evaluate("canvas => canvas.toDataURL()")
+    dark.context.close()
     canvas = visitor.open().picture("Prediction")
-    light = canvas.evaluate("canvas => canvas.toDataURL()")
+    # After another run of the page, the next frame repeats the last.
+    visitor.text("More settings").click()
+    visitor.settle()
+    assert canvas.evaluate("canvas => canvas.toDataURL()") != wanted
     visitor.page.get_by_test_id("stMainMenu").click()
     visitor.page.get_by_role("menuitemradio", name="Dark").click()
     visitor.page.wait_for_function(
-        "([canvas, light]) => canvas.toDataURL() !== light", arg=[canvas.element_handle(), light]
+        "([canvas, wanted]) => canvas.toDataURL() === wanted", arg=[canvas.element_handle(), wanted]
     )
 
 

@@ -90,7 +90,10 @@ def _fed_by(feed: Feed) -> dict[str, Any]:
 def _mount(
     workspace: Workspace, key: str, message: dict[str, Any], pointer: Pointer | None
 ) -> None:
-    def point(event: dict[str, list[str]]) -> None:
+    answered: dict[str, int] = kept("answered points", dict)
+
+    def point(event: dict[str, Any]) -> None:
+        answered[key] = event["at"]
         if pointer is None:
             workspace.selection = event["names"]
         elif event["names"]:
@@ -99,6 +102,7 @@ def _mount(
     mode = "select" if pointer is None else "brush" if pointer.is_brush else "pick"
     shared = {
         "selection": workspace.selection,
+        "answers": answered.get(key, 0),
         "pointer": mode,
         "layout": workspace.layout_revision,
     }

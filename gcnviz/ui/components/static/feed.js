@@ -35,11 +35,6 @@ export class Feed {
     if (this.position >= last) this.position = this.replay = null;
   }
 
-  /** The next frame is to be drawn even if it repeats the last. */
-  forget() {
-    this.bytes = null;
-  }
-
   refresh() {
     if (!this.commands.length) this.commands.push({});
     this.pull();
@@ -81,9 +76,7 @@ export class Feed {
     const address = new URL(`_gcnviz/frames/${this.token}`, location.href);
     const response = await fetch(address, { method: "POST", body });
     if (!response.ok) throw new Error(`The frame was refused with ${response.status}`);
-    const [before, bytes] = [this.bytes, new Uint8Array(await response.arrayBuffer())];
-    this.bytes = bytes;
-    const isRepeat = before?.length === bytes.length && before.every((byte, at) => byte === bytes[at]);
-    return { ...unpack(bytes), isRepeat };
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    return { ...unpack(bytes), bytes };
   }
 }

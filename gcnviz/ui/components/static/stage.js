@@ -15,6 +15,10 @@ const GLIDE_MS = { recolour: 120, morph: 900, slow: 400, longestStep: 1000 };
 const REST = { perPaint: 6, leastMs: 20, mostMs: 80 };
 // More selected nodes than this are shown by fading the others.
 const MOST_HALOS = 12;
+// After this long, a selection that Python has not answered is taken for lost.
+const PATIENCE_MS = 10_000;
+
+const isSame = (a, b) => a && a.length === b.length && a.every((byte, at) => byte === b[at]);
 
 export class View {
   constructor(parent) {
@@ -36,16 +40,17 @@ export class View {
   }
 
   receive({ message, drawings }) {
-    const { selection, pointer, layout, height } = message;
+    const { selection, answers, pointer, layout, height } = message;
     const [theme, wasMarked] = [readTheme(this.root), this.marks()];
     const look = JSON.stringify([theme, pointer, layout, height]);
     const isNewLook = look !== this.look;
-    // Python may still be answering an earlier key than the last one typed.
-    if (!this.finder?.box.matches(":focus")) this.selection = new Selection(selection);
+    // Python may still be answering an earlier click or key than the last.
+    const isBehind = answers < this.pointed && performance.now() - this.pointed < PATIENCE_MS;
+    if (!isBehind) this.selection = new Selection(selection);
     Object.assign(this, { pointer, layout, height, theme, look, brushed: new Set() });
     setHeight(this.root, height);
     if (message.feed) {
-      if (isNewLook) this.feed?.forget();
+      if (isNewLook) this.shownBytes = null;
       this.follow(message);
     } else {
       const morphs = message.scene.panels.some((panel, k) => panel.points || this.scene?.panels[k]?.points);
@@ -88,18 +93,18 @@ export class View {
     return { node: this.selection.names[0], drawings: Object.keys(this.drawings) };
   }
 
-  onFrame({ message: { status, position, scene }, drawings, isRepeat }, isCurrent) {
+  onFrame({ message: { status, position, scene }, drawings, bytes }, isCurrent) {
     this.transport?.update(status, isCurrent, this.feed);
     this.dial?.showPosition(position);
     this.showProblem(status?.failure || (scene ?? this.scene)?.warning || "");
-    if (!scene || isRepeat) return;
+    if (!scene || isSame(this.shownBytes, bytes)) return;
     // A frame glides for as long as the last one took to come, so slow training moves smoothly too.
     const now = performance.now();
     if (this.feed.replay && scene.epoch === this.scene?.epoch) return;
     const glide = status?.playing || this.feed.replay ? Math.min(now - (this.lastFrame ?? 0), GLIDE_MS.longestStep) : 0;
     this.isSlow = glide > GLIDE_MS.slow;
     this.show(scene, drawings, glide);
-    this.lastFrame = now;
+    [this.lastFrame, this.shownBytes] = [now, bytes];
   }
 
   onLost() {
@@ -219,7 +224,12 @@ export class View {
     this.selection = new Selection(names);
     this.repaint();
     if (this.isAboutNode) this.feed.refresh();
-    this.send("point", { names });
+    this.point(names);
+  }
+
+  point(names) {
+    this.pointed = Math.ceil(performance.now());
+    this.send("point", { names, at: this.pointed });
   }
 
   brush(nodes) {
@@ -228,7 +238,7 @@ export class View {
   }
 
   liftBrush(drawing) {
-    this.send("point", { names: [...this.brushed].map((node) => drawing.names[node]) });
+    this.point([...this.brushed].map((node) => drawing.names[node]));
   }
 
   repaint() {
