@@ -31,7 +31,8 @@ class GraphConvolution(nn.Module):
     ) -> None:
         super().__init__()
         self.thetas = nn.ParameterList(glorot(inputs, outputs, generator) for _ in degrees)
-        # On a small graph, going through a ParameterList takes longer than the products.
+        # On a small graph, going through a ParameterList takes longer than the products. So the
+        # weights may be changed in place, but not replaced.
         self._theta_of = dict(zip(degrees, self.thetas, strict=True))
         self.bias = nn.Parameter(torch.zeros(outputs, device=generator.device)) if bias else None
 
