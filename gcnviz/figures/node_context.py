@@ -108,7 +108,7 @@ def without_edge(
         flipped = Marks("changes class", np.flatnonzero(is_flipped))
         panels.append(Panel("Prediction without it", drawing, paint, rings=flipped, lines=cut))
         ranks = change + is_flipped
-        said = f", and {is_flipped.sum():,} change class"
+        said = f" and changes the class of {is_flipped.sum():,}"
 
         def written(row: Floats) -> str:
             return f"{row.max():.1%} {shortened(names[row.argmax()], 11)}"
@@ -130,11 +130,12 @@ def without_edge(
     most = np.argsort(-ranks, kind="stable")[: min(_ROWS, np.count_nonzero(change))]
     rows = ((shortened(graph.names[k], 11), written(before[k]), written(after[k])) for k in most)
     one, other = (shortened(graph.names[end]) for end in edge)
+    movers = counted(int(np.count_nonzero(change)), "node")
     return Scene(
         tuple(panels),
         columns=len(panels),
         charts_at="beside, narrow",
         table=(("Node", "With", "Without"), *rows),
-        readout=f"Without {one} – {other}, {np.count_nonzero(change):,} nodes move{said}.",
+        readout=f"Removing {one} – {other} moves {movers}{said}.",
         epoch=snapshot.epoch,
     )

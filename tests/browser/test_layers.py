@@ -101,6 +101,28 @@ def test_a_view_of_one_node_follows_the_search_box_and_keeps_the_node(trained):
     expect(trained.settle().view("Nearest").text("Nearest to 33")).to_be_visible()
 
 
+def test_the_search_box_keeps_the_order_typed_and_empties_for_another_selection(visitor):
+    box = visitor.open("layers?View=Arithmetic").page.get_by_role("searchbox", name="Find nodes")
+    box.fill("33, 2")
+    expect(visitor.picture("Receptive field of 33")).to_be_visible()
+    box.blur()
+    visitor.settle().view("Nearest").view("Arithmetic")
+    expect(box).to_have_value("33, 2")
+    visitor.page.get_by_role("row").nth(1).click()
+    expect(box).to_have_value("")
+
+
+def test_in_what_if_a_search_selects_a_neighbour_and_a_click_removes_its_edge(visitor):
+    visitor.open("layers?View=What if&node=33")
+    expect(visitor.button("Lasso")).to_be_disabled()
+    visitor.page.get_by_role("searchbox", name="Find nodes").fill("32")
+    expect(visitor.text("Removing 32 – ")).to_be_visible()
+    visitor.settle().picture("What moves").press("ArrowRight")
+    visitor.picture("What moves").press("Enter")
+    expect(visitor.text("Removing 32 – 33")).to_be_visible()
+    expect_selected(visitor, ["What moves"], "32")
+
+
 def test_a_late_answer_to_one_selection_does_not_undo_the_next(visitor):
     socket = HeldSocket(visitor.page)
     visitor.open("layers?View=Arithmetic&node=5")
@@ -134,7 +156,7 @@ def test_a_mistake_leads_to_its_arithmetic_at_the_same_epoch(trained):
         trained.settle().view("Arithmetic").picture(f"Receptive field of {name}")
     ).to_be_visible()
     assert trained.epoch == 12
-    expect(trained.view("What if").text(f"Without {name} – ")).to_be_visible()
+    expect(trained.view("What if").text(f"Removing {name} – ")).to_be_visible()
     trained.press("Replay")
     trained.wait_for_epoch(40)
 

@@ -94,7 +94,7 @@ def _mount(
 
     def point(event: dict[str, Any]) -> None:
         answered[key] = event["at"]
-        if pointer is None:
+        if pointer is None or event["isSearch"]:
             workspace.selection = event["names"]
         elif event["names"]:
             pointer.receive(event["names"])

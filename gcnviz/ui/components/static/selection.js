@@ -30,8 +30,9 @@ function matches(names, query) {
   const words = query.trim().toLowerCase();
   if (!words) return [];
   if (names.includes(query.trim())) return [query.trim()];
-  const parts = new Set([words, ...words.split(",").map((part) => part.trim())]);
-  const whole = names.filter((name) => parts.has(name.toLowerCase()));
+  const parts = [words, ...words.split(",").map((part) => part.trim())];
+  const place = (name) => parts.indexOf(name.toLowerCase());
+  const whole = names.filter((name) => place(name) >= 0).sort((a, b) => place(a) - place(b));
   return whole.length ? whole : names.filter((name) => name.toLowerCase().includes(words));
 }
 
@@ -39,14 +40,21 @@ export class Finder {
   constructor(stage) {
     this.box = element("input", { type: "search", placeholder: "Find nodes", ariaLabel: "Find nodes" });
     this.box.oninput = () => {
-      const found = matches(Object.values(stage.drawings)[0]?.names ?? [], this.box.value);
-      this.box.ariaInvalid = String(Boolean(this.box.value.trim()) && !found.length);
-      stage.select(found);
+      this.found = matches(Object.values(stage.drawings)[0]?.names ?? [], this.box.value);
+      this.box.ariaInvalid = String(Boolean(this.box.value.trim()) && !this.found.length);
+      stage.select(this.found, { isSearch: true });
     };
     // Streamlit's own shortcuts cannot see that the keys are going into a box.
     this.box.onkeydown = this.box.onkeyup = this.box.onkeypress = (event) => event.stopPropagation();
     this.lasso = element("button", { ariaPressed: "false", title: "Or hold Shift and drag" }, "Lasso");
     this.lasso.onclick = () => (this.lasso.ariaPressed = String((this.isLasso = !this.isLasso)));
     this.root = element("span", { className: "finder" }, this.box, this.lasso);
+  }
+
+  /** Empty the box once something else is selected, unless it is being typed in. */
+  update({ selection, pointer }) {
+    this.lasso.disabled = pointer !== "select";
+    if (this.box.matches(":focus") || JSON.stringify(selection.names) === JSON.stringify(this.found)) return;
+    Object.assign(this.box, { value: "", ariaInvalid: "false" });
   }
 }

@@ -56,6 +56,7 @@ export class View {
       const morphs = message.scene.panels.some((panel, k) => panel.points || this.scene?.panels[k]?.points);
       this.show(message.scene, drawings, morphs ? GLIDE_MS.morph : GLIDE_MS.recolour);
     }
+    this.finder?.update(this);
     if (isNewLook) this.redraw();
     else if (this.marks() !== wasMarked) this.repaint();
   }
@@ -186,7 +187,8 @@ export class View {
   highlighted(drawing) {
     const { nodes } = this.selection.within(drawing);
     const hovered = this.hovered?.key === drawing.key ? [this.hovered.node] : [];
-    return [...(this.pointer === "select" && nodes.length <= MOST_HALOS ? nodes : []), ...hovered, ...this.brushed];
+    const showsSelection = (this.pointer === "select" || this.finder) && nodes.length <= MOST_HALOS;
+    return [...(showsSelection ? nodes : []), ...hovered, ...this.brushed];
   }
 
   /** Light the members of one cluster of one panel, or with null let all nodes show. */
@@ -219,17 +221,19 @@ export class View {
     this.select(node < 0 ? [] : [drawing.names[node]]);
   }
 
-  select(names) {
+  /** A search selects, whatever pointing at a node does in this view. */
+  select(names, { isSearch = false } = {}) {
     if (this.pointer === "select" && JSON.stringify(names) === JSON.stringify(this.selection.names)) return;
     this.selection = new Selection(names);
+    this.finder?.update(this);
     this.repaint();
     if (this.isAboutNode) this.feed.refresh();
-    this.point(names);
+    this.point(names, isSearch);
   }
 
-  point(names) {
+  point(names, isSearch = false) {
     this.pointed = Math.ceil(performance.now());
-    this.send("point", { names, at: this.pointed });
+    this.send("point", { names, isSearch, at: this.pointed });
   }
 
   brush(nodes) {
