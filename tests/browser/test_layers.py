@@ -112,6 +112,15 @@ def test_the_search_box_keeps_the_order_typed_and_empties_for_another_selection(
     expect(box).to_have_value("")
 
 
+def test_the_graph_stays_in_place_when_a_node_needs_fewer_words(visitor):
+    visitor.open("layers?View=What if&node=16")
+    expect(visitor.text("unchanged")).to_be_visible()
+    place = visitor.picture("What moves").bounding_box()
+    visitor.page.get_by_role("searchbox", name="Find nodes").fill("31")
+    expect(visitor.text("unchanged")).to_be_hidden()
+    assert visitor.settle().picture("What moves").bounding_box() == pytest.approx(place, abs=0.05)
+
+
 def test_in_what_if_a_search_selects_a_neighbour_and_a_click_removes_its_edge(visitor):
     visitor.open("layers?View=What if&node=33")
     expect(visitor.button("Lasso")).to_be_disabled()

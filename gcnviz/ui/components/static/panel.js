@@ -50,14 +50,14 @@ export class PanelView {
   update(panel, drawing, duration) {
     const points = panel.points ?? drawing.points;
     this.from = drawing.key === this.drawing?.key ? this.shown : null;
-    if (panel.title !== this.panel?.title || panel.show_edges !== this.panel.show_edges) this.backdrop = null;
+    const role = panel.axes ? panel.title : "graph";
+    if (role !== this.role || panel.show_edges !== this.panel.show_edges) this.backdrop = null;
     this.to = { points, colours: nodeColours(panel.paint, this.stage.theme), ...panel.bubbles };
     // Nodes that are first shown in clusters glide there from their places in the graph.
     if (panel.bubbles && !this.from) [this.from, duration] = [{ points: drawing.points }, GATHER_MS];
     [this.start, this.duration] = [performance.now(), this.from ? duration : 0];
-    Object.assign(this, { panel, drawing, isStale: true });
+    Object.assign(this, { panel, drawing, role, isStale: true });
     this.order = paintingOrder(panel.paint);
-    const role = panel.axes ? panel.title : "graph";
     this.camera = Camera.for(`${this.stage.layout} ${drawing.names.length} ${role}`);
 
     setText(this.title, panel.title);

@@ -31,8 +31,8 @@ export class View {
     this.table = element("table", { hidden: true });
     this.chartBox = element("div", { className: "charts", hidden: true }, this.table);
     this.tooltip = element("div", { className: "tooltip", role: "tooltip", hidden: true });
-    const words = element("div", { className: "words" }, this.legend, this.readout, this.footnote);
-    const pictures = element("div", { className: "pictures" }, this.grid, words);
+    this.words = element("div", { className: "words" }, this.legend, this.readout, this.footnote);
+    const pictures = element("div", { className: "pictures" }, this.grid, this.words);
     this.body = element("div", { className: "body" }, pictures, this.chartBox);
     const parts = [this.problem, this.body, this.tooltip];
     this.root = parent.appendChild(element("div", { className: "stage" }, ...parts));
@@ -122,6 +122,7 @@ export class View {
     const known = { ...drawings, ...this.drawings };
     this.drawings = Object.fromEntries(scene.panels.map(({ drawing }) => [drawing, known[drawing]]));
     this.scene = scene;
+    if (this.finder) this.holdWords();
 
     const beside = (scene.panels.length || scene.charts.length) - Number(scene.hero);
     this.grid.classList.toggle("hero", scene.hero);
@@ -149,6 +150,13 @@ export class View {
     setText(this.readout, scene.readout);
     this.refreshTooltip();
     this.requestDraw();
+  }
+
+  /** The words keep their greatest height, or the pictures would jump with each node's legend. */
+  holdWords() {
+    const shape = `${this.scene.charts_at} ${this.scene.panels.length} ${this.root.offsetWidth}`;
+    this.words.style.minHeight = shape === this.shape ? getComputedStyle(this.words).height : "";
+    this.shape = shape;
   }
 
   get views() {
