@@ -103,9 +103,8 @@ def _check_target(data: Dataset, settings: Settings) -> None:
         table = data.table
     else:
         table = data.edges.iloc[:, 2:] if settings.task is Task.EDGE_CLASSIFICATION else data.nodes
-    is_regression = settings.task in (Task.NODE_REGRESSION, Task.GRAPH_REGRESSION)
     if settings.target:
-        (numbers_of if is_regression else classes_of)(table, settings.target)
+        (numbers_of if settings.task.is_regression else classes_of)(table, settings.target)
 
 
 def _drawing(document: Document) -> str:
