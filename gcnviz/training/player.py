@@ -1,15 +1,16 @@
-"""Play, pause, step and reset for trainers, on a thread that lives only while they play."""
+"""Play, pause, step and reset for trainers, which play in turn with everyone else's."""
 
 import logging
 import math
 import threading
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gcnviz.errors import UserError
 from gcnviz.training.run import Checkpoint, Run
-from gcnviz.training.turns import TURN_SECONDS, Account
+from gcnviz.training.turns import Account, Job
 
 if TYPE_CHECKING:
     from gcnviz.training.trainer import Trainer
@@ -18,7 +19,6 @@ Build = Callable[[], Sequence["Trainer"]]
 
 SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf}
 """Epochs a second, by the name on the control."""
-_MOST_ARREARS = 0.5
 
 
 class Player:
@@ -67,7 +67,8 @@ class Player:
                 for trainer in self._trainers:
                     trainer.prolong()
             self._paused = threading.Event()
-            threading.Thread(target=self._work, args=(self._paused,), daemon=True).start()
+            advance = partial(self._play_one, self._paused)
+            Job(advance, lambda: SPEEDS[self.speed], self._account, self._paused).start()
 
     def pause(self) -> None:
         """Return once the epoch under way has ended."""
@@ -104,22 +105,6 @@ class Player:
                 new.take_over(old)
             self._build, self._trainers = build, successors
         return True
-
-    def _work(self, paused: threading.Event) -> None:
-        due = time.monotonic()
-        while not paused.wait(max(due - time.monotonic(), 0)):
-            if due > time.monotonic():  # A timer may fire a little early.
-                continue
-            with self._account.turn(lambda: not paused.is_set()):
-                # Epochs that fell due in the queue are made up in one turn, which costs far less
-                # than a turn for each.
-                start = time.monotonic()
-                due = max(due, start - _MOST_ARREARS)
-                while not paused.is_set() and due <= time.monotonic():
-                    due += 1 / SPEEDS[self.speed]
-                    self._play_one(paused)
-                    if time.monotonic() > start + TURN_SECONDS:
-                        break
 
     def _play_one(self, paused: threading.Event) -> None:
         with self._stepping:

@@ -1,55 +1,16 @@
 """Sharing the cores fairly among everyone who is training."""
 
-import heapq
+import logging
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, field
 
 import psutil
 
-TURN_SECONDS, _LONG_EPOCH = 0.015, 0.03
-
-
-class Lane:
-    """Lets a few threads work at once. Of those who wait, the one who has had least goes first."""
-
-    def __init__(self, width: int) -> None:
-        self._free, self._lock, self._tickets = width, threading.Lock(), count()
-        self._waiting: list[tuple[float, int, threading.Event]] = []
-        self._clock = 0.0
-
-    @property
-    def waiting(self) -> int:
-        return len(self._waiting)
-
-    def enter(self, used: float) -> float:
-        """Wait for a turn. Return `used`, or more if need be: time spent idle earns no credit."""
-        called = threading.Event()
-        with self._lock:
-            used = max(used, self._clock)
-            if self._free:
-                self._free, self._clock = self._free - 1, used
-                return used
-            heapq.heappush(self._waiting, (used, next(self._tickets), called))
-        called.wait()
-        return used
-
-    def leave(self) -> None:
-        with self._lock:
-            if self._waiting:
-                self._clock, _, called = heapq.heappop(self._waiting)
-                called.set()
-            else:
-                self._free += 1
-
-
-# A short epoch is mostly Python, which runs on one thread at a time anyway. A long one is mostly
-# torch, and has a lane of its own so that short ones never queue behind it.
-SHORT, LONG = Lane(1), Lane(max((os.cpu_count() or 1) // 2, 1))
+_TURN, _LONG_TURN, _MOST_ARREARS = 0.015, 0.03, 0.5
 
 
 @dataclass
@@ -59,20 +20,98 @@ class Account:
     is_long: bool
     used: float = 0.0
 
-    @contextmanager
-    def turn(self, is_wanted: Callable[[], bool] = lambda: True) -> Iterator[None]:
-        """A turn that is not wanted by the time it comes says nothing of an epoch's length."""
-        lane = LONG if self.is_long else SHORT
-        self.used, start = lane.enter(self.used), time.thread_time()
-        is_telling = is_wanted()
-        try:
-            yield
-        finally:
-            lane.leave()
-        spent = time.thread_time() - start
-        is_long = spent > _LONG_EPOCH if is_telling else self.is_long
-        self.used, self.is_long = (self.used + spent) * (is_long == self.is_long), is_long
+    def charge(self, seconds: float) -> None:
+        """Add a turn. Only a single long epoch can make it run far over."""
+        is_long = seconds > _LONG_TURN
+        self.used, self.is_long = (self.used + seconds) * (is_long == self.is_long), is_long
 
+
+@dataclass(eq=False)
+class Job:
+    """Calls of `advance`, at most `rate()` a second, until it is `stopped`."""
+
+    advance: Callable[[], None]
+    rate: Callable[[], float]
+    account: Account
+    stopped: threading.Event
+    due: float = field(default_factory=time.monotonic)
+
+    def start(self) -> None:
+        (LONG if self.account.is_long else SHORT).add(self)
+
+    def take_turn(self) -> None:
+        """Run the epochs that have fallen due, or as many as fit."""
+        start, cpu_start = time.monotonic(), time.thread_time()
+        self.due = max(self.due, start - _MOST_ARREARS)
+        while True:
+            self.due += 1 / self.rate()
+            self.advance()
+            if self.stopped.is_set() or not self.due <= time.monotonic() <= start + _TURN:
+                break
+        # A turn that was cut short says nothing of an epoch's length.
+        if not self.stopped.is_set():
+            self.account.charge(time.thread_time() - cpu_start)
+
+
+class Lane:
+    """Up to `width` threads, which live while there are jobs and give each its turns.
+
+    Of the jobs that are due, the one that has had least goes first. They share the threads, because
+    handing over to a thread that has to wake, often on another core, costs more than a small epoch.
+    """
+
+    def __init__(self, width: int) -> None:
+        self._spare_threads, self._changed = width, threading.Condition()
+        self._waiting: list[Job] = []
+        self._clock = 0.0
+
+    def add(self, job: Job) -> None:
+        with self._changed:
+            self._enqueue(job)
+            self._changed.notify()
+            if self._spare_threads:
+                threading.Thread(target=self._serve, daemon=True).start()
+                self._spare_threads -= 1
+
+    def _enqueue(self, job: Job) -> None:
+        with self._changed:
+            # Time spent idle earns no credit.
+            job.account.used = max(job.account.used, self._clock)
+            self._waiting.append(job)
+
+    def _serve(self) -> None:
+        while job := self._next():
+            was_long = job.account.is_long
+            try:
+                job.take_turn()
+            except Exception:
+                logging.getLogger(__name__).exception("A turn failed")
+                job.stopped.set()
+            if job.account.is_long == was_long:
+                self._enqueue(job)
+            else:
+                job.start()
+
+    def _next(self) -> Job | None:
+        """Wait until a job is due and take it. With none left, give up the thread."""
+        with self._changed:
+            while True:
+                self._waiting = [job for job in self._waiting if not job.stopped.is_set()]
+                if not self._waiting:
+                    self._spare_threads += 1
+                    return None
+                now = time.monotonic()
+                if due := [job for job in self._waiting if job.due <= now]:
+                    job = min(due, key=lambda job: job.account.used)
+                    self._waiting.remove(job)
+                    self._clock = max(self._clock, job.account.used)
+                    return job
+                self._changed.wait(min(job.due for job in self._waiting) - now)
+
+
+# A short epoch is mostly Python, which runs on one thread at a time anyway. A long one is mostly
+# torch, and has a lane of its own so that short ones never queue behind it.
+SHORT, LONG = Lane(1), Lane(max((os.cpu_count() or 1) // 2, 1))
 
 _PROCESSES = threading.Lock()
 

@@ -1,5 +1,9 @@
+import math
 import threading
 import time
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -7,41 +11,113 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.generators import path
 from gcnviz.settings import Settings
 from gcnviz.training.tasks import trainer_for
-from gcnviz.training.turns import Account, Lane, processes_turn
+from gcnviz.training.turns import Account, Job, Lane, processes_turn
 from gcnviz.ui.components.pace import Pace
 from gcnviz.ui.server import greeting
 
 
-def test_whoever_has_had_least_goes_first():
-    lane, order = Lane(1), []
+def job_of(work, *, times=1, used=0.0, rate=math.inf, is_long=False):
+    """A job that stops itself after so many calls of `work`."""
+    stopped, calls = threading.Event(), count(1)
+
+    def advance():
+        work()
+        if next(calls) == times:
+            stopped.set()
+
+    return Job(advance, lambda: rate, Account(is_long, used), stopped)
+
+
+def finish(*jobs):
+    assert all(job.stopped.wait(60) for job in jobs)
+
+
+@contextmanager
+def occupied(start, **settings):
+    """Hold one thread in a job that is given to `start`."""
+    has_begun, may_end = threading.Event(), threading.Event()
+    start(job_of(lambda: (has_begun.set(), may_end.wait(120)), **settings))
+    assert has_begun.wait(60)
+    try:
+        yield
+    finally:
+        may_end.set()
+
+
+def test_whoever_has_had_least_goes_first_and_all_share_one_thread():
+    lane, order, threads = Lane(1), [], set()
 
     def work(used):
-        lane.enter(used)
         order.append(used)
-        lane.leave()
+        threads.add(threading.current_thread())
 
-    lane.enter(0)
-    threads = [threading.Thread(target=work, args=(used,)) for used in (5, 1, 3)]
-    for thread in threads:
-        thread.start()
-    while lane.waiting < 3:
-        time.sleep(0.001)
-    lane.leave()
-    for thread in threads:
-        thread.join()
+    jobs = [job_of(partial(work, used), used=used) for used in (5, 1, 3)]
+    with occupied(lane.add):
+        for job in jobs:
+            lane.add(job)
+    finish(*jobs)
     assert order == [1, 3, 5]
-    assert lane.enter(0) == 5, "a newcomer starts level with the others"
+    (thread,) = threads
+    thread.join(60)
+    assert not thread.is_alive()
+
+    lane.add(newcomer := job_of(lambda: None))
+    finish(newcomer)
+    assert newcomer.account.used == 5, "a newcomer starts level with the others"
+
+
+def test_a_lane_runs_as_many_at_once_as_it_is_wide():
+    lane, third = Lane(2), job_of(lambda: None)
+    with occupied(lane.add), occupied(lane.add):
+        lane.add(third)
+        assert not third.stopped.wait(0.05)
+    finish(third)
+
+
+def test_a_job_that_is_not_yet_due_holds_up_nobody():
+    lane, calls = Lane(1), []
+    lane.add(slow := job_of(partial(calls.append, "slow"), times=2, rate=0.001))
+    lane.add(quick := job_of(partial(calls.append, "quick"), times=3, rate=200))
+    finish(quick)
+    slow.stopped.set()
+    assert calls == ["slow", "quick", "quick", "quick"]
+
+
+def test_a_job_that_raises_is_stopped_and_the_lane_goes_on(caplog):
+    lane, jobs = Lane(1), [job_of(lambda: 1 / 0), job_of(lambda: None)]
+    for job in jobs:
+        lane.add(job)
+    finish(*jobs)
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_short_epoch_does_not_wait_for_a_long_one():
-    def short():
-        with Account(is_long=False).turn():
+    with occupied(Job.start, is_long=True):
+        (short := job_of(lambda: None)).start()
+        finish(short)
+
+
+def test_a_job_whose_epochs_prove_long_leaves_the_short_lane():
+    def work():
+        if next(calls):
+            has_moved.set()
+            may_end.wait(120)
+        until = time.thread_time() + 0.05
+        while time.thread_time() < until:
             pass
 
-    with Account(is_long=True).turn():
-        (thread := threading.Thread(target=short)).start()
-        thread.join(30)
-        assert not thread.is_alive()
+    calls, has_moved, may_end = count(), threading.Event(), threading.Event()
+    job_of(work, times=2).start()
+    assert has_moved.wait(60)
+    (short := job_of(lambda: None)).start()
+    finish(short)
+    may_end.set()
+
+
+def test_a_long_run_that_is_paused_in_its_turn_stays_in_the_long_lane():
+    job = job_of(lambda: None, is_long=True)
+    job.take_turn()
+    assert job.account.is_long
 
 
 def test_only_one_visitor_has_worker_processes_and_another_can_give_up():
@@ -69,10 +145,3 @@ def test_serving_the_room_says_who_can_reach_it():
 def test_settings_that_would_exhaust_memory_are_refused_with_the_estimate():
     with pytest.raises(UserError, match=r"about \d{3}\.\d GB"):
         trainer_for(path(1_000_000), Settings(layers=16, hidden=1024))
-
-
-def test_a_long_run_that_is_paused_in_the_queue_stays_in_the_long_lane():
-    account = Account(is_long=True)
-    with account.turn(is_wanted=lambda: False):
-        pass
-    assert account.is_long
