@@ -4,22 +4,30 @@ import asyncio
 import gc
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 GRACE_SECONDS = 60
 """A phone that wakes within this time finds its run as it left it."""
 
-_last_seen: dict[str, float] = {}
+
+@dataclass
+class _Visit:
+    context: ScriptRunContext
+    last_seen: float
+
+
+_visits: dict[str, _Visit] = {}
 
 
 def admit() -> Callable[[], bool]:
     """Note the visitor whose script is running, and return a test of whether they are here."""
     context = get_script_run_ctx()
     assert context is not None
-    _last_seen[context.session_id] = time.monotonic()
+    _visits[context.session_id] = _Visit(context, time.monotonic())
     return partial(Runtime.instance().is_active_session, context.session_id)
 
 
@@ -27,13 +35,30 @@ async def sweep_forever() -> None:
     """Streamlit drops a closed tab's state only when some other tab closes after it."""
     while True:
         await asyncio.sleep(5)
-        runtime, now, has_swept = Runtime.instance(), time.monotonic(), False
-        for visitor, seen in list(_last_seen.items()):
-            if runtime.is_active_session(visitor):
-                _last_seen[visitor] = now
-            elif now - seen > GRACE_SECONDS:
-                runtime.close_session(visitor)
-                del _last_seen[visitor]
-                has_swept = True
-        if has_swept:
+        if _sweep(Runtime.instance(), time.monotonic()):
             gc.collect()
+
+
+def _sweep(runtime: Runtime, now: float) -> bool:
+    """Close the sessions of those who have been away too long. Return whether there were any."""
+    has_swept = False
+    for visitor, visit in list(_visits.items()):
+        if runtime.is_active_session(visitor):
+            visit.last_seen = now
+        elif now - visit.last_seen > GRACE_SECONDS:
+            runtime.close_session(visitor)
+            _empty(_visits.pop(visitor).context)
+            has_swept = True
+    return has_swept
+
+
+def _empty(context: ScriptRunContext) -> None:
+    """A closed session can live on, so it has to let go of its values and of its callbacks.
+
+    Streamlit's loop holds the last one that it served, and one that began while the engine was
+    loading is frozen with it.
+    """
+    state = context.session_state._state
+    state.clear()
+    state._new_widget_state.widget_metadata.clear()
+    context.fragment_storage.clear()

@@ -1,0 +1,21 @@
+"""The app with no grace for a closed tab, and a route that counts the visitors' objects."""
+
+import gc
+from collections import Counter
+
+import streamlit as st
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from gcnviz.ui import visitors
+from gcnviz.ui.server import app_options, default_launch
+
+
+async def count(_):
+    kinds = Counter(type(each).__name__ for each in gc.get_objects())
+    return JSONResponse({name: kinds[name] for name in ("Workspace", "Run")})
+
+
+visitors.GRACE_SECONDS = 0
+options = app_options(default_launch())
+app = st.App(**options | {"routes": [*options["routes"], Route("/_count", count)]})
