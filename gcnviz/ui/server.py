@@ -2,12 +2,13 @@
 
 import asyncio
 import errno
+import gc
 import os
 import socket
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -64,10 +65,26 @@ def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]
     }
 
 
-def _load_engine() -> None:
-    import torch
+@contextmanager
+def _never_collected() -> Iterator[None]:
+    """Spare the garbage collector all that exists by the end, such as modules.
 
-    import_module("gcnviz.ui.app")
+    Every full collection would otherwise walk torch, and stop all visitors for a third of a second.
+    """
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
+def _load_engine() -> None:
+    with _never_collected():
+        import torch
+
+        import_module("gcnviz.ui.app")
     # Idle maths threads spin, and would starve a browser on the same machine.
     threads = max((os.cpu_count() or 1) // 2, 1)
     torch.set_num_threads(threads)
