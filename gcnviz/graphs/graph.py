@@ -74,6 +74,11 @@ class Graph:
         return np.asarray(self.edges["weight"], dtype=np.float64)
 
     @property
+    def edge_attributes(self) -> pd.DataFrame:
+        """`edges` without their ends."""
+        return self.edges.drop(columns=["source", "target"])
+
+    @property
     def is_weighted(self) -> bool:
         return bool(self.edge_count and np.ptp(self.weights) > 0)
 

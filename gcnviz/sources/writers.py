@@ -124,7 +124,7 @@ WRITERS: Mapping[str, Writer] = {
 
 
 def _tables(graph: Graph, *, has_axes: bool) -> _Tables:
-    nodes, edges = graph.nodes, graph.edges.drop(columns=["source", "target"])
+    nodes, edges = graph.nodes, graph.edge_attributes
     made: dict[str, object] = {}
     axes, vectors = [], ""
     if has_axes and graph.positions is not None:

@@ -23,10 +23,7 @@ class EdgeClassification:
     """Each class weighs the same in the loss. Unweighted, a run can collapse to the majority."""
 
     def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
-        table, column = (
-            graph.edges.drop(columns=["source", "target"]),
-            settings.target or graph.edge_target,
-        )
+        table, column = graph.edge_attributes, settings.target or graph.edge_target
         classes = classes_to_learn(table, column, "give an edge list with a column of classes")
         split = split_by_class(classes, settings)
         self.rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device

@@ -102,7 +102,7 @@ def _check_target(data: Dataset, settings: Settings) -> None:
     if isinstance(data, GraphSet):
         table = data.table
     else:
-        table = data.edges.iloc[:, 2:] if settings.task is Task.EDGE_CLASSIFICATION else data.nodes
+        table = data.edge_attributes if settings.task is Task.EDGE_CLASSIFICATION else data.nodes
     if settings.target:
         (numbers_of if settings.task.is_regression else classes_of)(table, settings.target)
 

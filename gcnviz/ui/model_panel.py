@@ -88,7 +88,7 @@ def _target(workspace: Workspace, graph: Graph) -> None:
     else:
         is_on_nodes = settings.task.is_on_nodes
         table = (
-            graph.nodes.drop(columns=list(graph.splits)) if is_on_nodes else graph.edges.iloc[:, 2:]
+            graph.nodes.drop(columns=list(graph.splits)) if is_on_nodes else graph.edge_attributes
         )
         usual = graph.target if is_on_nodes else graph.edge_target
         named = workspace.target if is_on_nodes else settings.target or usual
