@@ -96,6 +96,15 @@ def test_a_split_is_disjoint_with_the_asked_labels_and_every_painted_node():
     assert held_out not in painted.test
 
 
+def test_a_note_says_when_a_class_cannot_spare_the_labels_asked_for():
+    def notes(asked):
+        settings = Settings(target="club", labels_per_class=asked)
+        return trainer_for(KARATE, settings).run.problem.notes
+
+    assert notes(16) == ()
+    assert notes(17) == ("2 of 2 classes cannot spare 17 training labels; 'Mr. Hi' gives only 16.",)
+
+
 def test_history_is_thinned_to_its_budget_keeping_the_first_the_best_and_the_last():
     trainer = trainer_for(COMMUNITIES, Settings(epochs=300), budget=500_000)
     while not trainer.is_finished:
