@@ -38,7 +38,7 @@ def main(launch: Launch) -> None:
     _corner(course)
     with st.sidebar:
         saving = graph_picker(workspace)
-    workspace.runs.follow(workspace.data)
+    workspace.runs.follow(workspace.data, workspace.graph)
     # The slots are always there, so that filling one does not move, and so remount, what is below.
     card, message = st.container(key="card"), st.empty()
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Graph
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.project.file import Project
 from gcnviz.settings import Settings
 from gcnviz.training.coarsening import Coarsening
@@ -31,6 +31,7 @@ class LiveRuns:
         self.is_watching = is_watching
         self._slots: dict[str, _Slot] = {}
         self._playback: Playback | None = None
+        self._was_set_open = False
         self.news = ""
 
     def training(
@@ -96,13 +97,21 @@ class LiveRuns:
             self.news = f"Started a fresh run, because the {cause} changed."
         return player
 
-    def follow(self, data: Dataset) -> None:
-        """Give a playing run any labels just painted, and pause it after any other change."""
-        for purpose in ("train", "fit", "coarsening"):
+    def follow(self, data: Dataset, graph: Graph) -> None:
+        """Give a playing run any labels just painted, and pause it after any other change.
+
+        `graph` is the open graph, or the shown member of the open set.
+        """
+        current = {"train": data, "fit": graph, "coarsening": graph}
+        # While single graphs are open, the race has a set of its own.
+        if isinstance(data, GraphSet) or self._was_set_open:
+            current["race"] = data
+        self._was_set_open = isinstance(data, GraphSet)
+        for purpose, now in current.items():
             slot = self._slots.get(purpose)
-            if slot and slot.player.is_playing and slot.data.content_key != data.content_key:
+            if slot and slot.player.is_playing and slot.data.content_key != now.content_key:
                 try:
-                    goes_on = self._carry_on(purpose, data, slot.settings)
+                    goes_on = self._carry_on(purpose, now, slot.settings)
                 except UserError:
                     goes_on = False
                 if not goes_on:

@@ -118,6 +118,44 @@ def test_moving_a_node_of_a_sets_member_keeps_the_set_open():
     assert (len(workspace.data), workspace.graph.positions[0].tolist()) == (10, [5, 5])
 
 
+def playing(workspace, purpose, data, settings):
+    workspace.runs.follow(workspace.data, workspace.graph)
+    player = workspace.runs.training(purpose, data, settings.updated({"epochs": 100_000}))
+    player.speed = "5 / s"
+    player.play()
+    return player
+
+
+def plays_on(workspace, player):
+    workspace.runs.follow(workspace.data, workspace.graph)
+    return player.is_playing
+
+
+def test_a_race_stops_when_its_set_is_closed_but_not_when_a_graph_beside_it_is():
+    workspace = fresh()
+    workspace.open(Source("regions", choices={"graphs": 10}))
+    graphs, settings = workspace.data, workspace.settings
+    race = playing(workspace, "race", graphs, settings)
+    assert plays_on(workspace, race)
+    workspace.open(Source("karate"))
+    assert not plays_on(workspace, race)
+
+    race = playing(workspace, "race", graphs, settings)
+    workspace.open(Source("barbell"))
+    assert plays_on(workspace, race)
+    workspace.open(Source("regions", choices={"graphs": 12}))
+    assert not plays_on(workspace, race)
+
+
+def test_a_run_on_a_sets_member_goes_on_until_another_member_is_shown():
+    workspace = fresh()
+    workspace.open(Source("regions", choices={"graphs": 10}))
+    player = playing(workspace, "coarsening", workspace.graph, workspace.settings)
+    assert plays_on(workspace, player)
+    workspace.member = 1
+    assert not plays_on(workspace, player)
+
+
 def test_a_link_restores_another_task_and_a_target_in_any_letter_case():
     workspace, visitor = fresh(), fresh()
     workspace.configure({"task": "link-prediction"})
