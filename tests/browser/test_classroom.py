@@ -61,6 +61,16 @@ def test_a_link_gives_a_fresh_browser_the_same_drawing_settings_and_result(visit
     assert endings[0] == endings[1]
 
 
+def test_back_and_forward_go_from_page_to_page_and_keep_the_settings(visitor):
+    page = visitor.open("spectrum").go("Train").choose("Model", "chebyshev").page
+    visitor.choose("Graph", "barbell")
+    page.go_back()
+    expect(page.get_by_role("radio", name="Gallery")).to_be_visible()
+    assert "/spectrum?graph=barbell" in visitor.settle().page.url
+    page.go_forward()
+    expect(visitor.button("Play")).to_be_visible()
+
+
 def test_the_answer_starts_the_run_and_the_keys_work_after_a_click_on_any_control(visitor):
     keys = visitor.open("?lesson=06-karate").page.keyboard
     visitor.press("What to notice")

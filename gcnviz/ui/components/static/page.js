@@ -1,4 +1,4 @@
-// What belongs to the whole page: projector mode, its keys, and saving Plotly's figures.
+// What belongs to the whole page: projector mode, its keys, its history, and saving Plotly's figures.
 
 import { readTheme } from "./colours.js";
 import { plotlyAsSvg, saveButtons } from "./figure_files.js";
@@ -26,6 +26,13 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   event.stopPropagation();
 }, { capture: true });
+
+// Streamlit adds an entry for every change of the query, and Back would have to wade through them.
+const push = history.pushState;
+history.pushState = (state, title, address) => {
+  const isSamePage = new URL(address, location).pathname === location.pathname;
+  (isSamePage ? history.replaceState : push).call(history, state, title, address);
+};
 
 new MutationObserver(() => {
   for (const chart of document.querySelectorAll('[data-testid="stPlotlyChart"]:not(:has(> .save-figure))')) {
