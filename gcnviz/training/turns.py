@@ -1,6 +1,7 @@
 """Sharing the cores fairly among everyone who is training."""
 
 import logging
+import math
 import os
 import threading
 import time
@@ -42,15 +43,17 @@ class Job:
     def take_turn(self) -> None:
         """Run the epochs that have fallen due, or as many as fit."""
         start, cpu_start = time.monotonic(), time.thread_time()
-        self.due = max(self.due, start - _MOST_ARREARS)
+        # Full speed owes nothing, so a lower speed that follows it does not start with a burst.
+        self.due = max(self.due, start - _MOST_ARREARS * math.isfinite(self.rate()))
         while True:
             self.due += 1 / self.rate()
             self.advance()
             if self.stopped.is_set() or not self.due <= time.monotonic() <= start + _TURN:
                 break
-        # A turn that was cut short says nothing of an epoch's length.
-        if not self.stopped.is_set():
-            self.account.charge(time.thread_time() - cpu_start)
+        spent = time.thread_time() - cpu_start
+        # A short turn that ends stopped may have run no epoch, and says nothing of their length.
+        if spent > _LONG_TURN or not self.stopped.is_set():
+            self.account.charge(spent)
 
 
 class Lane:
@@ -84,13 +87,13 @@ class Lane:
             was_long = job.account.is_long
             try:
                 job.take_turn()
+                if job.account.is_long == was_long:
+                    self._enqueue(job)
+                else:
+                    job.start()
             except Exception:
                 logging.getLogger(__name__).exception("A turn failed")
                 job.stopped.set()
-            if job.account.is_long == was_long:
-                self._enqueue(job)
-            else:
-                job.start()
 
     def _next(self) -> Job | None:
         """Wait until a job is due and take it. With none left, give up the thread."""

@@ -4,12 +4,14 @@ import time
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.generators import path
 from gcnviz.settings import Settings
+from gcnviz.training import turns
 from gcnviz.training.tasks import trainer_for
 from gcnviz.training.turns import Account, Job, Lane, processes_turn
 from gcnviz.ui.components.pace import Pace
@@ -26,6 +28,12 @@ def job_of(work, *, times=1, used=0.0, rate=math.inf, is_long=False):
             stopped.set()
 
     return Job(advance, lambda: rate, Account(is_long, used), stopped)
+
+
+def long_epoch():
+    until = time.thread_time() + 0.05
+    while time.thread_time() < until:
+        pass
 
 
 def finish(*jobs):
@@ -77,10 +85,40 @@ def test_a_lane_runs_as_many_at_once_as_it_is_wide():
 def test_a_job_that_is_not_yet_due_holds_up_nobody():
     lane, calls = Lane(1), []
     lane.add(slow := job_of(partial(calls.append, "slow"), times=2, rate=0.001))
+    assert not slow.stopped.wait(0.1), "the lane falls asleep meanwhile"
     lane.add(quick := job_of(partial(calls.append, "quick"), times=3, rate=200))
     finish(quick)
     slow.stopped.set()
     assert calls == ["slow", "quick", "quick", "quick"]
+
+
+def test_two_jobs_at_full_speed_both_advance():
+    lane, has_run = Lane(1), [threading.Event(), threading.Event()]
+    jobs = [job_of(each.set, times=math.inf) for each in has_run]
+    jobs[1].account.used = 0.05
+    for job in jobs:
+        lane.add(job)
+    advanced = [each.wait(60) for each in has_run]
+    for job in jobs:
+        job.stopped.set()
+    assert advanced == [True, True]
+
+
+@pytest.mark.parametrize(("rate", "late", "epochs"), [(4, 0, 1), (4, 0.3, 2), (5, 10, 3)])
+def test_a_late_job_makes_up_half_a_second_at_most(monkeypatch, rate, late, epochs):
+    calls = []
+    job = job_of(partial(calls.append, None), times=100, rate=rate)
+    now = job.due + late
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: now, thread_time=float))
+    job.take_turn()
+    assert len(calls) == epochs
+
+
+def test_a_job_at_full_speed_runs_up_no_arrears():
+    job, start = job_of(lambda: None), time.monotonic()
+    job.due -= 10
+    job.take_turn()
+    assert job.due >= start
 
 
 def test_a_job_that_raises_is_stopped_and_the_lane_goes_on(caplog):
@@ -102,9 +140,7 @@ def test_a_job_whose_epochs_prove_long_leaves_the_short_lane():
         if next(calls):
             has_moved.set()
             may_end.wait(120)
-        until = time.thread_time() + 0.05
-        while time.thread_time() < until:
-            pass
+        long_epoch()
 
     calls, has_moved, may_end = count(), threading.Event(), threading.Event()
     job_of(work, times=2).start()
@@ -114,10 +150,19 @@ def test_a_job_whose_epochs_prove_long_leaves_the_short_lane():
     may_end.set()
 
 
-def test_a_long_run_that_is_paused_in_its_turn_stays_in_the_long_lane():
-    job = job_of(lambda: None, is_long=True)
-    job.take_turn()
-    assert job.account.is_long
+def test_a_long_run_that_is_paused_in_its_turn_belongs_to_the_long_lane():
+    for job in (job_of(lambda: None, is_long=True), job_of(long_epoch)):
+        job.take_turn()
+        assert job.account.is_long
+
+
+def test_a_lane_goes_on_when_a_job_cannot_move_to_the_other(monkeypatch, caplog):
+    monkeypatch.setattr(turns.LONG, "add", lambda job: 1 / 0)
+    lane = Lane(1)
+    for job in (job_of(long_epoch, times=2), job_of(lambda: None)):
+        lane.add(job)
+        finish(job)
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_only_one_visitor_has_worker_processes_and_another_can_give_up():
