@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,8 +36,11 @@ async def sweep_forever() -> None:
     """Streamlit drops a closed tab's state only when some other tab closes after it."""
     while True:
         await asyncio.sleep(5)
-        if _sweep(Runtime.instance(), time.monotonic()):
-            gc.collect()
+        try:
+            if _sweep(Runtime.instance(), time.monotonic()):
+                gc.collect()
+        except Exception:
+            logging.getLogger(__name__).exception("A closed tab could not be freed")
 
 
 def _sweep(runtime: Runtime, now: float) -> bool:
@@ -46,8 +50,9 @@ def _sweep(runtime: Runtime, now: float) -> bool:
         if runtime.is_active_session(visitor):
             visit.last_seen = now
         elif now - visit.last_seen > GRACE_SECONDS:
+            del _visits[visitor]
             runtime.close_session(visitor)
-            _empty(_visits.pop(visitor).context)
+            _empty(visit.context)
             has_swept = True
     return has_swept
 

@@ -13,7 +13,8 @@ from gcnviz.ui.server import app_options, default_launch
 
 async def count(_):
     kinds = Counter(type(each).__name__ for each in gc.get_objects())
-    return JSONResponse({name: kinds[name] for name in ("Workspace", "Run")})
+    counts = {name: kinds[name] for name in ("Workspace", "Run")}
+    return JSONResponse(counts | {"most is frozen": gc.get_freeze_count() > kinds.total()})
 
 
 visitors.GRACE_SECONDS = 0

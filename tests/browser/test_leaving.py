@@ -13,7 +13,8 @@ def counted(address):
 
 def wait_for_count(address, count):
     deadline = time.monotonic() + 60
-    while (found := counted(address)) != {"Workspace": count, "Run": count}:
+    expected = {"Workspace": count, "Run": count, "most is frozen": True}
+    while (found := counted(address)) != expected:
         assert time.monotonic() < deadline, found
         time.sleep(0.5)
 
