@@ -45,6 +45,15 @@ def attend(address, seed, start):
         return epochs / (time.monotonic() - began), frames / SECONDS, clicks
 
 
+def alone(address):
+    """Epochs a second for one student at full speed: all that the class has to share."""
+    with light_client(address, query=QUERY) as student:
+        began = time.monotonic()
+        student.frame(action="play", speed="Full speed")
+        time.sleep(5)
+        return student.frame(action="pause")["status"]["last"] / (time.monotonic() - began)
+
+
 def attend_in_browser(visitor, start):
     page = visitor.page
     page.add_init_script(path=WATCH)
@@ -71,6 +80,7 @@ def run():
     with serving() as address, sync_playwright() as playwright, ThreadPoolExecutor(CLIENTS) as pool:
         browser, server = launch(playwright), server_of(address)
         for number in range(1, ROUNDS + 1):
+            most = alone(address)
             visitor, start = Visitor(browser, address), Barrier(CLIENTS + 1)
             futures = [pool.submit(attend, address, seed, start) for seed in range(CLIENTS)]
             own_rate, own_clicks = attend_in_browser(visitor, start)
@@ -84,6 +94,7 @@ def run():
             print(
                 f"  round {number}: epochs a second {spread([*rates, own_rate])}, "
                 f"frames a second {spread(frames)}\n"
+                f"    all together {sum(rates) + own_rate:,.0f}, one student alone {most:,.0f}\n"
                 f"    clicks {middle:.0f} ms, 95th percentile {high:.0f} ms; "
                 f"in the browser {spread(np.multiply(own_clicks, 1000), ' ms')}\n"
                 f"    server {full:,.0f} MB; 3 s after all have left {busy:.0f}% of a core, "
