@@ -43,11 +43,11 @@ def render(workspace: Workspace) -> None:
 def _matrices(graph: Graph) -> None:
     left, right = st.columns(2, gap="xsmall")
     with left:
-        plot(matrices.matrix(np.diag(graph.degrees), graph.names, "D, degrees"), "D", 215)
+        plot(matrices.matrix(np.diag(graph.degrees), graph.names, "D, degrees"), "D", 255)
     with right:
-        plot(matrices.matrix(graph.adjacency.toarray(), graph.names, "A, adjacency"), "A", 215)
+        plot(matrices.matrix(graph.adjacency.toarray(), graph.names, "A, adjacency"), "A", 255)
     entries = laplacian(graph, Laplacian.COMBINATORIAL).toarray()
-    plot(matrices.matrix(entries, graph.names, "L = D − A, Laplacian", large=True), "L", 370)
+    plot(matrices.matrix(entries, graph.names, "L = D − A, Laplacian", large=True), "L", 330)
 
 
 def _large_graph(workspace: Workspace) -> None:

@@ -14,7 +14,7 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.controls import lead, plot
 from gcnviz.ui.spectra import partial_note, solve, solve_alike
-from gcnviz.ui.state import kept
+from gcnviz.ui.state import board, kept
 from gcnviz.ui.workspace import Workspace
 
 
@@ -37,6 +37,8 @@ def render(workspace: Workspace) -> None:
     values = spectrum.values
     shuffled_values = solve_alike(result.graph, spectrum).values
     change = f"no node's output moved by more than {result.largest_change:.0e}"
+    if board().is_asking:
+        change = ""
     panels = (
         signal_panel(
             "Original",
