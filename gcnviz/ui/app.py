@@ -55,7 +55,7 @@ def main(launch: Launch) -> None:
             show_problem(workspace.problem)
     if course.name:
         with card:
-            lesson_card(course)
+            lesson_card(course, page.title.lower())
     elif workspace.runs.news:
         st.toast(workspace.runs.news, icon=":material/restart_alt:")
     workspace.problem = workspace.runs.news = ""

@@ -24,7 +24,7 @@ def test_every_step_of_a_lesson_sets_its_view_up_and_quotes_its_numbers(visitor,
         visitor.settle().press("What to notice")
         expect(card).to_contain_text(re.split(r"[{*]", step.notice["en"])[0])
         expect(visitor.settle().page.get_by_role("alert")).to_have_count(0)
-        expect(card).not_to_contain_text("…")
+        expect(card).not_to_contain_text(re.compile("…|not on the screen"))
         if view := step.query.get("View"):
             expect(visitor.page.get_by_role("radio", name=view)).to_be_checked()
         for control in re.findall(r"\*\*(.+?)\*\*", step.ask["en"]):
@@ -40,6 +40,17 @@ def test_a_lessons_numbers_follow_the_slider_and_its_link_restores_both(visitor)
     visitor.page.reload()
     expect(visitor.text("K = 3 reaches 18 of 34 nodes from node 16")).to_be_visible()
     expect(visitor.button("해설 보기")).to_be_visible()
+
+
+def test_an_answer_shows_its_setting_and_the_card_says_when_its_page_is_left(visitor):
+    visitor.open("?lesson=03-fourier&step=3").press("What to notice")
+    expect(visitor.page.get_by_role("combobox", name="Kernel")).to_have_value("high-pass")
+    hint = visitor.settle().text("not on the screen")
+    expect(hint).to_be_hidden()
+    visitor.go("Spectrum")
+    expect(hint).to_be_visible()
+    visitor.press("Finish")
+    expect(visitor.page.get_by_role("button", name="The Fourier")).to_contain_text("check")
 
 
 def test_a_link_gives_a_fresh_browser_the_same_drawing_settings_and_result(visitor, browser):

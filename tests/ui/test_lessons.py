@@ -73,6 +73,15 @@ def test_korean_quotes_the_same_numbers_and_controls_and_nothing_is_downloaded(n
     assert not CATALOGUE[step.query["graph"]].is_download
 
 
+def test_an_answer_sets_up_what_it_speaks_of_or_else_leaves_the_view_alone():
+    course = new_course()
+    for number, wishes in ((1, {}), (2, {"Order K": "5", "Kernel": "band-pass"})):
+        course.go("04-chebyshev", number)
+        course.board.finish()
+        course.reveal()
+        assert course.board.wishes == wishes
+
+
 def test_a_lecturers_lesson_comes_first_and_a_copied_address_is_its_step(tmp_path):
     link = "http://10.0.0.5:8501/layers?lesson=x&graph=ring&nodes=7&View=Units"
     text = f'title = "Mine"\r\n[[steps]]\r\nlink = "{link}"\r\nask = "?"\r\nnotice = "!"'
@@ -89,6 +98,7 @@ def test_a_lecturers_lesson_comes_first_and_a_copied_address_is_its_step(tmp_pat
         ('link = "/"\nask = "?"', "steps 1 notice: field required"),
         ('link = "nowhere"\nask = ""\nnotice = ""', "no page 'nowhere'"),
         ('link = "/"\nask = "{{acuracy}}"\nnotice = ""', "no view has a number called 'acuracy'"),
+        ('link = "/"\nanswer_link = "x"\nask = ""\nnotice = ""', "answer_link: there is no page"),
         ("link = /", "is not TOML: .*line 3"),
     ],
 )
@@ -158,6 +168,8 @@ def test_5_parameters_fall_to_one_and_only_the_renormalised_layer_can_be_stacked
     assert [step.parameters for step in steps.values()] == [34, 4, 2, 1, 1]
     x = signals.impulse(graph, 16)
     norms, gradients = norms_by_layer(steps["Single parameter"].apply, x, 10)
+    gains = np.linalg.norm(steps["Single parameter"].apply(whole(graph).vectors), axis=0)
+    assert (gains[0], gains[-1] < 1) == (pytest.approx(2), True)
     assert 1.8 < norms[-1] / norms[-2] <= 2
     assert 1.8 < gradients[0] / gradients[1] <= 2
     assert (np.diff(norms_by_layer(steps["Renormalised"].apply, x, 20)[0]) <= 0).all()
@@ -179,7 +191,7 @@ def test_6_four_labels_are_enough_with_edges_and_useless_without():
 
 def test_7_depth_reaches_everyone_blurs_them_and_loses():
     first, second, third = (at(7, step) for step in (1, 2, 3))
-    assert signals.hops_from(first.graph, first.selected_node).max() <= first.settings.layers
+    assert signals.hops_from(first.graph, first.selected_node).max() == 5
     top, *_, bottom = second.training().runs[0].snapshots[0].layers.values()
     a_hat = renormalized(second.graph.adjacency)
     assert dirichlet_energy(bottom, a_hat) < dirichlet_energy(top, a_hat) / 5
@@ -211,6 +223,7 @@ def test_10_diffpool_finds_groups_and_collapses_under_entropy_alone():
     run = Trainer(lambda generator: Coarsening(graph, COARSENING, generator), COARSENING).finish()
     truth = classes_of(graph.nodes, graph.target).codes
     assert normalized_mutual_info_score(truth, run.snapshots[-1].output.argmax(axis=1)) > 0.9
+    assert 1 < run.metrics[-1].levels[0][2] < 3
     (run,) = raced(at(10, 3), ["diffpool"])
     assert "one cluster takes every node" in collapse_warning(run, run.epoch, [8])
 
@@ -224,3 +237,4 @@ def test_10_diffpools_clusters_are_pieces_of_regions_and_tie_with_random_ones():
     assert homogeneity_score(regions, level.membership.argmax(axis=1)) > 0.8
     assert verdict([total, learned, random]).startswith("No clear difference")
     assert total.test_score < 0.9 < random.test_score
+    assert random.metrics[25].score["test"] < 0.9 < learned.metrics[25].score["test"]

@@ -20,8 +20,8 @@ WORDS = {
     "leave": {"en": "Leave", "ko": "나가기"},
     "steps": {"en": "steps", "ko": "단계"},
     "elsewhere": {
-        "en": "Some numbers are missing, as their view is not on the screen; press “Set up again”.",
-        "ko": "해당 화면이 열려 있지 않아 일부 숫자가 빠져 있습니다. “다시 설정”을 누르세요.",
+        "en": "The view of this step is not on the screen; press “Set up again”.",
+        "ko": "이 단계의 화면이 열려 있지 않습니다. “다시 설정”을 누르세요.",
     },
 }
 
@@ -30,7 +30,7 @@ def word(name: str, course: Course) -> str:
     return in_language(WORDS[name], course.language)
 
 
-def lesson_card(course: Course) -> None:
+def lesson_card(course: Course, page: str) -> None:
     lesson, step, number = course.lessons[course.name], course.step, course.number
     with st.container(border=True, key="lesson"):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
@@ -55,7 +55,7 @@ def lesson_card(course: Course) -> None:
         texts = texts[: 1 + course.is_revealed]
         # A slider in the stage, or a run, changes the picture without running the page.
         st.fragment(_texts, run_every=1 if any(map(PLACEHOLDER.search, texts)) else None)(
-            course, texts
+            course, texts, is_elsewhere=page != course.page
         )
 
 
@@ -68,7 +68,7 @@ def _onward(course: Course) -> tuple[str, Callable[[], None]]:
     return "finish", course.finish
 
 
-def _texts(course: Course, texts: list[str]) -> None:
+def _texts(course: Course, texts: list[str], *, is_elsewhere: bool) -> None:
     quoted = {name for text in texts for name in PLACEHOLDER.findall(text)}
     facts = _graph_facts(course) | course.board.facts() if quoted else {}
 
@@ -79,7 +79,7 @@ def _texts(course: Course, texts: list[str]) -> None:
     lines = [f":material/lightbulb: {text}" for text in notice]
     if not (lines and course.board.is_projecting):  # In large type, both would hide the picture.
         lines.insert(0, ask)
-    if quoted - facts.keys():
+    if is_elsewhere or quoted - facts.keys():
         lines.append(f":gray[{word('elsewhere', course)}]")
     st.markdown("  \n".join(line.strip() for line in lines))
 

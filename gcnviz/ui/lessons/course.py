@@ -1,11 +1,11 @@
 """Where one visitor is in the lessons. It does not depend on Streamlit's state."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gcnviz.ui import links
 from gcnviz.ui.board import Board
-from gcnviz.ui.lessons.files import Lesson, Step
+from gcnviz.ui.lessons.files import Lesson, Step, page_of, query_of
 from gcnviz.ui.workspace import Workspace
 
 PARAMETERS = ("lesson", "step", "lang", "projector")
@@ -20,6 +20,7 @@ class Course:
         is_revealed: whether what to notice is shown.
         destination: a page that has yet to be switched to.
         is_newcomer: whether to offer the first lesson.
+        finished: the lessons that were taken to their end.
     """
 
     lessons: Mapping[str, Lesson]
@@ -31,10 +32,16 @@ class Course:
     is_revealed: bool = False
     destination: str = ""
     is_newcomer: bool = True
+    finished: set[str] = field(default_factory=set)
 
     @property
     def step(self) -> Step:
         return self.lessons[self.name].steps[self.number - 1]
+
+    @property
+    def page(self) -> str:
+        """The page that the card speaks of."""
+        return page_of((self.is_revealed and self.step.answer_link) or self.step.link)
 
     @property
     def languages(self) -> list[str]:
@@ -43,16 +50,18 @@ class Course:
     def go(self, name: str, number: int = 1) -> None:
         """Open a step, and set the app up as it says."""
         self.name, self.number, self.is_revealed, self.is_newcomer = name, number, False, False
-        query = {key: value for key, value in self.step.query.items() if key not in PARAMETERS}
-        links.follow(self.workspace, self.board, query)
+        self._set_up(self.step.link)
         if not self.step.play:
             self.workspace.runs.forget()
-        self.board.starts_playing, self.destination = self.step.play, self.step.page
+        self.board.starts_playing = self.step.play
 
     def reveal(self) -> None:
+        if self.step.answer_link:
+            self._set_up(self.step.answer_link)
         self.is_revealed, self.board.starts_playing = True, self.step.answer_plays
 
     def finish(self) -> None:
+        self.finished.add(self.name)
         self.name, self.destination = "", "lessons"
 
     def leave(self) -> None:
@@ -65,7 +74,7 @@ class Course:
 
     def follow(self, query: Mapping[str, str]) -> None:
         """A link with only a lesson and a step sets that step up. Any other has its own state."""
-        rest = {key: value for key, value in query.items() if key not in PARAMETERS}
+        rest = _without_place(query)
         name, number, language = (
             query.get("lesson", ""),
             query.get("step", "1"),
@@ -86,3 +95,11 @@ class Course:
             self.go(self.name, self.number)
         else:
             links.follow(self.workspace, self.board, rest)
+
+    def _set_up(self, link: str) -> None:
+        links.follow(self.workspace, self.board, _without_place(query_of(link)))
+        self.destination = page_of(link)
+
+
+def _without_place(query: Mapping[str, str]) -> dict[str, str]:
+    return {key: value for key, value in query.items() if key not in PARAMETERS}

@@ -36,19 +36,24 @@ def _with_known_facts(texts: dict[str, str]) -> dict[str, str]:
     return texts
 
 
-def _page_of(link: str) -> str:
+def page_of(link: str) -> str:
     return urlsplit(link).path.rpartition("/")[2].lower() or "train"
 
 
+def query_of(link: str) -> dict[str, str]:
+    return dict(parse_qsl(urlsplit(link).query))
+
+
 def _to_a_page(link: str) -> str:
-    if _page_of(link) not in PAGES:
-        raise ValueError(f"there is no page {_page_of(link)!r}")
-    graph = dict(parse_qsl(urlsplit(link).query)).get("graph")
+    if page_of(link) not in PAGES:
+        raise ValueError(f"there is no page {page_of(link)!r}")
+    graph = query_of(link).get("graph")
     if graph and graph.lower() not in CATALOGUE:
         raise ValueError(f"there is no graph {graph!r} in the catalogue")
     return link
 
 
+Link = Annotated[str, AfterValidator(_to_a_page)]
 Text = Annotated[
     dict[str, str],
     Field(min_length=1),
@@ -58,19 +63,20 @@ Text = Annotated[
 
 
 class Step(BaseModel, extra="forbid", frozen=True):
-    link: Annotated[str, AfterValidator(_to_a_page)]
+    link: Link
     ask: Text
     notice: Text
     play: bool = False
     answer_plays: bool = False
+    answer_link: Link = ""
 
     @property
     def page(self) -> str:
-        return _page_of(self.link)
+        return page_of(self.link)
 
     @property
     def query(self) -> dict[str, str]:
-        return dict(parse_qsl(urlsplit(self.link).query))
+        return query_of(self.link)
 
 
 class Lesson(BaseModel, extra="forbid", frozen=True):

@@ -47,6 +47,8 @@ def render(_: Workspace) -> None:
                     on_click=course.go,
                     args=(name,),
                     type="tertiary",
-                    icon=":material/play_circle:",
+                    icon=":material/check:"
+                    if name in course.finished
+                    else ":material/play_circle:",
                 )
                 st.caption(f"{len(lesson.steps)} {word('steps', course)} &ensp; {pages}")
