@@ -50,7 +50,7 @@ def alone(address):
     with light_client(address, query=QUERY) as student:
         began = time.monotonic()
         student.frame(action="play", speed="Full speed")
-        time.sleep(5)
+        time.sleep(3)  # The server closes a line that has been idle for 5 s.
         return student.frame(action="pause")["status"]["last"] / (time.monotonic() - began)
 
 
