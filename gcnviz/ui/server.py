@@ -2,13 +2,12 @@
 
 import asyncio
 import errno
-import gc
 import os
 import socket
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
@@ -23,6 +22,7 @@ from gcnviz.errors import UserError
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.routes import ROUTES
 from gcnviz.ui.launch import Launch
+from gcnviz.ui.memory import never_collected, share_heaps
 from gcnviz.ui.visitors import sweep_forever
 
 CONFIG = Path(__file__).with_name("streamlit.toml")
@@ -65,23 +65,8 @@ def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]
     }
 
 
-@contextmanager
-def _never_collected() -> Iterator[None]:
-    """Spare the garbage collector all that exists by the end, such as modules.
-
-    Every full collection would otherwise walk torch, and stop all visitors for a third of a second.
-    """
-    gc.collect()
-    gc.disable()
-    try:
-        yield
-        gc.freeze()
-    finally:
-        gc.enable()
-
-
 def _load_engine() -> None:
-    with _never_collected():
+    with never_collected():
         import torch
 
         import_module("gcnviz.ui.app")
@@ -117,6 +102,7 @@ def _address(host: str, port: int) -> str:
 
 def run(launch: Launch, host: str, port: int | None, *, open_browser: bool) -> None:
     _check_address(host, port)
+    share_heaps()
     config = dict(_flattened(tomllib.loads(CONFIG.read_text()))) | {"server.address": host}
     if port is not None:
         config["server.port"] = port
