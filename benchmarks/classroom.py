@@ -12,6 +12,7 @@ from functools import partial
 from threading import Barrier
 
 import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import WATCH, megabytes, server_of, spread, timed
@@ -21,7 +22,7 @@ from tests.browser.light_client import light_client
 from tests.browser.serving import serving
 from tests.browser.visitor import Visitor
 
-CLIENTS, ROUNDS, SECONDS, CLICK_EVERY = 29, 4, 30, 10
+CLIENTS, ROUNDS, SECONDS, CLICK_EVERY = 29, 8, 30, 10
 QUERY, SWITCH = "epochs=100000", "Mark the mistakes"
 
 
@@ -60,6 +61,7 @@ def attend_in_browser(visitor, start):
     legend = visitor.open(f"?{QUERY}").page.locator(".legend").element_handle()
     start.wait(180)
     visitor.press("Play")
+    psutil.cpu_times_percent()
     began, clicks = time.monotonic(), []
     while time.monotonic() < began + SECONDS - 3:
         page.wait_for_timeout(2000)
@@ -84,7 +86,8 @@ def run():
             visitor, start = Visitor(browser, address), Barrier(CLIENTS + 1)
             futures = [pool.submit(attend, address, seed, start) for seed in range(CLIENTS)]
             own_rate, own_clicks = attend_in_browser(visitor, start)
-            full = megabytes(server)
+            full, cores = megabytes(server), psutil.cpu_times_percent()
+            stolen = getattr(cores, "steal", 0) / (100 - cores.idle)
             rates, frames, clicks = zip(*(future.result() for future in futures), strict=True)
             visitor.context.close()
             time.sleep(3)
@@ -94,7 +97,8 @@ def run():
             print(
                 f"  round {number}: epochs a second {spread([*rates, own_rate])}, "
                 f"frames a second {spread(frames)}\n"
-                f"    all together {sum(rates) + own_rate:,.0f}, one student alone {most:,.0f}\n"
+                f"    all together {sum(rates) + own_rate:,.0f}, one student alone {most:,.0f}; "
+                f"a virtual machine's host withheld {stolen:.0%} of the time asked for\n"
                 f"    clicks {middle:.0f} ms, 95th percentile {high:.0f} ms; "
                 f"in the browser {spread(np.multiply(own_clicks, 1000), ' ms')}\n"
                 f"    server {full:,.0f} MB; 3 s after all have left {busy:.0f}% of a core, "
