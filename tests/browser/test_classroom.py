@@ -8,7 +8,7 @@ from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 from gcnviz.figures.palette import class_colours
-from gcnviz.ui.lessons.files import read_lessons
+from gcnviz.ui.lessons.files import query_of, read_lessons
 from tests.browser.visitor import Visitor
 
 LESSONS = read_lessons()
@@ -25,7 +25,7 @@ def test_every_step_of_a_lesson_sets_its_view_up_and_quotes_its_numbers(visitor,
         expect(card).to_contain_text(re.split(r"[{*]", step.notice["en"])[0])
         expect(visitor.settle().page.get_by_role("alert")).to_have_count(0)
         expect(card).not_to_contain_text(re.compile("…|not on the screen"))
-        if view := step.query.get("View"):
+        if view := query_of(step.link).get("View"):
             expect(visitor.page.get_by_role("radio", name=view)).to_be_checked()
         for control in re.findall(r"\*\*(.+?)\*\*", step.ask["en"]):
             assert visitor.page.get_by_text(control).count() > 1, control

@@ -33,7 +33,7 @@ from gcnviz.training.trainer import Trainer
 from gcnviz.ui.board import Board
 from gcnviz.ui.documents import Document
 from gcnviz.ui.lessons.course import Course
-from gcnviz.ui.lessons.files import PLACEHOLDER, read_lessons
+from gcnviz.ui.lessons.files import PLACEHOLDER, query_of, read_lessons
 from gcnviz.ui.workspace import Workspace
 
 LESSONS = read_lessons()
@@ -70,7 +70,7 @@ def test_korean_quotes_the_same_numbers_and_controls_and_nothing_is_downloaded(n
     for text in (step.ask, step.notice):
         for pattern in (PLACEHOLDER, r"\*\*(.+?)\*\*"):
             assert set(re.findall(pattern, text["en"])) == set(re.findall(pattern, text["ko"]))
-    assert not CATALOGUE[step.query["graph"]].is_download
+    assert not CATALOGUE[query_of(step.link)["graph"]].is_download
 
 
 def test_an_answer_sets_up_what_it_speaks_of_or_else_leaves_the_view_alone():

@@ -70,14 +70,6 @@ class Step(BaseModel, extra="forbid", frozen=True):
     answer_plays: bool = False
     answer_link: Link = ""
 
-    @property
-    def page(self) -> str:
-        return page_of(self.link)
-
-    @property
-    def query(self) -> dict[str, str]:
-        return query_of(self.link)
-
 
 class Lesson(BaseModel, extra="forbid", frozen=True):
     title: Text

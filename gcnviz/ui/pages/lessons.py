@@ -4,7 +4,7 @@ import streamlit as st
 
 from gcnviz.ui.lessons.card import word
 from gcnviz.ui.lessons.course import Course
-from gcnviz.ui.lessons.files import in_language
+from gcnviz.ui.lessons.files import in_language, page_of
 from gcnviz.ui.messages import plain
 from gcnviz.ui.state import existing, widget_value
 from gcnviz.ui.workspace import Workspace
@@ -39,7 +39,8 @@ def render(_: Workspace) -> None:
     for column, part in zip(st.columns(2), (lessons[:half], lessons[half:]), strict=True):
         for name, lesson in part:
             title = plain(in_language(lesson.title, course.language))
-            pages = " · ".join(dict.fromkeys(step.page.capitalize() for step in lesson.steps))
+            pages = " · ".join(dict.fromkeys(page_of(s.link).capitalize() for s in lesson.steps))
+            icon = "check" if name in course.finished else "play_circle"
             with column.container(border=True):
                 st.button(
                     f"**{title}**",
@@ -47,8 +48,6 @@ def render(_: Workspace) -> None:
                     on_click=course.go,
                     args=(name,),
                     type="tertiary",
-                    icon=":material/check:"
-                    if name in course.finished
-                    else ":material/play_circle:",
+                    icon=f":material/{icon}:",
                 )
                 st.caption(f"{len(lesson.steps)} {word('steps', course)} &ensp; {pages}")
