@@ -6,30 +6,50 @@ import struct
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 
+import numpy as np
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 
 @contextmanager
-def light_client(address, page="", query=""):
+def light_client(address, page="", query="", cookie=""):
     host = address.removeprefix("http://")
-    stream = f"ws://{host}/_stcore/stream"
+    headers = {"Origin": address} | ({"Cookie": cookie} if cookie else {})
     with (
         connect(
-            stream, subprotocols=["streamlit"], proxy=None, open_timeout=120, max_size=None
+            f"ws://{host}/_stcore/stream",
+            subprotocols=["streamlit"],
+            additional_headers=headers,
+            proxy=None,
+            open_timeout=120,
+            max_size=None,
         ) as socket,
         closing(HTTPConnection(host)) as line,
     ):
-        client = LightClient(socket, line, page, query)
+        client = LightClient(socket, line, headers, page, query)
         client.run_script()
         yield client
 
 
+def unpacked(block):
+    """Undo the app's `pack`."""
+    start = 4 + struct.unpack_from("<I", block)[0]
+
+    def with_array(found):
+        if "$array" not in found:
+            return found
+        return np.frombuffer(block, found["$array"], found["length"], start + found["offset"])
+
+    return json.loads(block[4:start], object_hook=with_array)
+
+
 class LightClient:
-    def __init__(self, socket, line, page, query):
-        self._socket, self._line, self._page, self._query = socket, line, page, query
-        self.elements, self.feed, self._drawings = [], None, []
+    """`query` is that of the address bar, which follows what the page shows."""
+
+    def __init__(self, socket, line, headers, page, query):
+        self._socket, self._line, self._headers, self._page = socket, line, headers, page
+        self.query, self.elements, self.feed, self._drawings = query, [], None, []
 
     @property
     def messages(self):
@@ -43,11 +63,21 @@ class LightClient:
         components = {each.bidi_component.component_name for each in self.elements}
         return any(charts) or bool(components & {"stage", "editor"})
 
+    def scenes(self, steps=0):
+        """The scenes on the page, with a live one some steps on."""
+        blocks = (each.bidi_component for each in self.elements)
+        staged = [unpacked(b.bytes)["message"] for b in blocks if b.component_name == "stage"]
+        if not self.feed:
+            return [each["scene"] for each in staged]
+        for _ in range(steps):
+            self.frame(action="step")
+        return [self.frame()["scene"]]
+
     def run_script(self, **switches):
         """Run the page, with the switches of these labels on or off."""
         message = BackMsg()
         request = message.rerun_script
-        request.page_name, request.query_string = self._page, self._query
+        request.page_name, request.query_string = self._page, self.query
         for box in (each.checkbox for each in self.elements if each.checkbox.label in switches):
             request.widget_states.widgets.add(id=box.id, bool_value=switches[box.label])
         self._socket.send(message.SerializeToString())
@@ -56,6 +86,8 @@ class LightClient:
             answer = ForwardMsg.FromString(raw := self._socket.recv(120))
             if answer.delta.HasField("new_element"):
                 self.elements.append(answer.delta.new_element)
+            if answer.HasField("page_info_changed"):
+                self.query = answer.page_info_changed.query_string
             if found := re.search(rb'"feed": "([\w-]+)"', raw):
                 self.feed = found[1].decode()
             if answer.WhichOneof("type") == "script_finished":
@@ -63,11 +95,11 @@ class LightClient:
 
     def frame(self, **command):
         body = json.dumps(command | {"drawings": self._drawings})
-        self._line.request("POST", f"/_gcnviz/frames/{self.feed}", body)
+        self._line.request("POST", f"/_gcnviz/frames/{self.feed}", body, self._headers)
         response = self._line.getresponse()
         block = response.read()
-        assert response.status == 200, (self._page, self._query)
-        header = json.loads(block[4 : 4 + struct.unpack_from("<I", block)[0]])
+        assert response.status == 200, (self._page, self.query)
+        header = unpacked(block)
         self._drawings += header["drawings"]
         assert not header["message"].get("status", {}).get("failure")
         return header["message"]

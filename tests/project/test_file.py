@@ -21,8 +21,9 @@ from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
 from gcnviz.training.tasks import trainer_for
 from tests.examples import graphs
+from tests.released import pinned
 
-VERSION_1 = Path(__file__).with_name("version-1.gcnviz")
+VERSION_1 = pinned.VERSION_1 / "karate-painted.gcnviz"
 
 
 def reopened(project):
