@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from gcnviz.ui.server import app_options, default_launch
+from gcnviz.ui.server import streamlit_run_options
 
-app = st.App(**app_options(default_launch()))
+app = st.App(**streamlit_run_options())

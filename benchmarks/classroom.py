@@ -16,7 +16,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import WATCH, megabytes, server_of, spread, timed
-from gcnviz.ui.visitors import GRACE_SECONDS
+from gcnviz.ui.server.visitors import GRACE_SECONDS
 from tests.browser.chromium import launch
 from tests.browser.light_client import light_client
 from tests.browser.serving import serving

@@ -11,6 +11,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.in_browser import milliseconds_until_still
 from benchmarks.measuring import WATCH, megabytes, server_of, timed
 from gcnviz.graphs.generators import communities
+from gcnviz.project.token import account_token
 from tests.browser.chromium import launch
 from tests.browser.serving import serving
 from tests.browser.visitor import VIEWS, Visitor
@@ -54,7 +55,7 @@ def visit(browser, files):
         page = visitor.page
         page.set_default_timeout(300_000)
         page.add_init_script(path=WATCH)
-        page.goto(address)
+        page.goto(f"{address}/?token={account_token()}")
         visitor.wait_for_epoch(0)
         seconds["command to first picture"] = time.monotonic() - began
         page.evaluate("watch()")

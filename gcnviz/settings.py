@@ -64,6 +64,40 @@ HEADS = {
 }
 
 
+class Metric(StrEnum):
+    AUTOMATIC = "auto"
+    ACCURACY = "accuracy"
+    BALANCED_ACCURACY = "balanced_accuracy"
+    MACRO_F1 = "macro_f1"
+    AUC = "auc"
+    AVERAGE_PRECISION = "average_precision"
+    R2 = "r2"
+    MAE = "mae"
+
+
+_OF_RANKINGS = (Metric.AUC, Metric.AVERAGE_PRECISION)
+_OF_CLASSES = (Metric.ACCURACY, Metric.BALANCED_ACCURACY, Metric.MACRO_F1, *_OF_RANKINGS)
+METRICS: dict[Task, tuple[Metric, ...]] = {
+    Task.NODE_CLASSIFICATION: _OF_CLASSES,
+    Task.NODE_REGRESSION: (Metric.R2, Metric.MAE),
+    Task.LINK_PREDICTION: _OF_RANKINGS,
+    Task.EDGE_CLASSIFICATION: (
+        Metric.MACRO_F1,
+        Metric.ACCURACY,
+        Metric.BALANCED_ACCURACY,
+        *_OF_RANKINGS,
+    ),
+    Task.GRAPH_CLASSIFICATION: _OF_CLASSES,
+    Task.GRAPH_REGRESSION: (Metric.R2, Metric.MAE),
+}
+"""The metrics that apply to each task, with its usual one first."""
+
+
+class Inputs(StrEnum):
+    GIVEN = "given"
+    EIGENVECTORS = "eigenvectors"
+
+
 class Pooling(StrEnum):
     MEAN = "mean"
     MAX = "max"
@@ -135,6 +169,12 @@ class Settings:
 
     task: Task = _option("Task", Task.NODE_CLASSIFICATION)
     target: str = _option("Target", "", help="The column to predict.")
+    metric: Metric = _option(
+        "Metric",
+        Metric.AUTOMATIC,
+        help="The score that picks the epoch and is reported. With auto, your own unbalanced "
+        "classes get AUC or balanced accuracy, and anything else the task's usual one.",
+    )
     model: Model = _option("Model", Model.GCN, help="How a layer mixes a node with its neighbours.")
     order: int = _option("Order K", 2, 0, 32, "The hops that one Chebyshev layer reaches.")
     layers: int = _option("Layers", 2, 1, 16, "The number of graph convolutions.")
@@ -150,8 +190,20 @@ class Settings:
     dropout: float = _option("Dropout", 0.5, 0, 0.95, "Applied to the input of every layer.")
     learning_rate: float = _option("Learning rate", 0.01, 0, 1e30, "Adam's step size.")
     weight_decay: float = _option("Weight decay", 5e-4, 0, 1, "L2 penalty on the first layer.")
+    inputs: Inputs = _option(
+        "Inputs",
+        Inputs.GIVEN,
+        help="What each node starts from: the data's features, or those and Laplacian "
+        "eigenvectors, which tell a node where in the graph it is.",
+    )
     normalize_features: bool = _option(
         "Normalise features", True, help="Scale each row of a feature matrix to sum to 1."
+    )
+    allow_leaks: bool = _option(
+        "Allow leaks",
+        False,
+        help="Let the model read columns or edge weights that only restate the target. "
+        "The score is then too good.",
     )
     labels_per_class: int = _option(
         "Labels per class",
@@ -186,7 +238,7 @@ class Settings:
     clusters: int = _option("Clusters", 8, 1, 64, "The nodes left after the first level.")
     levels: int = _option("Levels", 1, 1, 3, "Each level of DiffPool halves the clusters.")
     eigenvectors: int = _option(
-        "Eigenvector inputs", 3, 0, 16, "Laplacian eigenvectors given to every node of a graph set."
+        "Eigenvectors", 3, 0, 16, "How many DiffPool finds its clusters by, or are inputs."
     )
     link_weight: float = _option("Link loss weight", 1.0, 0, 100, "Keeps neighbours together.")
     entropy_weight: float = _option("Entropy loss weight", 0.0, 0, 100, "Sharpens assignments.")
@@ -198,6 +250,9 @@ class Settings:
         if self.head not in HEADS[self.task]:
             heads = ", ".join(HEADS[self.task])
             raise UserError(f"The {self.head} head does not do {self.task}; choose from {heads}.")
+        if self.metric not in (Metric.AUTOMATIC, *METRICS[self.task]):
+            metrics = ", ".join(METRICS[self.task])
+            raise UserError(f"{self.task} is not scored by {self.metric}; choose from {metrics}.")
         if self.folds == 1:
             raise UserError("Cross-validation needs at least 2 folds; give more, or 0 for none.")
         if self.folds and self.task is Task.LINK_PREDICTION:
@@ -206,6 +261,10 @@ class Settings:
     def updated(self, changes: Mapping[str, Any]) -> Self:
         """Return a copy with `changes`, whose values may be text."""
         return replace(self, **changes)
+
+    def for_task(self, task: Task) -> Self:
+        """Return a copy for the other task on a set of graphs, without this one's metric."""
+        return self if task is self.task else replace(self, task=task, metric=Metric.AUTOMATIC)
 
 
 SETTINGS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}

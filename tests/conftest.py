@@ -35,4 +35,6 @@ def data_dir(shared):
 @pytest.fixture(autouse=True)
 def _own_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("GCNVIZ_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.delenv("GCNVIZ_DATA_DIR", raising=False)
+    monkeypatch.delenv("GCNVIZ_PUBLIC_URL", raising=False)

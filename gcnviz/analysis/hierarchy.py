@@ -7,7 +7,7 @@ import torch
 
 from gcnviz.graphs.graph import Floats, GraphSet
 from gcnviz.nn.pooling import GraphNetwork, Level
-from gcnviz.training.graph_batches import GraphBatches
+from gcnviz.training.graph_batches import GraphBatches, input_widths
 from gcnviz.training.objective import load_weights
 from gcnviz.training.run import Run, Snapshot
 
@@ -43,9 +43,8 @@ class MemberHierarchy:
     """Runs one graph of a set through a snapshot's weights, which are far smaller than every C."""
 
     def __init__(self, graphs: GraphSet, run: Run, member: int) -> None:
-        batches = GraphBatches(graphs, run.settings)
-        self._batch = batches.of(np.array([member]))
-        sizes = batches.features.shape[1], run.snapshots[0].output.shape[1]
+        self._batch = GraphBatches(graphs, run.settings).of(np.array([member]))
+        sizes = input_widths(graphs, run.settings), run.snapshots[0].output.shape[1]
         self._network = GraphNetwork(*sizes, run.settings, torch.Generator()).eval()
 
     def __call__(self, snapshot: Snapshot) -> list[Clustering]:

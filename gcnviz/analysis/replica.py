@@ -9,7 +9,6 @@ import torch
 from scipy.sparse import csr_array
 from torch import Generator, Tensor
 
-from gcnviz.graphs.columns import model_input
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.nn.heads import EdgeNetwork
 from gcnviz.nn.networks import NodeNetwork
@@ -17,6 +16,7 @@ from gcnviz.nn.sparse import Matrix, SparseMatrix, as_matrix
 from gcnviz.spectral.chebyshev import chebyshev_terms
 from gcnviz.spectral.propagation import RULES
 from gcnviz.spectral.signals import impulse
+from gcnviz.training.inputs import model_input
 from gcnviz.training.objective import load_weights, to_array
 from gcnviz.training.run import Run, Snapshot
 

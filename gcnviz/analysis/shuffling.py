@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from gcnviz.graphs.columns import model_input
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.nn.networks import NodeNetwork
 from gcnviz.nn.sparse import SparseMatrix, as_matrix
 from gcnviz.settings import Activation, Settings
 from gcnviz.spectral.propagation import renormalized
+from gcnviz.training.inputs import model_input
 
 
 @dataclass(frozen=True, eq=False)

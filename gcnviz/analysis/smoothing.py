@@ -1,5 +1,6 @@
 """Measures of how far a layer has blurred the nodes together."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -17,20 +18,34 @@ class Smoothness(NamedTuple):
 
     @classmethod
     def of(cls, embedding: Floats, a_hat: csr_array, codes: Integers) -> "Smoothness":
+        """A layer that is all zero has none of these. It has died, and is not smooth."""
+        if not embedding.any():
+            return cls(np.nan, np.nan, np.nan)
         h = embedding.astype(float)
         return cls(dirichlet_energy(h, a_hat), effective_rank(h), class_separation(h, codes))
 
 
+def dead_layers_warning(layers: Mapping[str, Floats]) -> str:
+    dead = [name for name, layer in layers.items() if not layer.any()]
+    if not dead:
+        return ""
+    who = f"{dead[0]} is" if len(dead) == 1 else f"{dead[0]} and {len(dead) - 1} more are"
+    return (
+        f"{who} all zero, which leaves nothing to measure. That is not smoothing: no unit is "
+        "active, as can happen in narrow ReLU layers. Try wider ones, or tanh."
+    )
+
+
 def dirichlet_energy(embedding: Floats, a_hat: csr_array) -> float:
     """tr(Hᵀ(I − Â)H) / tr(HᵀH), which repeated products with Â drive to 0 (Cai and Wang 2020)."""
-    total = np.vdot(embedding, embedding)
-    return max(float(1 - np.vdot(embedding, a_hat @ embedding) / total), 0.0) if total else 0.0
+    kept = np.vdot(embedding, a_hat @ embedding) / np.vdot(embedding, embedding)
+    return max(float(1 - kept), 0.0)
 
 
 def effective_rank(embedding: Floats) -> float:
     """e to the entropy of the singular values (Roy and Vetterli 2007): 1 if all rows are alike."""
     singular = np.sqrt(np.linalg.eigvalsh(embedding.T @ embedding).clip(0))
-    return float(np.exp(entr(singular / singular.sum()).sum())) if singular.any() else 0.0
+    return float(np.exp(entr(singular / singular.sum()).sum()))
 
 
 def class_separation(embedding: Floats, codes: Integers) -> float:

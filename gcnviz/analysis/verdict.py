@@ -4,19 +4,22 @@ The best hierarchy meets the best of the others, each picked on validation.
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 from scipy.special import bdtr, stdtr
 
 from gcnviz.graphs.graph import Floats, Mask
-from gcnviz.settings import Pooling
+from gcnviz.settings import Metric, Pooling
+from gcnviz.training.metrics import METRIC_NAMES, score, written
 from gcnviz.training.race import contestant_name
-from gcnviz.training.run import Run
+from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.training.scores import Summary
 
 Entrant = TypeVar("Entrant", Run, Summary)
 _LEVEL, _TEST_TO_TRAIN = 0.05, 1 / 3
+_RESAMPLES = 400
 
 
 def mcnemar(one: Mask, other: Mask) -> float:
@@ -38,27 +41,42 @@ def paired_t(differences: Floats, overlap: float = 0) -> float:
     return 2 * float(stdtr(count - 1, -abs(differences.mean()) / error)) if error else 0.0
 
 
+def paired_bootstrap(problem: Problem, one: Floats, other: Floats) -> float:
+    """The two-sided p-value that two outputs score the same, by drawing the test rows anew."""
+    rng, test = np.random.default_rng(0), problem.split.test
+    draws = rng.choice(test, (_RESAMPLES, len(test)))
+    leads = np.array(
+        [
+            score(problem, one, rows, problem.metric) - score(problem, other, rows, problem.metric)
+            for rows in draws
+        ]
+    )
+    leads = leads[~np.isnan(leads)]
+    against = min((leads <= 0).sum(), (leads >= 0).sum())
+    return min(1.0, 2 * float(against + 1) / (len(leads) + 1))
+
+
 def verdict(runs: Sequence[Run]) -> str:
     """Judge one split by its test graphs, one by one."""
-    finalists = _finalists(runs, lambda run: run.validation_score)
+    finalists = _finalists(runs, lambda run: run.merit)
     if not finalists or runs[0].test_score is None:
         return ""
-    one, other = map(_test_errors, finalists)
-    is_regression = runs[0].settings.task.is_regression
-    chance = paired_t(one - other) if is_regression else mcnemar(one == 0, other == 0)
+    problem = runs[0].problem
+    chance = _chance_of_luck(problem, *(run.snapshot_near(run.chosen_epoch) for run in finalists))
     scores = [run.test_score or 0 for run in finalists]
-    return _sentence(finalists, scores, chance, "on this split's test graphs")
+    return _sentence(finalists, problem.metric, scores, chance, "on this split's test graphs")
 
 
 def verdict_over_seeds(summaries: Sequence[Summary]) -> str:
     """Judge by the seeds that every contestant has finished."""
     count = min(len(each.runs) for each in summaries)
-    finalists = _finalists(summaries, lambda summary: summary.validation)
+    finalists = _finalists(summaries, lambda summary: summary.merit)
     if not finalists or count < 2 or any(each.failures for each in finalists):
         return ""
     one, other = (np.array(each.runs[:count]) for each in finalists)
     chance = paired_t(one - other, _TEST_TO_TRAIN)
-    return _sentence(finalists, [one.mean(), other.mean()], chance, f"over {count} seeds")
+    metric = finalists[0].metric or ""
+    return _sentence(finalists, metric, [one.mean(), other.mean()], chance, f"over {count} seeds")
 
 
 def _finalists(entrants: Sequence[Entrant], merit: Callable[[Entrant], float]) -> list[Entrant]:
@@ -67,20 +85,32 @@ def _finalists(entrants: Sequence[Entrant], merit: Callable[[Entrant], float]) -
     return [max(side, key=merit) for side in sides] if all(sides) else []
 
 
-def _sentence(finalists: Sequence[Entrant], scores: list[float], chance: float, where: str) -> str:
+def _sentence(
+    finalists: Sequence[Entrant], metric: str, scores: list[float], chance: float, where: str
+) -> str:
     names = (contestant_name(each.settings) for each in finalists)
-    (high, ahead), (low, behind) = sorted(zip(scores, names, strict=True), reverse=True)
-    form = "R² {:.2f}".format if finalists[0].settings.task.is_regression else "{:.1%}".format
-    evidence = f"{form(high)} against {form(low)} {where}"
+    ranked = sorted(zip(scores, names, strict=True), reverse=metric != Metric.MAE)
+    (better, ahead), (worse, behind) = ranked
+    evidence = f"{written(metric, better)} against {written(metric, worse)} {where}"
+    if metric != Metric.ACCURACY:
+        evidence = f"{METRIC_NAMES[metric]} {evidence}"
     if chance >= _LEVEL:
         return f"No clear difference between {ahead} and {behind}: {evidence}."
     return f"Ahead: {ahead}, over {behind}, with {evidence}."
 
 
-def _test_errors(run: Run) -> Floats:
-    problem, test = run.problem, run.problem.split.test
-    output = run.snapshot_near(run.chosen_epoch).output[test]
+@lru_cache(maxsize=4)
+def _chance_of_luck(problem: Problem, one: Snapshot, other: Snapshot) -> float:
+    """Each test is of the metric that the verdict quotes."""
+    test = problem.split.test
+    outputs = [each.output[test] for each in (one, other)]
+    if problem.metric == Metric.ACCURACY:
+        return mcnemar(*(each.argmax(axis=1) == problem.classes.codes[test] for each in outputs))
     if problem.targets is None:
-        return np.asarray(1.0 * (output.argmax(axis=1) != problem.classes.codes[test]))
+        return paired_bootstrap(problem, one.output, other.output)
     truth = problem.targets.to_numpy()[test]
-    return np.asarray(((output - truth) ** 2 / (truth.var(axis=0) + 1e-12)).mean(axis=1))
+    if problem.metric == Metric.MAE:
+        errors = [np.abs(each - truth) for each in outputs]
+    else:
+        errors = [(each - truth) ** 2 / (truth.var(axis=0) + 1e-12) for each in outputs]
+    return paired_t((errors[0] - errors[1]).mean(axis=1))

@@ -1,10 +1,15 @@
-"""`gcnviz serve` for `gcnviz.show`. It ends with its parent, even one that is killed."""
+"""The server of `gcnviz.show`: `PORT SOURCE`. It ends with its parent, even one that is killed."""
 
 import os
 import sys
 from threading import Thread
 
-from gcnviz.cli import main
+from gcnviz.cli.options import source_of
+from gcnviz.errors import UserError
+from gcnviz.project.token import account_token
+from gcnviz.ui.launch import Launch
+from gcnviz.ui.server import default_data_dir, run
+from gcnviz.ui.server.access import Access
 
 
 def _exit_with_parent() -> None:
@@ -13,4 +18,9 @@ def _exit_with_parent() -> None:
 
 
 Thread(target=_exit_with_parent, daemon=True).start()
-main(["serve", *sys.argv[1:]])
+port, source = sys.argv[1:]
+try:
+    launch = Launch.of(source_of(source, None, None), default_data_dir())
+    run(launch, Access("127.0.0.1", token=account_token()), int(port), open_browser=True)
+except UserError as error:
+    sys.exit(str(error))

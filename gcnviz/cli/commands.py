@@ -34,6 +34,14 @@ def serve(
         int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")
     ] = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    public_url: Annotated[
+        str,
+        typer.Option(
+            metavar="URL",
+            envvar="GCNVIZ_PUBLIC_URL",
+            help="The address that visitors use, behind a proxy.",
+        ),
+    ] = "",
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
@@ -48,11 +56,16 @@ def serve(
     data_dir: DataDir = None,
 ) -> None:
     """Open the app in the browser."""
+    from gcnviz.project.token import account_token
     from gcnviz.ui.launch import Launch
     from gcnviz.ui.server import run
+    from gcnviz.ui.server.access import Access
 
+    access = Access(host, public_url)
     launch = Launch.of(source_of(source, nodes, assignments), data_dir, lessons)
-    run(launch, host, port, open_browser=not no_browser)
+    if access.is_for_this_machine and launch.document.is_private:
+        access = Access(host, token=account_token())
+    run(launch, access, port, open_browser=not no_browser)
 
 
 @app.command()
@@ -108,13 +121,17 @@ def train(
     **flags: str | None,
 ) -> None:
     """Train a model and print its test score. The defaults depend on the data."""
-    if save and not save.parent.is_dir():
-        raise UserError(f"There is no folder {save.parent} to save in; check the path.")
-    project = opened(source_of(source, nodes, assignments, flags), data_dir)
+    chosen = source_of(source, nodes, assignments, flags)
+    if save:
+        from gcnviz.project.saving import check_destination
+
+        inputs = [] if isinstance(chosen.origin, str) else [Path(source).expanduser()]
+        check_destination(save, [*inputs, nodes] if nodes else inputs)
+    project = opened(chosen, data_dir)
 
     from gcnviz.cli.training import show_training
 
-    show_training(project.data, project.settings, seeds, save, as_json)
+    show_training(project, seeds, save, as_json)
 
 
 @app.command()

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from gcnviz.graphs.columns import Classes, classes_of, given_features
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.columns import Classes, classes_of
+from gcnviz.graphs.features import given_features
+from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
 from gcnviz.project.file import Project
 from gcnviz.settings import Laplacian, Settings, Task
 from gcnviz.spectral.spectrum import lambda_max, lowest
@@ -48,10 +49,6 @@ def show_spectrum(data: Dataset, count: int, kind: Laplacian, as_json: bool) -> 
             {name: f"{value:.8g}" for name, value in (rows | {"lambda max": largest}).items()}
         )
     print_notes(graph.notes)
-
-
-def whole_graph(data: Dataset) -> Graph:
-    return data.union if isinstance(data, GraphSet) else data
 
 
 def print_rows(rows: Mapping[str, str]) -> None:

@@ -8,22 +8,26 @@ from rich.console import Console
 from rich.progress import Progress
 
 from gcnviz.analysis.comparison import results_table
-from gcnviz.cli.reports import print_notes, print_rows, whole_graph
+from gcnviz.cli.reports import print_notes, print_rows
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset
-from gcnviz.project.file import Project, open_source, save_project
-from gcnviz.settings import SETTINGS, Settings, Value
+from gcnviz.graphs.graph import Dataset, whole_graph
+from gcnviz.project.file import Project, open_source
+from gcnviz.project.saving import save_project
+from gcnviz.settings import SETTINGS, Value
 from gcnviz.sources.recipes import resolve
 from gcnviz.sources.source import Source
 from gcnviz.training.run import SNAPSHOT_BUDGET
-from gcnviz.training.scores import score_of, summarize, train_to_the_end
+from gcnviz.training.scores import Summary, score_of, summarize, train_to_the_end
 from gcnviz.training.splits import seeds_of
 from gcnviz.training.sweeps import Sweep, executor_for, variants
 
+_OF_A_RECORDING = (
+    "A recording does not hold its model, so these scores are of gcnviz's own on its graph."
+)
 
-def show_training(
-    data: Dataset, settings: Settings, seeds: int, save: Path | None, as_json: bool
-) -> None:
+
+def show_training(project: Project, seeds: int, save: Path | None, as_json: bool) -> None:
+    data, settings = project.data, project.settings
     with _progress() as progress:
         runs, scores = seeds_of(settings, seeds), []
         bar = progress.add_task("Training", total=len(runs) * settings.epochs)
@@ -41,17 +45,30 @@ def show_training(
     if as_json:
         print(json.dumps(summary.as_json()))
     else:
-        precisions = summary.average_precision.items()
-        print_rows(
-            {
-                f"test {summary.metric}": f"{summary.mean:.4f} ± {summary.std:.4f}",
-                "each seed": " ".join(f"{score:.4f}" for score in summary.runs),
-                **{f"{name} baseline": f"{score:.4f}" for name, score in summary.baselines.items()},
-                **{f"{name} average precision": f"{score:.4f}" for name, score in precisions},
-                "ms per epoch": f"{summary.ms_per_epoch:.2f}",
-            }
-        )
+        whose = {"model": f"gcnviz's {settings.model}"} if project.is_recording else {}
+        print_rows(whose | _rows(summary))
     print_notes([*whole_graph(data).notes, *scores[0].notes])
+    if project.is_recording:
+        print_notes([_OF_A_RECORDING])
+
+
+def _rows(summary: Summary) -> dict[str, str]:
+    precisions = {k: score for k, score in summary.average_precision.items() if k != "model"}
+    others = {
+        **{f"{name} baseline": score for name, score in summary.baselines.items()},
+        **{
+            f"test {name}": score
+            for name, score in summary.scores.items()
+            if name != summary.metric
+        },
+        **{f"{name} average precision": score for name, score in precisions.items()},
+    }
+    return {
+        f"test {summary.metric}": f"{summary.mean:.4f} ± {summary.std:.4f}",
+        "each seed": " ".join(f"{score:.4f}" for score in summary.runs),
+        **{name: f"{score:.4f}" for name, score in others.items()},
+        "ms per epoch": f"{summary.ms_per_epoch:.2f}",
+    }
 
 
 def show_comparison(
@@ -69,15 +86,17 @@ def show_comparison(
         for name, value in source.choices.items()
         if name in SETTINGS or (is_generated and "," in str(value))
     }
-    defaults: dict[str, Settings] = {}
+    projects: dict[str, Project] = {}
 
     def data_for(parameters: dict[str, Value]) -> Dataset:
         project = open_source(replace(source, choices={**source.choices, **parameters}), data_dir)
-        defaults[project.data.content_key] = project.settings
+        projects[project.data.content_key] = project
         return project.data
 
     found = variants(
-        axes, data_for, lambda data, chosen: resolve(data, defaults[data.content_key], chosen)
+        axes,
+        data_for,
+        lambda data, chosen: resolve(data, projects[data.content_key].settings, chosen),
     )
     sweep = Sweep(found, seeds or (1 if found[0].settings.folds else 3))
     with _progress() as progress, executor_for(workers, scheduler) as executor:
@@ -94,13 +113,20 @@ def show_comparison(
     metrics = [each.metric for each in summaries if each.metric]
     if not metrics:
         raise UserError(next(iter(failures)))
+    is_recording = any(project.is_recording for project in projects.values())
     if as_json:
         print(json.dumps([summary.as_json() for summary in summaries]))
     else:
-        table = results_table(source.name, summaries).rename(columns={"mean": f"test {metrics[0]}"})
+        table = results_table(source.name, summaries)
+        if len(set(metrics)) == 1:
+            table = table.rename(columns={"mean": f"test {metrics[0]}"})
+        if is_recording and "model" not in table:
+            table.insert(0, "model", [each.settings.model for each in summaries])
         print(table.to_string(index=False, na_rep="", float_format="{:.4g}".format))
     notes = whole_graph(found[0].data).notes
     print_notes([*notes, *(f"A run failed. {failure}" for failure in failures)])
+    if is_recording:
+        print_notes([_OF_A_RECORDING])
 
 
 def _progress() -> Progress:

@@ -17,6 +17,7 @@ from gcnviz.training.run import Problem, Run, Snapshot
 
 Paint = ByClass | ByValue
 Colouring = Callable[[Snapshot], Paint]
+BY_COLUMN = "column "
 
 
 def colourings(data: Dataset, run: Run) -> dict[str, Colouring]:
@@ -39,7 +40,7 @@ def colourings(data: Dataset, run: Run) -> dict[str, Colouring]:
         found["degree"] = lambda _: ByValue.amount("degree", data.degrees, _most(data.degrees))
     for name in table.columns[:200]:
         if pd.api.types.is_numeric_dtype(table[name]) or table[name].nunique() <= MAX_CLASSES:
-            found[f"column {name}"] = partial(_whatever_the_epoch, table, name)
+            found[BY_COLUMN + name] = partial(_whatever_the_epoch, table, name)
     return found
 
 

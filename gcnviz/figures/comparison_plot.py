@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 from gcnviz.analysis.comparison import Labels
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
-from gcnviz.figures.numbers import METRIC_NAMES
 from gcnviz.sources.papers import published_accuracy
+from gcnviz.training.metrics import METRIC_NAMES
 from gcnviz.training.scores import Summary
 
 

@@ -7,8 +7,9 @@ from functools import cache, partial
 import numpy as np
 
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import METRIC_NAMES
 from gcnviz.figures.scene import Axis, Chart, Series
+from gcnviz.settings import Metric
+from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES, written
 from gcnviz.training.run import Metrics, Run
 from gcnviz.training.scores import average_precisions
 
@@ -44,7 +45,8 @@ def chart(title: str, curves: Iterable[Curve], shown: int) -> Chart:
 def score_chart(curves: Sequence[Curve], shown: int) -> Chart:
     metric = curves[0][2].problem.metric
     name = METRIC_NAMES[metric]
-    up = Axis(name, (0, 1), "share" if metric == "accuracy" else "linear")
+    limits = None if metric == Metric.MAE else (0, 1)
+    up = Axis(name, limits, "share" if metric in IN_PERCENT else "linear")
     return replace(chart(name[0].upper() + name[1:], curves, shown), y=up)
 
 
@@ -62,10 +64,6 @@ def level_curves(run: Run, level: int, clusters: int, shown: int) -> tuple[Chart
 def level_facts(run: Run, level: int, shown: int) -> dict[str, str]:
     link, _, in_use = run.metrics[shown].levels[level]
     return {"epoch": f"{shown:,}", "link_loss": f"{link:.3f}", "clusters_in_use": f"{in_use:.1f}"}
-
-
-def written(run: Run, score: float) -> str:
-    return f"{score:.1%}" if run.problem.metric == "accuracy" else f"{score:.3f}"
 
 
 @cache
@@ -106,11 +104,18 @@ def headline(runs: Sequence[Run]) -> str:
     run, *contrast = runs
     if run.test_score is None:
         return ""
-    form = partial(written, run)
-    said = f"Test {METRIC_NAMES[run.problem.metric]} {form(run.test_score)}"
-    precisions = {name: f" (AP {value:.3f})" for name, value in average_precisions(run).items()}
-    said += f"{precisions.get('model', '')} at epoch {run.chosen_epoch:,}"
-    said += ", validation's best" * bool(len(run.problem.split.validation))
+    problem, form = run.problem, partial(written, run.problem.metric)
+    precisions = {}
+    if problem.metric == Metric.AUC:
+        precisions = {name: f" (AP {value:.3f})" for name, value in average_precisions(run).items()}
+    said = (
+        f"Test {METRIC_NAMES[problem.metric]} {form(run.test_score)}{precisions.get('model', '')}"
+    )
+    if run.tested < problem.planned_tests:
+        said += f" on {run.tested:,} of {problem.planned_tests:,} test nodes"
+    said += f" at epoch {run.chosen_epoch:,}"
+    if len(problem.split.validation):
+        said += ", validation's best"
     rivals = [*(("MLP", each.test_score or 0) for each in contrast), *run.problem.baselines.items()]
     return " · ".join(
         [
@@ -126,9 +131,12 @@ def run_facts(runs: Sequence[Run], shown: int) -> dict[str, str]:
     is_latest = shown == run.epoch
     shown = run.chosen_epoch if is_latest else shown
     facts = {"epoch": f"{shown:,}", "labels": f"{len(run.problem.split.train):,}"}
-    facts |= {f"{part}_score": written(run, x) for part, x in run.metrics[shown].score.items()}
+    facts |= {
+        f"{part}_score": written(run.problem.metric, x)
+        for part, x in run.metrics[shown].score.items()
+    }
     for mlp in contrast:
         epoch = mlp.chosen_epoch if is_latest else min(shown, mlp.epoch)
         if (score := mlp.metrics[epoch].score.get("test")) is not None:
-            facts["mlp_score"] = written(mlp, score)
+            facts["mlp_score"] = written(mlp.problem.metric, score)
     return facts

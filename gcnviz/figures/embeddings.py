@@ -12,10 +12,10 @@ from gcnviz.figures.colouring import Colouring, Paint
 from gcnviz.figures.curves import headline, learning_curves, run_facts
 from gcnviz.figures.outcomes import Outcome
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
-from gcnviz.graphs.columns import classes_of, given_features
+from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet
 from gcnviz.settings import Task
-from gcnviz.training.inputs import message_graph
+from gcnviz.training.inputs import message_graph, shown_inputs
 from gcnviz.training.run import Problem, Run, Snapshot
 
 _MOST_RINGS, _MOST_BESIDE = 30, 4
@@ -35,7 +35,7 @@ class RunScenes:
     def __init__(self, data: Dataset, run: Run) -> None:
         if isinstance(data, Graph) and not run.is_recorded:
             data = message_graph(data, run.settings)
-        self.data, self._settings = data, run.settings
+        self.data, self._settings, self._is_recorded = data, run.settings, run.is_recorded
         self.drawing = Drawing.of_set(data) if isinstance(data, GraphSet) else Drawing.of(data)
         self._project = SteadyProjector()
 
@@ -148,5 +148,5 @@ class RunScenes:
     @cached_property
     def _input(self) -> tuple[Projection, int] | None:
         assert isinstance(self.data, Graph)
-        features = given_features(self.data, self._settings)
+        features = shown_inputs(self.data, self._settings, is_recorded=self._is_recorded)
         return (project_sparse(features), features.shape[1]) if features.shape[1] else None

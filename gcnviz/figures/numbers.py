@@ -1,7 +1,6 @@
 """Numbers as they are written in a picture."""
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-METRIC_NAMES = {"accuracy": "accuracy", "r2": "R²", "auc": "AUC", "macro_f1": "macro-F1"}
 
 
 def subscript(number: int) -> str:

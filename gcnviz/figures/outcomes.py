@@ -21,7 +21,7 @@ from gcnviz.figures.scene import (
 )
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Integers
-from gcnviz.training.classification import confusion
+from gcnviz.training.metrics import confusion
 from gcnviz.training.run import Problem, Snapshot
 
 _MOST_DOTS, _MOST_CONFUSED_CLASSES = 500, 20

@@ -1,8 +1,9 @@
 """The pipeline of a run in one line of LaTeX: formulas, and the shape of each tensor."""
 
-from gcnviz.settings import Activation, Head, Settings, Task
+from gcnviz.settings import Activation, Head, Metric, Task
 from gcnviz.spectral.propagation import RULES
-from gcnviz.training.run import Snapshot
+from gcnviz.training.metrics import METRIC_NAMES
+from gcnviz.training.run import Run
 
 _ACTIVATIONS = {Activation.RELU: r"\mathrm{ReLU}", Activation.TANH: r"\tanh", Activation.NONE: ""}
 _HEADS = {
@@ -12,18 +13,11 @@ _HEADS = {
     Head.CONCAT: "[h_u, h_v] W + b",
     Head.MULTI_HEAD: r"h_u^\top W_k h_v",
 }
-_ENDS = {
-    Task.NODE_CLASSIFICATION: "cross-entropy, accuracy",
-    Task.NODE_REGRESSION: "squared error, R²",
-    Task.LINK_PREDICTION: "cross-entropy, AUC",
-    Task.EDGE_CLASSIFICATION: "weighted cross-entropy, macro-F1",
-    Task.GRAPH_CLASSIFICATION: "cross-entropy, accuracy",
-    Task.GRAPH_REGRESSION: "squared error, R²",
-}
 
 
-def pipeline(settings: Settings, snapshot: Snapshot, nodes: int) -> str:
+def pipeline(run: Run, nodes: int) -> str:
     """Graph → GNN → embeddings → head → prediction → loss and metric, as Markdown."""
+    settings, snapshot, metric = run.settings, run.snapshots[0], run.problem.metric
 
     def tensor(name: str, rows: int, columns: int) -> str:
         return rf"{name}_{{\,{rows} \times {columns}}}"
@@ -38,4 +32,12 @@ def pipeline(settings: Settings, snapshot: Snapshot, nodes: int) -> str:
         stages += [tensor("H", *list(snapshot.layers.values())[-1].shape), head]
     stages.append(tensor(r"\hat Y", *snapshot.output.shape))
     formula = r" \,\to\, ".join(stages)
-    return rf"${formula} \,\to\,$ :gray[{_ENDS[settings.task]}]"
+    return rf"${formula} \,\to\,$ :gray[{_loss(settings.task, metric)}, {METRIC_NAMES[metric]}]"
+
+
+def _loss(task: Task, metric: str) -> str:
+    if task.is_regression:
+        return "squared error"
+    if task is Task.LINK_PREDICTION or metric == Metric.ACCURACY:
+        return "cross-entropy"
+    return "weighted cross-entropy"

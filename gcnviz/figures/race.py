@@ -17,15 +17,15 @@ from gcnviz.figures.curves import (
     loss_on,
     score_chart,
     score_on,
-    written,
 )
-from gcnviz.figures.numbers import METRIC_NAMES, rounded
+from gcnviz.figures.numbers import rounded
 from gcnviz.figures.scene import Axis, ByClass, ByValue, Drawing, Heatmap, Marks, Panel, Scene
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph, GraphSet
 from gcnviz.nn.pooling import cluster_counts
 from gcnviz.settings import Pooling
-from gcnviz.training.race import EDGE_BLIND, SUM_AND_DENSE, contestant_name
+from gcnviz.training.metrics import METRIC_NAMES, written
+from gcnviz.training.race import EDGE_BLIND, contestant_name
 from gcnviz.training.run import Problem, Run, Snapshot
 
 _COLOURS = {
@@ -35,7 +35,6 @@ _COLOURS = {
     Pooling.SPECTRAL: "#E69F00",
     Pooling.DIFFPOOL: "#D55E00",
     Pooling.RANDOM: "#CC79A7",
-    SUM_AND_DENSE: "#56B4E9",
     EDGE_BLIND: palette.MUTED,
 }
 
@@ -158,7 +157,7 @@ class RaceScenes:
 
 
 def _standing(run: Run) -> tuple[str, ...]:
-    test = "–" if run.test_score is None else written(run, run.test_score)
+    test = "–" if run.test_score is None else written(run.problem.metric, run.test_score)
     return contestant_name(run.settings), test, f"{run.parameter_count:,}", f"{run.seconds:.1f} s"
 
 

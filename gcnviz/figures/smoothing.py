@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gcnviz.analysis.smoothing import Smoothness
+from gcnviz.analysis.smoothing import Smoothness, dead_layers_warning
 from gcnviz.figures import palette
 from gcnviz.figures.colouring import node_classes
 from gcnviz.figures.numbers import rounded, shortened
@@ -68,8 +68,16 @@ class SmoothingScenes:
         for end, (energy, rank, *_) in zip(
             ("first", "last"), self._measured[snapshot.epoch][[0, -1]], strict=True
         ):
-            facts |= {f"{end}_energy": rounded(energy, 2), f"{end}_rank": rounded(rank, 2)}
-        return Scene((), columns=len(above), charts=charts, epoch=snapshot.epoch, facts=facts)
+            for name, value in (("energy", energy), ("rank", rank)):
+                facts[f"{end}_{name}"] = "–" if np.isnan(value) else rounded(value, 2)
+        return Scene(
+            (),
+            columns=max(len(above), 1),
+            charts=charts,
+            warning=dead_layers_warning(snapshot.layers),
+            epoch=snapshot.epoch,
+            facts=facts,
+        )
 
     def _of(self, run: Run, snapshot: Snapshot) -> Floats:
         layers = snapshot.layers.values()

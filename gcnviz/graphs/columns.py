@@ -1,17 +1,27 @@
-"""Reading a table's columns as classes to predict and as features to predict from."""
+"""Reading a table's columns as classes or as numbers to predict."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, eye_array, hstack
+from numpy.typing import ArrayLike
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Graph, Integers
-from gcnviz.settings import Settings, Task
+from gcnviz.graphs.graph import Integers
 
 MAX_CLASSES = 200
 UNLABELLED = -1
+_FEW_VALUES = 10
+_CLASS_WORDS = {
+    *("class", "classes", "label", "labels", "community", "category", "group", "cluster"),
+    *("type", "kind", "id", "code"),
+}
+_AMOUNT_WORDS = {
+    *("age", "year", "years", "months", "weeks", "days", "hours", "minutes", "count", "num"),
+    *("amount", "price", "score", "size", "total", "degree", "distance", "rank", "percent"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +31,15 @@ class Classes:
     codes: Integers
     names: tuple[str, ...]
 
-    @property
+    @cached_property
     def sizes(self) -> Integers:
         return np.bincount(self.codes[self.codes != UNLABELLED], minlength=len(self.names))
+
+    @cached_property
+    def is_unbalanced(self) -> bool:
+        """Whether a class has 1.3 times an even share (of two, 65%), or less than half of one."""
+        sizes = self.sizes[self.sizes > 0]
+        return bool(sizes.max() >= 1.3 * sizes.mean() or sizes.min() < 0.5 * sizes.mean())
 
 
 NO_CLASSES = Classes(np.zeros(0, dtype=np.int64), ())
@@ -50,6 +66,12 @@ def classes_of(table: pd.DataFrame, column: str) -> Classes:
         )
     names = (f"{name:.15g}" if isinstance(name, float) else str(name) for name in values.categories)
     return Classes(values.codes.astype(np.int64), tuple(names))
+
+
+def numbered_classes(numbers: ArrayLike, count: int) -> pd.Categorical:
+    """A column of the classes 0 to `count` − 1. NaN, or a number below 0, is no class."""
+    codes = np.nan_to_num(np.asarray(numbers, dtype=float), nan=UNLABELLED).clip(UNLABELLED)
+    return pd.Categorical.from_codes(codes.astype(int), [f"class {k}" for k in range(count)])
 
 
 def numbers_of(table: pd.DataFrame, names: str) -> pd.DataFrame:
@@ -79,45 +101,23 @@ def class_columns(table: pd.DataFrame) -> list[str]:
     return list(distinct.index[distinct.between(2, min(MAX_CLASSES, len(table) - 1))])
 
 
-def copies_of(graph: Graph, target: str) -> list[str]:
-    """Return the feature columns that are the target under other names, such as its number."""
-    column = find_column(graph.nodes, target)
-    codes, names = pd.factorize(graph.nodes[column])
-    others = [name for name in graph.feature_columns if name != column and len(names) < len(codes)]
-    return [name for name in others if np.array_equal(pd.factorize(graph.nodes[name])[0], codes)]
+def is_quantity(column: pd.Series) -> bool:
+    """Whether a column holds amounts to predict by regression, and not numbered classes.
+
+    Whole numbers can be either. More than ten different ones are amounts, unless the title speaks
+    of classes, or says nothing while they count from 0 or 1 without a gap.
+    """
+    if column.ndim > 1 or not pd.api.types.is_numeric_dtype(column):
+        return False
+    values, words = column.dropna().unique().astype(float), set(words_of(str(column.name)))
+    if (values % 1).any() or len(values) > MAX_CLASSES:
+        return True
+    if len(values) <= _FEW_VALUES or words & _CLASS_WORDS:
+        return False
+    is_numbering = values.min() in (-1, 0, 1) and np.ptp(values) == len(values) - 1
+    return bool(words & _AMOUNT_WORDS) or not is_numbering
 
 
-def given_features(graph: Graph, settings: Settings) -> csr_array:
-    """Return the feature matrix beside the encoded feature columns, never including a target."""
-    matrix = csr_array((graph.node_count, 0)) if graph.features is None else graph.features
-    if settings.normalize_features:
-        totals = np.asarray(abs(matrix).sum(axis=1))
-        matrix = matrix.multiply(1 / np.where(totals > 0, totals, 1)[:, None])
-    is_regression = settings.task is Task.NODE_REGRESSION
-    target = settings.target or (graph.numeric_target if is_regression else graph.target)
-    predicted = named_columns(graph.nodes, target) if target and settings.task.is_on_nodes else []
-    if settings.task is Task.NODE_CLASSIFICATION and target:
-        predicted += copies_of(graph, target)
-    columns = [
-        _encode(graph.nodes[name]) for name in graph.feature_columns if name not in predicted
-    ]
-    return csr_array(hstack([matrix, *columns]) if columns else matrix, dtype=np.float32)
-
-
-def model_input(graph: Graph, settings: Settings) -> csr_array:
-    """Return X: the given features, or the identity where there are none."""
-    features = given_features(graph, settings)
-    if features.shape[1]:
-        return features
-    return eye_array(graph.node_count, dtype=np.float32, format="csr")
-
-
-def _encode(column: pd.Series) -> csr_array:
-    """Standardise numbers and one-hot anything else. A missing value is all zeros."""
-    if pd.api.types.is_numeric_dtype(column):
-        values = column.astype(float)
-        scores = (values - values.mean()) / (values.std(ddof=0) or 1)
-        return csr_array(scores.fillna(0).to_numpy()[:, None])
-    codes, categories = pd.factorize(column, sort=True)
-    rows = np.flatnonzero(codes >= 0)
-    return csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=(len(codes), len(categories)))
+def words_of(title: str) -> list[str]:
+    """Cut "accountID" or "Account_id" into "account" and "id"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold())

@@ -35,6 +35,8 @@ class Graph:
         notes: what was changed or assumed on reading.
         self_loops: how many nodes had a loop that was dropped.
         picture_side: if not 0, each row of `features` is a square picture this many pixels wide.
+        follows_papers: whether it is trained as in the papers, on a few labels and for their
+            metric. The catalogue and drawings are, and a user's own data is not.
     """
 
     nodes: pd.DataFrame
@@ -51,6 +53,7 @@ class Graph:
     notes: tuple[str, ...] = ()
     self_loops: int = 0
     picture_side: int = 0
+    follows_papers: bool = True
 
     @property
     def node_count(self) -> int:
@@ -140,6 +143,7 @@ class Graph:
                 self.target,
                 self.splits,
                 sorted(self.painted),
+                self.follows_papers,
             ),
             *(() if matrix is None else (matrix.data, matrix.indices, matrix.indptr)),
         )
@@ -198,6 +202,16 @@ class GraphSet:
 
 
 Dataset = Graph | GraphSet
+
+
+def whole_graph(data: Dataset) -> Graph:
+    return data.union if isinstance(data, GraphSet) else data
+
+
+def as_users_own(data: Dataset) -> Dataset:
+    """Mark data that came from a user's file or program."""
+    graph = replace(whole_graph(data), follows_papers=False)
+    return replace(data, union=graph) if isinstance(data, GraphSet) else graph
 
 
 def digest(*parts: object) -> str:

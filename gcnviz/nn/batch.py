@@ -54,6 +54,7 @@ class Batch:
         sizes: the number of nodes of each graph.
         volumes, squared_norms: the sum of A and of its squares, for each graph.
         clusters: each node's cluster, for the poolings that do not learn one.
+        assigner_features: what DiffPool's GNN B reads, if not `features`.
     """
 
     features: Matrix
@@ -64,6 +65,7 @@ class Batch:
     squared_norms: Tensor
     clusters: Tensor
     _blocks: _Blocks
+    assigner_features: Matrix | None = None
 
     @classmethod
     def of(

@@ -86,7 +86,9 @@ class Assigner(nn.Module):
 
     def forward(self, graphs: Batch | DenseBatch) -> Tensor:
         features = graphs.features
-        if isinstance(graphs, DenseBatch):
+        if isinstance(graphs, Batch) and graphs.assigner_features is not None:
+            features = graphs.assigner_features
+        elif isinstance(graphs, DenseBatch):
             # Sums over many nodes are large and alike, and would saturate the softmax.
             centred = graphs.features - graphs.features.mean(dim=1, keepdim=True)
             features = centred * (centred.square().mean(dim=(1, 2), keepdim=True) + 1e-3).rsqrt()
@@ -135,15 +137,24 @@ class Pooled(NamedTuple):
     levels: list[Level]
 
 
+class InputWidths(NamedTuple):
+    """How many numbers a node has for GNN A, which embeds it, and for GNN B, which assigns it."""
+
+    embedding: int
+    assigning: int
+
+
 class GraphNetwork(nn.Module):
     """GNN A embeds the nodes, they are pooled, and a linear head predicts."""
 
-    def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
+    def __init__(
+        self, inputs: InputWidths, outputs: int, settings: Settings, generator: Generator
+    ) -> None:
         super().__init__()
-        widths = [inputs, *hidden_widths(settings, settings.layers)]
+        widths = [inputs.embedding, *hidden_widths(settings, settings.layers)]
         self.pooling, width = settings.pooling, widths[-1]
         self.stack = ConvolutionStack(widths, settings, generator, bias=True)
-        self.hierarchy = Hierarchy(inputs, width, settings, generator)
+        self.hierarchy = Hierarchy(inputs.assigning, width, settings, generator)
         dense = [Linear(width, width, generator), nn.ReLU()] if settings.dense else []
         self.dense = nn.Sequential(*dense)
         self.head = Linear(width, outputs, generator)

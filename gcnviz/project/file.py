@@ -2,15 +2,17 @@
 
 import io
 import json
-import secrets
 import zipfile
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, GraphSet
+from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
 from gcnviz.project.manifest import FORMAT, VERSION, Manifest
 from gcnviz.project.members import Members, require
+from gcnviz.project.migrations import upgraded_manifest, with_inputs_of
 from gcnviz.project.stored_data import restore_graph, restore_set, store_graph, store_set
 from gcnviz.project.stored_runs import restore_run, store_run
 from gcnviz.settings import Settings
@@ -21,7 +23,7 @@ from gcnviz.sources.source import Source
 from gcnviz.training.run import Checkpoint, Run
 
 SUFFIX = ".gcnviz"
-_MANIFEST, _MOST_MEMBERS = "manifest.json", 60_000
+MANIFEST, _MOST_MEMBERS = "manifest.json", 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,10 @@ class Project:
     settings: Settings
     run: Run | None = None
     checkpoint: Checkpoint | None = None
+
+    @property
+    def is_recording(self) -> bool:
+        return self.run is not None and self.run.is_recorded
 
 
 def open_source(source: Source, data_dir: Path | None) -> Project:
@@ -50,7 +56,7 @@ def project_bytes(project: Project) -> bytes:
         format=FORMAT,
         version=VERSION,
         settings=asdict(project.settings),
-        graph=store_graph(data.union if isinstance(data, GraphSet) else data, members),
+        graph=store_graph(whole_graph(data), members),
         set=store_set(data, members) if isinstance(data, GraphSet) else None,
         run=store_run(project.run, project.checkpoint, members) if project.run else None,
     )
@@ -63,7 +69,7 @@ def project_bytes(project: Project) -> bytes:
         )
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_MANIFEST, text)
+        archive.writestr(MANIFEST, text)
         for name, array in members.arrays.items():
             # Learned numbers barely compress, and there are many of them.
             method = zipfile.ZIP_STORED if array.ndim > 2 else None
@@ -71,35 +77,23 @@ def project_bytes(project: Project) -> bytes:
     return stream.getvalue()
 
 
-def save_project(project: Project, path: Path) -> None:
-    """Write beside `path` and then rename, so that a failure leaves any earlier file whole."""
-    content, draft = project_bytes(project), path.parent / f".{secrets.token_hex(8)}.part"
-    try:
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"{path} cannot be written ({error.strerror}); check the path.") from None
-
-
 def read_project(file: File) -> Project:
     try:
         parts = {each.name: each for each in unzipped(file, _MOST_MEMBERS)}
-        content = json.loads(parts.pop(_MANIFEST).content)
+        content = json.loads(parts.pop(MANIFEST).content)
         require(content["format"] == FORMAT, "the format")
         if content["version"] > VERSION:
             versions = f"format {content['version']}, and this gcnviz reads up to {VERSION}"
             raise file.error(f"was saved in {versions}; upgrade gcnviz")
-        return _restored(Manifest.model_validate(content), parts)
+        return _restored(content, parts)
     except (*DAMAGED, LookupError, TypeError, OverflowError):
         raise file.error("is damaged, or is not a gcnviz project; save it again") from None
 
 
-def _restored(manifest: Manifest, parts: dict[str, File]) -> Project:
+def _restored(content: dict[str, Any], parts: dict[str, File]) -> Project:
     try:
         members = Members({name: read_array(part) for name, part in parts.items()})
+        manifest = Manifest.model_validate(upgraded_manifest(content, members))
         # The device is for the owner of this machine to choose.
         settings = Settings().updated(manifest.settings | {"device": "cpu"})
     except UserError as error:
@@ -107,6 +101,9 @@ def _restored(manifest: Manifest, parts: dict[str, File]) -> Project:
     data: Dataset = restore_graph(manifest.graph, members)
     if manifest.set and not isinstance(data, GraphSet):
         data = restore_set(manifest.set, data, members)
+    # A target that the data lacks is for training to refuse; the project still opens.
+    with suppress(UserError):
+        data, settings = with_inputs_of(manifest.version, data, settings)
     if manifest.run is None:
         return Project(data, settings)
     return Project(data, settings, *restore_run(manifest.run, data, settings, members))
@@ -114,4 +111,4 @@ def _restored(manifest: Manifest, parts: dict[str, File]) -> Project:
 
 def is_project(file: File) -> bool:
     """By its name, or by the first member of the archive if it has been renamed."""
-    return file.name.lower().endswith(SUFFIX) or file.content.startswith(_MANIFEST.encode(), 30)
+    return file.name.lower().endswith(SUFFIX) or file.content.startswith(MANIFEST.encode(), 30)

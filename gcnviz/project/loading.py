@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, as_users_own
 from gcnviz.project.file import open_source
 from gcnviz.sources.objects import graph_of_object
 from gcnviz.sources.readers.text import File
@@ -22,14 +22,13 @@ def load(
 
     Args:
         source: a catalogue name, the path of a file or a folder, a networkx graph, a SciPy or
-            NumPy adjacency matrix, or a PyTorch Geometric graph.
+            NumPy adjacency matrix, or a PyTorch Geometric graph or batch of graphs.
         nodes: a node table, as a path or a DataFrame.
         data_dir: where to look for benchmark data before downloading it.
     """
     table = None
     if isinstance(nodes, pd.DataFrame):
-        is_named = not isinstance(nodes.index, pd.RangeIndex) or "id" not in nodes
-        table = File("the node table", nodes.to_csv(index=is_named).encode())
+        table = File("the node table", _as_csv(nodes).encode())
     elif nodes is not None:
         table = File.at(Path(nodes).expanduser())
     if isinstance(source, str | os.PathLike):
@@ -37,5 +36,14 @@ def load(
         return open_source(
             Source(locate(source), table), Path(folder).expanduser() if folder else None
         ).data
-    data = source if isinstance(source, Graph | GraphSet) else graph_of_object(source)
-    return Source(File("The graph", b""), table).with_nodes(data)
+    if not isinstance(source, Graph | GraphSet):
+        source = as_users_own(graph_of_object(source))
+    return Source(File("The graph", b""), table).with_nodes(source)
+
+
+def _as_csv(nodes: pd.DataFrame) -> str:
+    """The index may be what names the nodes. It needs a title, or the header looks like data."""
+    if "id" in nodes and isinstance(nodes.index, pd.RangeIndex):
+        return str(nodes.to_csv(index=False))
+    is_untitled = not any(nodes.index.names)
+    return str(nodes.to_csv(index_label="index" if is_untitled else None))

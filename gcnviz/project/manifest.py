@@ -1,14 +1,17 @@
 """The shape of a project file's `manifest.json`, which docs/project-files.md describes.
 
 A field of type `Member` is the name of a .npy file in the archive. Files that were saved with a
-released version must keep opening: a change here needs a new `VERSION` and a migration.
+released version must keep opening: a change here needs a new `VERSION`, and a step in
+`migrations.py`.
 """
 
 from typing import Any, Literal
 
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
-FORMAT, VERSION = "gcnviz", 1
+from gcnviz.settings import Metric
+
+FORMAT, VERSION = "gcnviz", 2
 Member = str
 Part = Literal["train", "validation", "test", "labelled"]
 
@@ -45,6 +48,7 @@ class StoredGraph(BaseModel):
     notes: tuple[str, ...]
     self_loops: NonNegativeInt
     picture_side: NonNegativeInt
+    follows_papers: bool
 
 
 class StoredSet(BaseModel):
@@ -55,7 +59,7 @@ class StoredSet(BaseModel):
 
 
 class StoredProblem(BaseModel):
-    metric: Literal["accuracy", "r2", "auc", "macro_f1"]
+    metric: Metric
     split: dict[Part, Member]
     classes: Member
     class_names: tuple[str, ...]
@@ -63,6 +67,7 @@ class StoredProblem(BaseModel):
     pairs: Member | None
     baselines: dict[str, float]
     baseline_precisions: dict[str, float]
+    planned_tests: NonNegativeInt
     notes: tuple[str, ...]
 
 
@@ -76,11 +81,13 @@ class StoredMetrics(BaseModel):
 
 
 class StoredSnapshots(BaseModel):
-    """Each array has a slice for each of `epochs`, and `output` for each of `output_epochs`."""
+    """Each array has a slice for each of `epochs`, but for the outputs, which list their own."""
 
     epochs: list[NonNegativeInt]
     output_epochs: list[NonNegativeInt]
     output: Member
+    raw_epochs: list[NonNegativeInt]
+    raw_output: Member | None
     layers: dict[str, Member]
     weights: dict[str, Member]
 
@@ -95,7 +102,9 @@ class StoredCheckpoint(BaseModel):
 class StoredRun(BaseModel):
     is_recorded: bool
     chosen_epoch: NonNegativeInt
+    tested: NonNegativeInt
     has_new_labels: bool
+    trained_earlier: list[NonNegativeInt]
     stride: PositiveInt
     seconds: float
     problem: StoredProblem

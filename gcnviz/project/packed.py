@@ -12,6 +12,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Graph
 from gcnviz.project.manifest import VERSION, StoredGraph
 from gcnviz.project.members import Members, require
+from gcnviz.project.migrations import upgraded_graph
 from gcnviz.project.stored_data import restore_graph, store_graph
 
 MOST_LETTERS = 6000
@@ -30,6 +31,11 @@ def _packed(graph: Graph) -> str:
     return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
 
 
+def may_fit(graph: Graph) -> bool:
+    """A quick look at the nodes and edges alone."""
+    return graph.node_count + graph.edge_count <= _MOST_ENTRIES
+
+
 def packed(graph: Graph) -> str:
     """Return "" for a graph that is too large."""
     entries = graph.nodes.size + graph.node_count + graph.edge_count
@@ -45,7 +51,7 @@ def unpacked(word: str) -> Graph:
         require(version <= VERSION, "the version")
         require(all(np.dtype(kind).kind in "biuf" for kind, _ in arrays.values()), "the arrays")
         members = Members({name: np.array(values, kind) for name, (kind, values) in arrays.items()})
-        graph = StoredGraph.model_validate(stored)
+        graph = StoredGraph.model_validate(upgraded_graph(stored, version))
         if graph.positions:  # An empty list has lost its shape.
             members.arrays[graph.positions] = members.arrays[graph.positions].reshape(-1, 2)
         return restore_graph(graph, members)

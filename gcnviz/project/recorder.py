@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,28 +12,31 @@ import torch
 from torch import Tensor, nn
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.project.file import Project, save_project
+from gcnviz.graphs.graph import Dataset, Floats, GraphSet
 from gcnviz.project.loading import load
-from gcnviz.project.recordings import new_recording, record
+from gcnviz.project.passes import PassLog
+from gcnviz.project.recorded_splits import with_split
+from gcnviz.project.recordings import Recording
+from gcnviz.project.saving import save_project
 
-_MOST_WEIGHTS, _LARGEST = 1_000_000, 1e30
+_LARGEST = 1e30
 
 
 class _Latest:
-    """A forward hook that keeps a layer's last output, and otherwise leaves the model alone."""
+    """A hook that reports the latest call of a module, and otherwise leaves it alone.
 
-    def __init__(self) -> None:
-        self.output: Tensor | None = None
+    A model that was saved whole names this class, so it keeps its name and its place.
+    """
 
-    def __call__(self, module: nn.Module, inputs: object, output: object) -> None:
-        # An attention layer may return its coefficients too.
-        first = output[0] if isinstance(output, tuple | list) and output else output
-        # A copy, since an activation may go on to work in place.
-        self.output = first.detach().clone() if isinstance(first, Tensor) else None
+    def __init__(self, report: Callable[..., None] | None = None) -> None:
+        self._report = report
+
+    def __call__(self, *call: Any) -> None:
+        if self._report:
+            self._report(*call)
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        """A copy of the model, or a saved one, takes nothing recorded with it."""
+        """A copy of the model, or a saved one, is not recorded."""
         return _Latest, ()
 
 
@@ -41,82 +44,99 @@ class Recorder:
     """Keeps what some layers of a model compute for each node, epoch by epoch.
 
         recorder = gcnviz.Recorder(model, graph, layers=["conv1", "conv2"])
-        recorder.step(output=logits, loss=loss)  # once in each epoch, after the forward pass
+        recorder.step(output=model.eval()(x, edge_index), loss=loss)  # once in each epoch
         recorder.save("run.gcnviz")
 
-    `graph` is anything that `gcnviz.load` takes. `layers` are names in `model.named_modules()`.
+    Args:
+        graph: anything that `gcnviz.load` takes.
+        layers: names in `model.named_modules()`.
+        split: the column of the masks that the model trains on, or a mapping from "train",
+            "validation" and "test" to row numbers.
     """
 
-    def __init__(self, model: nn.Module, graph: Any, layers: Sequence[str]) -> None:
-        data, modules = load(graph), dict(model.named_modules())
+    def __init__(
+        self,
+        model: nn.Module,
+        graph: Any,
+        layers: Sequence[str],
+        *,
+        split: int | str | Mapping[str, Any] | None = None,
+    ) -> None:
+        modules = dict(model.named_modules())
         names = list(dict.fromkeys([layers] if isinstance(layers, str) else layers))
-        if not isinstance(data, Graph):
-            raise UserError("A Recorder follows the nodes of one graph; give one graph of the set.")
         if unknown := [repr(name) for name in names if name not in modules] or (
             [] if names else ["to record"]
         ):
             choices = ", ".join([name for name in modules if name][:20])
             raise UserError(f"The model has no layer {unknown[0]}; choose from {choices}.")
-        self._graph, self._run = data, new_recording(data)
-        self._modules = {name: modules[name] for name in names}
-        self._latest = {name: _Latest() for name in names}
-        for name, module in self._modules.items():
-            module.register_forward_hook(self._latest[name])
+        self._recording = Recording(*with_split(_what_is_predicted(load(graph)), split))
+        is_path = isinstance(graph, str | os.PathLike)
+        self._inputs = [Path(graph).expanduser().absolute()] if is_path else []
+        self._layers = {name: modules[name] for name in names}
+
+        self._log = log = PassLog()
+        model.register_forward_pre_hook(_Latest(log.model_begins))
+        for name, layer in self._layers.items():
+            layer.register_forward_hook(_Latest(partial(log.layer_ends, name)))
+        model.register_forward_hook(_Latest(log.model_ends), always_call=True)
 
     def step(self, output: Any = None, loss: float | Tensor | None = None) -> None:
-        """Keep the layers' latest outputs as one epoch, with any predictions and loss."""
-        if silent := [name for name, latest in self._latest.items() if latest.output is None]:
+        """Keep one epoch: the layers of the pass that gave `output`, or else of the latest."""
+        output = None if output is None else torch.as_tensor(output)
+        found = self._log.behind(output)
+        if silent := [name for name in self._layers if found.layers.get(name) is None]:
             raise UserError(
                 f"Layer {silent[0]!r} has given no tensor yet; call step() after the forward pass."
             )
-        layers = {
-            name: self._rows(each.output, f"Layer {name!r}") for name, each in self._latest.items()
-        }
-        for name, first in self._run.snapshots[0].layers.items() if self._run.snapshots else ():
-            if layers[name].shape != first.shape:
-                raise UserError(f"Layer {name!r} has changed its width; use a new Recorder.")
-        record(
-            self._run,
-            layers,
+        self._recording.add(
+            {name: self._rows(found.layers[name], f"Layer {name!r}") for name in self._layers},
             None if output is None else self._rows(output, "The output"),
             None if loss is None else float(loss.detach() if isinstance(loss, Tensor) else loss),
-            self._weights(),
-            [_gradient_norm(module) for module in self._modules.values()],
+            {name: np.nan_to_num(_to_array(each)) for name, each in found.weights.items()},
+            [_gradient_norm(layer) for layer in self._layers.values()],
         )
+        if found.is_training:
+            self._recording.note(
+                "The model was recorded in training mode, so any dropout is in its layers and "
+                "lowers its scores. To see it without, record a pass after model.eval()."
+            )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a project file. Recording can go on afterwards."""
-        if not self._run.snapshots:
+        if not self._recording.run.snapshots:
             raise UserError("Nothing has been recorded; call step() after a forward pass first.")
-        save_project(Project(self._graph, self._run.settings, self._run), Path(path).expanduser())
+        save_project(self._recording.project, Path(path).expanduser(), self._inputs)
 
     def _rows(self, values: Any, what: str) -> Floats:
-        """One row for each node. Further dimensions, such as attention heads, lie side by side."""
-        array, count = _to_array(values), self._graph.node_count
+        """One row for each node or graph. Further dimensions, such as heads, lie side by side."""
+        array, data = _to_array(values), self._recording.data
+        if isinstance(data, GraphSet):
+            count, noun = len(data), "graph"
+            if array.ndim and len(array) == data.union.node_count != count:
+                self._recording.note(
+                    f"{what} has a row for each node, and is shown as each graph's mean."
+                )
+                totals = np.add.reduceat(array.reshape(len(array), -1), data.offsets[:-1])
+                array = totals / np.diff(data.offsets).astype(np.float32)[:, None]
+        else:
+            count, noun = data.node_count, "node"
         array = array[0] if array.ndim > 2 and array.shape[:2] == (1, count) else array
         if not array.ndim or len(array) != count or not array.size:
             raise UserError(
-                f"{what} has the shape {array.shape}; it needs {count:,} rows, one a node."
+                f"{what} has the shape {array.shape}; it needs {count:,} rows, one a {noun}."
             )
         # The user's training must go on, so a diverged epoch is noted and not refused.
         if not (np.abs(array) < _LARGEST).all():
-            note, problem = (
-                "Some recorded values were NaN or infinite, and are shown as 0.",
-                self._run.problem,
-            )
-            self._run.problem = replace(problem, notes=tuple(dict.fromkeys((*problem.notes, note))))
+            self._recording.note("Some recorded values were NaN or infinite, and are shown as 0.")
             array = np.where(np.abs(array) < _LARGEST, array, 0)
         return array.reshape(count, -1)
 
-    def _weights(self) -> dict[str, Floats]:
-        return {
-            f"{layer}/{name}": np.nan_to_num(_to_array(weights))
-            for layer, module in self._modules.items()
-            for name, weights in module.named_parameters()
-            if not nn.parameter.is_lazy(weights)
-            and weights.ndim == 2
-            and weights.numel() <= _MOST_WEIGHTS
-        }
+
+def _what_is_predicted(data: Dataset) -> Dataset:
+    """A batch whose labels are on its nodes is recorded as the one graph that the model sees."""
+    if isinstance(data, GraphSet) and data.table.columns.empty:
+        return data.union if data.union.target or data.union.numeric_target else data
+    return data
 
 
 def _gradient_norm(layer: nn.Module) -> float:
@@ -125,5 +145,5 @@ def _gradient_norm(layer: nn.Module) -> float:
     return math.hypot(*norms) if norms else math.nan
 
 
-def _to_array(values: Any) -> Floats:
-    return torch.as_tensor(values).detach().to_dense().to("cpu", torch.float32, copy=True).numpy()
+def _to_array(values: Tensor) -> Floats:
+    return values.detach().to_dense().to("cpu", torch.float32, copy=True).numpy()

@@ -11,7 +11,7 @@ from gcnviz.project.members import Members, require
 
 _AS_THEY_ARE = (
     *("feature_columns", "target", "numeric_target", "edge_target", "weight_column"),
-    *("splits", "notes", "self_loops", "picture_side"),
+    *("splits", "notes", "self_loops", "picture_side", "follows_papers"),
 )
 
 

@@ -20,12 +20,13 @@ from gcnviz.settings import Settings
 from gcnviz.training.run import Checkpoint, Metrics, Problem, Run, Snapshot
 from gcnviz.training.splits import Split
 
-_RUN_STATE = ("chosen_epoch", "has_new_labels", "stride", "seconds")
+_RUN_STATE = ("chosen_epoch", "tested", "has_new_labels", "stride", "seconds")
 
 
 def store_run(run: Run, checkpoint: Checkpoint | None, members: Members) -> StoredRun:
     return StoredRun(
         is_recorded=run.is_recorded,
+        trained_earlier=run.trained_earlier.tolist(),
         problem=_store_problem(run.problem, members),
         metrics=_store_metrics(run.metrics, members),
         snapshots=_store_snapshots(run.snapshots, members),
@@ -45,6 +46,7 @@ def restore_run(
     run.metrics = _restore_metrics(stored.metrics, run.epoch + 1, members)
     for name in _RUN_STATE:
         setattr(run, name, getattr(stored, name))
+    run.trained_earlier = np.array(stored.trained_earlier, dtype=np.int64)
     require(run.chosen_epoch in stored.snapshots.epochs, "the chosen epoch")
     require(run.is_recorded == (stored.checkpoint is None), "the checkpoint")
     if stored.checkpoint is None:
@@ -63,6 +65,7 @@ def _store_problem(problem: Problem, members: Members) -> StoredProblem:
             "pairs": None if problem.pairs is None else members.put(problem.pairs),
             "baselines": dict(problem.baselines),
             "baseline_precisions": dict(problem.baseline_precisions),
+            "planned_tests": problem.planned_tests,
             "notes": problem.notes,
         }
     )
@@ -84,6 +87,7 @@ def _restore_problem(stored: StoredProblem, points: int, members: Members) -> Pr
         pairs,
         stored.baselines,
         stored.baseline_precisions,
+        stored.planned_tests,
         stored.notes,
     )
 
@@ -120,10 +124,13 @@ def _store_snapshots(snapshots: Sequence[Snapshot], members: Members) -> StoredS
         return {name: members.put([table[name] for table in tables]) for name in tables[0]}
 
     with_output = [each for each in snapshots if each.output.size]
+    raw = {each.epoch: each.raw_output for each in snapshots if each.raw_output is not None}
     return StoredSnapshots(
         epochs=[each.epoch for each in snapshots],
         output_epochs=[each.epoch for each in with_output],
         output=members.put([each.output for each in with_output]),
+        raw_epochs=list(raw),
+        raw_output=members.put(list(raw.values())) if raw else None,
         layers=stacked([each.layers for each in snapshots]),
         weights=stacked([each.weights for each in snapshots]),
     )
@@ -139,17 +146,21 @@ def _restore_snapshots(
         for name, each in stored.layers.items()
     }
     weights = {name: members.get(each, "f", len(epochs)) for name, each in stored.weights.items()}
-    outputs = {}
-    if stored.output_epochs:
-        stack = members.get(stored.output, "f", None, rows, None)
-        outputs = dict(zip(stored.output_epochs, stack, strict=True))
+
     # Copies, so that thinning the history frees its memory.
+    def by_epoch(kept: list[int], name: Member | None) -> dict[int, Floats]:
+        stack = members.get(name, "f", None, rows, None) if name and kept else ()
+        return {epoch: each.copy() for epoch, each in zip(kept, stack, strict=True)}
+
+    outputs = by_epoch(stored.output_epochs, stored.output)
+    raw_outputs = by_epoch(stored.raw_epochs, stored.raw_output)
     return [
         Snapshot(
             epoch,
-            outputs[epoch].copy() if epoch in outputs else np.zeros((rows, 0), np.float32),
+            outputs.get(epoch, np.zeros((rows, 0), np.float32)),
             {name: np.array(stack[k]) for name, stack in layers.items()},
             {name: np.array(stack[k]) for name, stack in weights.items()},
+            raw_outputs.get(epoch),
         )
         for k, epoch in enumerate(epochs)
     ]

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from gcnviz.errors import UserError
-from gcnviz.project.file import Project, save_project
+from gcnviz.project.file import Project
 from gcnviz.project.loading import load
+from gcnviz.project.saving import save_project
+from gcnviz.project.token import account_token
 from gcnviz.sources.recipes import natural_settings
 
 _HOST = "127.0.0.1"
@@ -24,7 +26,7 @@ def show(source: Any) -> None:
 
     A script waits here until Ctrl+C. A notebook or a prompt goes on at once.
     """
-    data = load(source)
+    data, token = load(source), account_token()
     with socket.create_server((_HOST, 0)) as free:
         port = free.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
@@ -32,18 +34,16 @@ def show(source: Any) -> None:
             source = Path(folder) / "graph.gcnviz"
             save_project(Project(data, natural_settings(data)), source)
         place = source if isinstance(source, str) else str(Path(source).expanduser().absolute())
-        command = [sys.executable, "-m", "gcnviz.cli.attached", "--port", str(port), "--", place]
+        command = [sys.executable, "-m", "gcnviz.cli.attached", str(port), place]
         server = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
         )
         _SERVERS.append(server)
         _wait_for(server, port)
 
+    greeting = f"gcnviz is at http://{_HOST}:{port}/?token={token}"
     is_interactive = hasattr(sys, "ps1") or "ipykernel" in sys.modules
-    print(
-        f"gcnviz is at http://{_HOST}:{port}" + ". Ctrl+C stops it." * (not is_interactive),
-        flush=True,
-    )
+    print(greeting if is_interactive else f"{greeting} (Ctrl+C stops it)", flush=True)
     if not is_interactive:
         try:
             server.wait()

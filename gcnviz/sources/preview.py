@@ -12,7 +12,7 @@ import pandas as pd
 
 from gcnviz.errors import UserError, counted
 from gcnviz.graphs.conventions import build_graph, node_table
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, whole_graph
 from gcnviz.sources.readers import linqs
 from gcnviz.sources.readers.archives import Folder
 from gcnviz.sources.readers.attributes import NAME_COLUMNS, with_attributes, with_roles
@@ -57,12 +57,13 @@ class NodePreview:
     """The attributes of the first nodes as text, indexed by their names.
 
     Attributes:
-        label: the role `label`: a column of `rows`, or `NONE`.
+        label, split: those roles: a column of `rows`, or `NONE`.
         features: columns of `rows`. The role `features` is `joined(features)`.
     """
 
     rows: pd.DataFrame
     label: str
+    split: str
     features: tuple[str, ...]
 
 
@@ -96,7 +97,7 @@ def preview(source: Source, rows: int = 8) -> Preview:
     problem = size = ""
     try:
         data = reading.data()
-        notes = (data.union if isinstance(data, GraphSet) else data).notes
+        notes = whole_graph(data).notes
         size = _size(data)
     except UserError as error:
         problem = str(error)
@@ -158,7 +159,11 @@ def _node_table(reading: Reading, graph: Graph | None) -> Table | None:
 
 
 def _nodes(reading: Reading, table: Table | None, count: int) -> NodePreview | None:
+    is_split_open = False
     graph = _tried(lambda: reading.described)
+    if graph is None:  # A split that cannot be read must not hide the columns.
+        graph = _tried(lambda: replace(reading, roles=replace(reading.roles, split=NONE)).described)
+        is_split_open = graph is not None
     if graph is None and table:
         graph = _alone(table)
     if not isinstance(graph, Graph) or not graph.nodes.shape[1]:
@@ -168,11 +173,9 @@ def _nodes(reading: Reading, table: Table | None, count: int) -> NodePreview | N
         if found := _tried(partial(with_roles, described, followed, "")):
             graph = found
             break
-    is_number = (
-        roles.label and not graph.target and graph.numeric_target != described.numeric_target
-    )
-    label = graph.numeric_target if is_number else graph.target
-    return NodePreview(as_cells(graph.nodes.head(count)), label or NONE, graph.feature_columns)
+    label = graph.target or (graph.numeric_target if graph.numeric_target in graph.nodes else NONE)
+    split = "" if is_split_open else next(iter(graph.splits), NONE)
+    return NodePreview(as_cells(graph.nodes.head(count)), label, split, graph.feature_columns)
 
 
 def _alone(table: Table) -> Graph:
@@ -180,7 +183,7 @@ def _alone(table: Table) -> Graph:
     cells = table.cells
     name = column_named(list(cells), NAME_COLUMNS) or cells.columns[0]
     cells = cells.drop_duplicates(name).set_index(name).rename_axis(None)
-    return with_attributes(build_graph(node_table(cells.index), []), cells)
+    return with_attributes(build_graph(node_table(cells.index), []), cells, Roles(split=NONE))
 
 
 def _others(reading: Reading, table: Table | None, graph: Graph | None) -> list[Choice]:

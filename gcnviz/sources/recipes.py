@@ -1,16 +1,19 @@
 """Settings that suit each kind of data and task, and the user's choices on top of them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
-import pandas as pd
-
-from gcnviz.graphs.columns import MAX_CLASSES
-from gcnviz.graphs.graph import Dataset, Graph
+from gcnviz.graphs.columns import is_quantity
+from gcnviz.graphs.features import has_measurements
+from gcnviz.graphs.graph import Dataset, Graph, whole_graph
 from gcnviz.settings import HEADS, SETTINGS, Activation, Head, Settings, Task, Value
 
 PAPER = Settings()
 # With the identity for features, a label reaches as far as the layers do and no further.
 FEATURELESS = Settings(layers=3, activation=Activation.TANH, dropout=0)
+# The paper's network has no bias, so it cannot put a threshold on a standardised column, and its
+# dropout would hide half of a handful of columns. Chosen on validation.
+COLUMNS = Settings(head=Head.LINEAR, dropout=0.1)
 REGRESSION = Settings(task=Task.NODE_REGRESSION, hidden=32, normalize_features=False)
 # The graph auto-encoder of Kipf and Welling (2016), with a smaller step, as it overfits quickly.
 LINKS = Settings(
@@ -38,12 +41,22 @@ GRAPH_SETS = Settings(
 
 
 def recipe(task: Task, data: Dataset) -> Settings:
+    graph = whole_graph(data)
     if task is Task.NODE_CLASSIFICATION:
-        is_bare = isinstance(data, Graph) and data.features is None and not data.feature_columns
-        return FEATURELESS if is_bare else PAPER
-    if task.is_on_graphs:
-        return GRAPH_SETS.updated({"task": task})
-    return next(each for each in (REGRESSION, LINKS, EDGE_CLASSES) if each.task is task)
+        settings = _for_node_classes(graph)
+    elif task.is_on_graphs:
+        settings = GRAPH_SETS.for_task(task)
+    else:
+        settings = next(each for each in (REGRESSION, LINKS, EDGE_CLASSES) if each.task is task)
+    # Summing a row of measurements would add grams to years.
+    return replace(settings, normalize_features=False) if has_measurements(graph) else settings
+
+
+def _for_node_classes(graph: Graph) -> Settings:
+    if graph.features is None and not graph.feature_columns:
+        return FEATURELESS
+    has_words = graph.features is not None and not has_measurements(graph)
+    return PAPER if graph.follows_papers or has_words else COLUMNS
 
 
 def natural_settings(data: Dataset) -> Settings:
@@ -52,14 +65,14 @@ def natural_settings(data: Dataset) -> Settings:
     if not isinstance(data, Graph):
         return recipe(Task.GRAPH_REGRESSION if is_numeric else Task.GRAPH_CLASSIFICATION, data)
     if data.edge_target and not data.target:
-        return EDGE_CLASSES
-    return REGRESSION if is_numeric else recipe(Task.NODE_CLASSIFICATION, data)
+        return recipe(Task.EDGE_CLASSIFICATION, data)
+    return recipe(Task.NODE_REGRESSION if is_numeric else Task.NODE_CLASSIFICATION, data)
 
 
 def defaults_for(task: Task, data: Dataset, own: Settings) -> Settings:
     """A set's `own` settings suit both its tasks. A graph's suit one, and others have a recipe."""
     if task.is_on_graphs and own.task.is_on_graphs:
-        return own.updated({"task": task})
+        return own.for_task(task)
     return own if task is own.task else recipe(task, data)
 
 
@@ -78,9 +91,13 @@ def _implied_task(data: Dataset, task: Task, given: Mapping[str, Value]) -> Task
             task if not target else Task.GRAPH_CLASSIFICATION if is_class else Task.GRAPH_REGRESSION
         )
     if target:
-        nodes = data.nodes.rename(columns=str.casefold)
-        if target in nodes:
-            is_number = target == data.numeric_target.casefold() or _is_measurement(nodes[target])
+        columns = {column.casefold(): column for column in data.nodes}
+        if target == data.target.casefold():
+            return Task.NODE_CLASSIFICATION
+        if target in columns:
+            is_number = target == data.numeric_target.casefold() or is_quantity(
+                data.nodes[columns[target]]
+            )
             return Task.NODE_REGRESSION if is_number else Task.NODE_CLASSIFICATION
         if target in data.edges.columns.str.casefold():
             return Task.EDGE_CLASSIFICATION
@@ -88,9 +105,3 @@ def _implied_task(data: Dataset, task: Task, given: Mapping[str, Value]) -> Task
     if "head" in given and given["head"] not in HEADS[task]:
         return next(other for other, heads in HEADS.items() if given["head"] in heads)
     return task
-
-
-def _is_measurement(column: pd.Series) -> bool:
-    if column.ndim > 1 or not pd.api.types.is_numeric_dtype(column):
-        return False
-    return bool((column.dropna() % 1).any() or column.nunique() > MAX_CLASSES)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, GraphSet
+from gcnviz.graphs.graph import Dataset, GraphSet, as_users_own
 from gcnviz.settings import SETTINGS, Option, Settings, Value
 from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.readers.archives import Folder
@@ -24,6 +24,7 @@ NODE_ROLES = {
     "id": Option("Name column", "", help="The node table's column with the nodes' names."),
     "label": Option("Class column", "", help=f"The node column with the classes, or {NONE}."),
     "features": Option("Feature columns", "", help=f"Node columns with commas between, or {NONE}."),
+    "split": Option("Split column", "", help=f"The node column that says which train, or {NONE}."),
     "node_sheet": Option("Node sheet", "", help=f"The sheet or file with the nodes, or {NONE}."),
 }
 ROLES = {
@@ -96,7 +97,7 @@ class Source:
             raise set_has_no_nodes(self.name)
         roles = self.roles
         graph = with_nodes(data, table_in(self.nodes, roles.node_sheet), roles)
-        return with_roles(graph, roles, self.nodes.name)
+        return as_users_own(with_roles(graph, roles, self.nodes.name))
 
     def defaults(self, data: Dataset) -> Settings:
         """Return settings that suit the data, before the user's choices."""

@@ -1,11 +1,19 @@
-"""What the classification tasks share: their classes, their baseline and their scores."""
+"""What the classification tasks share: their classes, their metric, their loss and their scores."""
+
+import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import torch
+from torch import Tensor
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes, classes_of
 from gcnviz.graphs.graph import Floats, Integers
+from gcnviz.settings import METRICS, Metric, Settings
+from gcnviz.training.metrics import score
+from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Problem
 from gcnviz.training.splits import Split
 
@@ -19,40 +27,50 @@ def classes_to_learn(table: pd.DataFrame, column: str, way_out: str) -> Classes:
     return classes
 
 
-def confusion(truth: Integers, predicted: Integers, count: int) -> Integers:
-    """Row i, column j counts those of class i that were predicted as j."""
-    return np.bincount(count * truth + predicted, minlength=count**2).reshape(count, count)
+def metric_for(classes: Classes, split: Split, settings: Settings, follows_papers: bool) -> Metric:
+    """The user's choice, or else the task's usual metric, unless their classes are unbalanced.
+
+    Then always answering the largest class would look like success.
+    """
+    of_one_class = [part for part, rows in split.parts().items() if not np.ptp(classes.codes[rows])]
+    if settings.metric in (Metric.AUC, Metric.AVERAGE_PRECISION) and of_one_class:
+        raise UserError(
+            f"The {of_one_class[0]} labels are all of one class, which {settings.metric} cannot "
+            "rank; choose another metric."
+        )
+    if settings.metric is not Metric.AUTOMATIC:
+        return settings.metric
+    if follows_papers or not classes.is_unbalanced or not len(split.test):
+        return METRICS[settings.task][0]
+    is_binary = np.count_nonzero(classes.sizes) == 2
+    return Metric.AUC if is_binary and not of_one_class else Metric.BALANCED_ACCURACY
 
 
-def accuracy(counts: Integers) -> float:
-    return float(counts.trace() / counts.sum())
-
-
-def macro_f1(counts: Integers) -> float:
-    """The mean F1 of the classes that occur or are predicted."""
-    totals = counts.sum(axis=0) + counts.sum(axis=1)
-    return float(np.mean(2 * counts.diagonal()[totals > 0] / totals[totals > 0]))
-
-
-_SCORES = {"accuracy": accuracy, "macro_f1": macro_f1}
-
-
-def classification_problem(
-    classes: Classes, split: Split, noun: str, metric: str = "accuracy"
-) -> Problem:
+def classification_problem(classes: Classes, split: Split, noun: str, metric: str) -> Problem:
     """The baseline always answers the commonest class among the labels known before the test."""
+    problem = Problem(metric, split, classes)
     if not len(split.test):
         note = f"No labelled {noun} is left to test on, so there is no test score."
-        return Problem(metric, split, classes, notes=(note,))
+        return replace(problem, notes=(note,))
+    count = len(classes.names)
     majority = np.bincount(classes.codes[np.r_[split.train, split.validation]]).argmax()
-    truth = classes.codes[split.test]
-    baseline = _SCORES[metric](confusion(truth, np.full_like(truth, majority), len(classes.names)))
+    answers = np.broadcast_to(np.eye(count)[majority], (len(classes.codes), count))
+    baseline = score(problem, answers, split.test, metric)
+    baselines = {} if math.isnan(baseline) else {"majority": baseline}
     lone = [name for name, size in zip(classes.names, classes.sizes, strict=True) if size == 1]
     notes = []
     if lone:
         who = f"Class {lone[0]!r}" + (f" and {len(lone) - 1} more each" if lone[1:] else "")
         notes.append(f"{who} has one {noun}, so it cannot be both learned and tested.")
-    return Problem(metric, split, classes, baselines={"majority": baseline}, notes=tuple(notes))
+    return replace(problem, baselines=baselines, notes=tuple(notes))
+
+
+def class_weights(problem: Problem, device: torch.device) -> Tensor | None:
+    """Accuracy counts every row the same. Under any other metric, every class weighs the same."""
+    if problem.metric == Metric.ACCURACY:
+        return None
+    labels = torch.tensor(problem.classes.codes[problem.split.train], device=device)
+    return 1 / labels.bincount(minlength=len(problem.classes.names)).clamp(min=1)
 
 
 class Scorer:
@@ -62,37 +80,37 @@ class Scorer:
     whatever does not depend on the scores is worked out once.
     """
 
-    def __init__(self, problem: Problem, class_weights: Floats | None = None) -> None:
-        parts, self._count = problem.split.parts(), len(problem.classes.names)
-        self._names, self._metric = list(parts), problem.metric
-        self._sizes = [len(rows) for rows in parts.values()]
-        self._rows = np.concatenate([np.zeros(0, int), *parts.values()])
-        self._parts = np.repeat(np.arange(len(parts)), self._sizes)
-        self._truth = problem.classes.codes[self._rows]
-        weights = np.ones(len(self._rows)) if class_weights is None else class_weights[self._truth]
-        self._shares = weights / np.bincount(self._parts, weights)[self._parts]
-        self._starts = self._count * np.arange(len(self._rows))
-        self._true_places, self._ones = self._starts + self._truth, np.ones(self._count, np.float32)
-
-    def __call__(self, scores: Floats) -> Metrics:
-        logits = scores.take(self._rows, axis=0)
-        predicted = logits.argmax(axis=1)
-        losses = np.bincount(self._parts, self._shares * self._cross_entropies(logits, predicted))
-        return Metrics(
-            dict(zip(self._names, losses.tolist(), strict=True)),
-            dict(zip(self._names, self._scores(predicted), strict=True)),
-        )
+    def __init__(self, problem: Problem, weights: Tensor | None = None) -> None:
+        self._problem, self._parts = problem, problem.split.parts()
+        self._sizes = [len(rows) for rows in self._parts.values()]
+        self._rows = np.concatenate([np.zeros(0, int), *self._parts.values()])
+        self._part_of = np.repeat(np.arange(len(self._parts)), self._sizes)
+        self._truth, count = problem.classes.codes[self._rows], len(problem.classes.names)
+        by_row = np.ones(len(self._rows)) if weights is None else to_array(weights)[self._truth]
+        self._shares = by_row / np.bincount(self._part_of, by_row)[self._part_of]
+        self._starts = count * np.arange(len(self._rows))
+        self._true_places, self._ones = self._starts + self._truth, np.ones(count, np.float32)
 
     @np.errstate(invalid="ignore", over="ignore")  # The trainer reports a diverged loss.
+    def __call__(self, output: Floats) -> Metrics:
+        logits = output.take(self._rows, axis=0)
+        predicted = logits.argmax(axis=1)
+        losses = np.bincount(self._part_of, self._shares * self._cross_entropies(logits, predicted))
+        scores = zip(self._parts, self._scores(output, predicted), strict=True)
+        return Metrics(
+            dict(zip(self._parts, losses.tolist(), strict=True)),
+            {part: value for part, value in scores if not math.isnan(value)},
+        )
+
     def _cross_entropies(self, logits: Floats, predicted: Integers) -> Floats:
         """log Σ exp(z) − z_true for each row. torch's is slow along so short an axis."""
         shifted = logits - logits.take(self._starts + predicted)[:, None]
         losses: Floats = np.log(np.exp(shifted) @ self._ones) - shifted.take(self._true_places)
         return losses
 
-    def _scores(self, predicted: Integers) -> list[float]:
-        if self._metric == "accuracy":
-            hits = np.bincount(self._parts, predicted == self._truth).tolist()
+    def _scores(self, output: Floats, predicted: Integers) -> list[float]:
+        problem = self._problem
+        if problem.metric == Metric.ACCURACY:
+            hits = np.bincount(self._part_of, predicted == self._truth).tolist()
             return [count / size for count, size in zip(hits, self._sizes, strict=True)]
-        members = (self._parts == part for part in range(len(self._names)))
-        return [macro_f1(confusion(self._truth[m], predicted[m], self._count)) for m in members]
+        return [score(problem, output, rows, problem.metric) for rows in self._parts.values()]

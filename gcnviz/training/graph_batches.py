@@ -1,52 +1,81 @@
 """What a network on a set of graphs reads, for any few of the graphs."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 import torch
 from scipy.sparse import csr_array, hstack
 
-from gcnviz.graphs.columns import given_features
-from gcnviz.graphs.graph import Floats, GraphSet, Integers
+from gcnviz.graphs.features import given_features
+from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
 from gcnviz.nn.batch import Batch
-from gcnviz.settings import Model, Pooling, Settings
+from gcnviz.nn.pooling import InputWidths
+from gcnviz.nn.sparse import as_matrix
+from gcnviz.settings import Inputs, Model, Pooling, Settings
 from gcnviz.spectral.clusters import eigenvector_coordinates, spectral_clusters
 from gcnviz.spectral.propagation import RULES
+from gcnviz.training.inputs import reads_eigenvectors
 
 
 class GraphBatches:
     def __init__(self, graphs: GraphSet, settings: Settings) -> None:
         self._graphs, self._rule = graphs, RULES[settings.model]
-        self.features = node_inputs(graphs, settings)
+        self._features = node_inputs(graphs, settings)
+        self._assigner_features = None
+        if settings.pooling is Pooling.DIFFPOOL:
+            self._assigner_features = node_inputs(graphs, _of_the_assigner(settings))
         self._clusters = _fixed_clusters(graphs, settings)
 
     def of(self, members: Integers, device: torch.device | str = "cpu") -> Batch:
         nodes = np.concatenate([self._graphs.nodes_of(member) for member in members])
         adjacency = self._graphs.union.adjacency[nodes][:, nodes]
-        return Batch.of(
-            self.features[nodes],
+        batch = Batch.of(
+            self._features[nodes],
             adjacency,
             self._rule.matrix(adjacency),
             np.diff(self._graphs.offsets)[members],
             self._clusters[nodes],
             device,
         )
+        if self._assigner_features is None:
+            return batch
+        return replace(batch, assigner_features=as_matrix(self._assigner_features[nodes], device))
 
 
 def node_inputs(graphs: GraphSet, settings: Settings) -> csr_array:
-    """Return what every pooling reads: the features, and then the eigenvectors.
+    """Return X: the features, and then any eigenvectors that `inputs` asks for."""
+    features = _features(graphs.union, settings)
+    if reads_eigenvectors(settings):
+        features = hstack([features, csr_array(_eigenvectors(graphs, settings.eigenvectors))])
+    return csr_array(features, dtype=np.float32)
 
-    Without features a node has a constant and its log degree. The MLP is to ignore the edges, so
-    it gets neither degrees nor eigenvectors.
+
+def input_widths(graphs: GraphSet, settings: Settings) -> InputWidths:
+    """The widths of `node_inputs`, without solving for the eigenvectors."""
+    given: int = _features(graphs.union, settings).shape[1]
+
+    def width(of: Settings) -> int:
+        return given + of.eigenvectors if reads_eigenvectors(of) else given
+
+    return InputWidths(width(settings), width(_of_the_assigner(settings)))
+
+
+def _of_the_assigner(settings: Settings) -> Settings:
+    """DiffPool's GNN B always has the eigenvectors, as spectral clusters do.
+
+    Given to GNN A as well, they let any non-linear head do what the clusters are there for.
     """
-    union, sees_edges = graphs.union, settings.model is not Model.MLP
-    parts = [given_features(union, settings)]
-    if not parts[0].shape[1]:
-        plain = np.c_[np.ones(union.node_count), np.log1p(union.degrees)]
-        parts = [csr_array(plain[:, : 1 + sees_edges])]
-    if sees_edges and settings.eigenvectors:
-        parts.append(csr_array(_eigenvectors(graphs, settings.eigenvectors)))
-    return csr_array(hstack(parts), dtype=np.float32)
+    return replace(settings, inputs=Inputs.EIGENVECTORS)
+
+
+def _features(union: Graph, settings: Settings) -> csr_array:
+    """Without features a node has a constant, and unless edges are ignored, its log degree."""
+    features = given_features(union, settings)
+    if features.shape[1]:
+        return features
+    ones = np.ones((union.node_count, 1))
+    return csr_array(ones if settings.model is Model.MLP else np.c_[ones, np.log1p(union.degrees)])
 
 
 def _fixed_clusters(graphs: GraphSet, settings: Settings) -> Integers:

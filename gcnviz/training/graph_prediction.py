@@ -1,6 +1,7 @@
 """A class or a number for each graph of a set, learned in mini-batches."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -11,8 +12,14 @@ from gcnviz.graphs.columns import numbers_of
 from gcnviz.graphs.graph import GraphSet, Integers
 from gcnviz.nn.pooling import GraphNetwork, Level
 from gcnviz.settings import Pooling, Settings
-from gcnviz.training.classification import Scorer, classes_to_learn, classification_problem
-from gcnviz.training.graph_batches import GraphBatches
+from gcnviz.training.classification import (
+    Scorer,
+    class_weights,
+    classes_to_learn,
+    classification_problem,
+    metric_for,
+)
+from gcnviz.training.graph_batches import GraphBatches, input_widths
 from gcnviz.training.objective import to_array
 from gcnviz.training.regression import Regression
 from gcnviz.training.run import Metrics, Snapshot
@@ -24,21 +31,28 @@ BATCH_SIZE, _NODES_AT_ONCE = 32, 10_000
 class GraphPrediction:
     def __init__(self, graphs: GraphSet, settings: Settings, generator: Generator) -> None:
         self._settings, self.rng = settings, np.random.default_rng(settings.seed)
-        self._regression = None
+        self._regression, self._weights, device = None, None, generator.device
         if settings.task.is_regression:
             numbers = numbers_of(graphs.table, settings.target or graphs.numeric_target)
-            self._regression = Regression(numbers, split_numbers(numbers, settings), "graph")
+            split = split_numbers(numbers, settings)
+            self._regression = Regression(numbers, split, "graph", settings.metric)
             self.problem, truth = self._regression.problem, self._regression.standardized
             outputs = truth.shape[1]
         else:
             column = settings.target or graphs.target
             classes = classes_to_learn(graphs.table, column, "choose another task or graph set")
             split = split_by_class(classes, settings)
-            self.problem = classification_problem(classes, split, "graph")
+            metric = metric_for(classes, split, settings, graphs.union.follows_papers)
+            self.problem = classification_problem(classes, split, "graph", metric)
+            self._weights = class_weights(self.problem, device)
             truth, outputs = torch.tensor(classes.codes), len(classes.names)
+        if not graphs.union.follows_papers:
+            self.problem = replace(self.problem, notes=(split.summary(), *self.problem.notes))
 
-        self._measure = self._regression.measure if self._regression else Scorer(self.problem)
-        batches, device = GraphBatches(graphs, settings), generator.device
+        self._measure = (
+            self._regression.measure if self._regression else Scorer(self.problem, self._weights)
+        )
+        batches = GraphBatches(graphs, settings)
         # Batches are built once, and only their order changes from epoch to epoch.
         train = self.rng.permutation(self.problem.split.train)
         self._training = [
@@ -46,14 +60,17 @@ class GraphPrediction:
             for members in np.array_split(train, -(-len(train) // BATCH_SIZE))
         ]
         self._everything = [batches.of(members, device) for members in _in_order(graphs)]
-        self.model = GraphNetwork(batches.features.shape[1], outputs, settings, generator)
+        self.model = GraphNetwork(input_widths(graphs, settings), outputs, settings, generator)
         self.first_layer = self.model.stack.convolutions[0]
 
     def losses(self) -> Iterator[Tensor]:
         for index in self.rng.permutation(len(self._training)):
             batch, truth = self._training[index]
             scores, _, levels = self.model(batch)
-            loss = mse_loss(scores, truth) if self._regression else cross_entropy(scores, truth)
+            if self._regression:
+                loss = mse_loss(scores, truth)
+            else:
+                loss = cross_entropy(scores, truth, self._weights)
             if self._settings.pooling is Pooling.DIFFPOOL:
                 loss = loss + sum(assignment_loss(level, self._settings) for level in levels)
             yield loss

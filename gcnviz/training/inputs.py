@@ -1,30 +1,75 @@
 """What a network on one graph reads, and how its layers are recorded."""
 
 from dataclasses import replace
+from functools import lru_cache
 
+import numpy as np
+from scipy.sparse import csr_array, eye_array, hstack
 from torch import Tensor, device
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import model_input
+from gcnviz.graphs.features import given_features
 from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.graphs.leaks import copies_of_target, hides_weights
 from gcnviz.nn.sparse import Matrix, as_matrix
-from gcnviz.settings import Model, Settings, Task
+from gcnviz.settings import Inputs, Model, Settings, Task
+from gcnviz.spectral.clusters import eigenvector_coordinates
 from gcnviz.spectral.propagation import RULES
 from gcnviz.training.link_split import split_links
 from gcnviz.training.objective import to_array
+
+_eigenvectors = lru_cache(maxsize=2)(eigenvector_coordinates)
 
 
 def message_graph(graph: Graph, settings: Settings) -> Graph:
     """The graph that the convolutions follow, which never has what is to be predicted of edges."""
     if settings.task is Task.LINK_PREDICTION:
         return split_links(graph, settings.seed).visible
-    target = (settings.target or graph.edge_target).casefold()
-    if settings.task is Task.EDGE_CLASSIFICATION and target in (
-        "weight",
-        graph.weight_column.casefold(),
-    ):
+    if hides_weights(graph, settings):
         return replace(graph, edges=graph.edges.assign(weight=1.0))
     return graph
+
+
+def reads_eigenvectors(settings: Settings) -> bool:
+    """The MLP is to ignore the edges, so it never does."""
+    is_asked = settings.inputs is Inputs.EIGENVECTORS and settings.eigenvectors > 0
+    return is_asked and settings.model is not Model.MLP
+
+
+def model_input(graph: Graph, settings: Settings) -> csr_array:
+    """Return X for a `message_graph`: the features and any eigenvectors, or else the identity."""
+    features = _features_and_eigenvectors(graph, settings)
+    if features.shape[1]:
+        return features
+    return eye_array(graph.node_count, dtype=np.float32, format="csr")
+
+
+def shown_inputs(graph: Graph, settings: Settings, *, is_recorded: bool) -> csr_array:
+    """What a run's nodes start from, with no columns for the identity.
+
+    Someone else's model has read the feature matrix as it is, and not as we would scale it.
+    """
+    if is_recorded and graph.features is not None:
+        return graph.features
+    return _features_and_eigenvectors(graph, settings)
+
+
+def _features_and_eigenvectors(graph: Graph, settings: Settings) -> csr_array:
+    features = given_features(graph, settings)
+    if not reads_eigenvectors(settings):
+        return features
+    eigenvectors = csr_array(_eigenvectors(graph, settings.eigenvectors))
+    return csr_array(hstack([features, eigenvectors]), dtype=np.float32)
+
+
+def notes_on_copies(graph: Graph, settings: Settings) -> list[str]:
+    outcome = "so it is not used as a feature"
+    if settings.allow_leaks:
+        outcome = "and leaks are allowed, so the score is too good"
+    return [
+        f"Column {copy!r} only restates the target, {outcome}."
+        for copy in copies_of_target(graph, settings)
+    ]
 
 
 def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix, Matrix]:

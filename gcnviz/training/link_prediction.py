@@ -8,15 +8,15 @@ from scipy.sparse import csr_array
 from torch import Generator, Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from gcnviz.graphs.columns import Classes, model_input
+from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.nn.heads import EdgeNetwork
-from gcnviz.settings import Settings
+from gcnviz.settings import Metric, Settings
 from gcnviz.spectral.propagation import renormalized
-from gcnviz.training.inputs import named_layers, network_inputs
+from gcnviz.training.inputs import model_input, named_layers, network_inputs
 from gcnviz.training.link_split import oriented_at_random, split_links
+from gcnviz.training.metrics import auc, average_precision, score
 from gcnviz.training.objective import to_array
-from gcnviz.training.ranking import auc, average_precision
 from gcnviz.training.run import Metrics, Problem, Snapshot
 
 _PAIRS_AT_ONCE = 2000
@@ -42,14 +42,17 @@ class LinkPrediction:
         self._pairs = torch.tensor(links.pairs, device=generator.device)
 
         test = links.split.test
-        rules = untrained_scores(links.visible, model_input(graph, settings), links.pairs[test])
-        truth = links.is_edge[test]
+        features = model_input(links.visible, settings)
+        rules = untrained_scores(links.visible, features, links.pairs[test])
+        truth = links.is_edge[test] == 1
+        metric = Metric.AUC if settings.metric is Metric.AUTOMATIC else settings.metric
+        measure = auc if metric is Metric.AUC else average_precision
         self.problem = Problem(
-            "auc",
+            metric,
             links.split,
             Classes(links.is_edge, ("no edge", "edge")),
             pairs=links.pairs,
-            baselines={name: auc(truth, scores) for name, scores in rules.items()},
+            baselines={name: measure(truth, scores) for name, scores in rules.items()},
             baseline_precisions={name: average_precision(truth, s) for name, s in rules.items()},
         )
         self.model = EdgeNetwork(self._inputs[0].shape[1], 1, settings, generator)
@@ -69,11 +72,11 @@ class LinkPrediction:
 
     def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         scores, layers = self.model(*self._inputs, self._pairs)
-        output, loss, score = to_array(scores), {}, {}
+        output, loss, by_part = to_array(scores), {}, {}
         for part, rows in self.problem.split.parts().items():
             logits, truth = output[rows, 0], self._links.is_edge[rows]
             loss[part] = binary_cross_entropy_with_logits(
                 torch.tensor(logits), torch.tensor(truth).float()
             ).item()
-            score[part] = auc(truth, logits)
-        return Metrics(loss, score), Snapshot(epoch, output, named_layers(layers))
+            by_part[part] = score(self.problem, output, rows, self.problem.metric)
+        return Metrics(loss, by_part), Snapshot(epoch, output, named_layers(layers))

@@ -1,4 +1,6 @@
-"""Node regression on one or several numeric columns, scored by their mean R²."""
+"""Node regression on one or several numeric columns."""
+
+from dataclasses import replace
 
 import torch
 from torch import Generator, Tensor
@@ -7,7 +9,7 @@ from torch.nn.functional import mse_loss
 from gcnviz.graphs.columns import numbers_of
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.settings import Settings
-from gcnviz.training.inputs import network_inputs
+from gcnviz.training.inputs import network_inputs, notes_on_copies
 from gcnviz.training.node_objective import NodeObjective
 from gcnviz.training.regression import Regression
 from gcnviz.training.run import Metrics
@@ -19,8 +21,11 @@ class NodeRegression(NodeObjective):
         inputs = network_inputs(graph, settings, generator.device)
         targets = numbers_of(graph.nodes, settings.target or graph.numeric_target)
         split = split_numbers(targets, settings, graph)
-        self._regression = Regression(targets, split, "node")
-        self.problem = self._regression.problem
+        self._regression = Regression(targets, split, "node", settings.metric)
+        notes = notes_on_copies(graph, settings)
+        if not graph.follows_papers:
+            notes.insert(0, split.summary())
+        self.problem = replace(self._regression.problem, notes=tuple(notes))
 
         self._train = torch.tensor(split.train, device=generator.device)
         self._truth = self._regression.standardized[split.train].to(generator.device)

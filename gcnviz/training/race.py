@@ -9,14 +9,14 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.nn.pooling import GraphNetwork
 from gcnviz.settings import SETTINGS, Model, Pooling, Settings, Value
-from gcnviz.training.graph_batches import node_inputs
+from gcnviz.training.graph_batches import input_widths
 
-EDGE_BLIND, SUM_AND_DENSE = "no edges", "sum + dense"
+EDGE_BLIND = "no edges"
 CONTESTANTS: dict[str, dict[str, Value]] = {
-    **{str(pooling): {"pooling": pooling} for pooling in Pooling},
-    SUM_AND_DENSE: {"pooling": Pooling.SUM, "dense": True},
-    EDGE_BLIND: {"pooling": Pooling.SUM, "model": Model.MLP},
+    **{str(pooling): {"pooling": pooling, "dense": pooling.is_global} for pooling in Pooling},
+    EDGE_BLIND: {"pooling": Pooling.SUM, "dense": True, "model": Model.MLP},
 }
+"""A hierarchy has a ReLU layer after it sums, so a global pooling is given one too."""
 
 
 @lru_cache(maxsize=32)
@@ -25,9 +25,9 @@ def contestant(graphs: GraphSet, settings: Settings, name: str) -> Settings:
     outputs = (
         1 if settings.task.is_regression else len(classes_of(graphs.table, graphs.target).names)
     )
-    common = settings.updated({"model": Model.GCN, "dense": False, "embedding": 0})
+    common = settings.updated({"model": Model.GCN, "embedding": 0})
     own, diffpool = (common.updated(CONTESTANTS[each]) for each in (name, Pooling.DIFFPOOL))
-    inputs = {each: node_inputs(graphs, each).shape[1] for each in (own, diffpool)}
+    inputs = {each: input_widths(graphs, each) for each in (own, diffpool)}
 
     def weights(of: Settings, width: int) -> int:
         network = GraphNetwork(inputs[of], outputs, of.updated({"hidden": width}), Generator())
@@ -40,6 +40,4 @@ def contestant(graphs: GraphSet, settings: Settings, name: str) -> Settings:
 
 
 def contestant_name(settings: Settings) -> str:
-    if settings.model is Model.MLP:
-        return EDGE_BLIND
-    return SUM_AND_DENSE if settings.dense else str(settings.pooling)
+    return EDGE_BLIND if settings.model is Model.MLP else str(settings.pooling)

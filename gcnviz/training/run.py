@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gcnviz.graphs.columns import NO_CLASSES, Classes
 from gcnviz.graphs.graph import Floats, Integers
-from gcnviz.settings import Settings
+from gcnviz.settings import Metric, Settings
 from gcnviz.training.splits import Split
 
 SNAPSHOT_BUDGET = 96 * 2**20
@@ -29,6 +29,7 @@ class Problem:
         pairs: the two nodes of each row, for the tasks on edges.
         baselines: the test scores of rules that need no training.
         baseline_precisions: for links, the average precision of those rules.
+        planned_tests: how many rows the test would have if none had been taught or lost its label.
     """
 
     metric: str
@@ -38,7 +39,12 @@ class Problem:
     pairs: Integers | None = None
     baselines: Mapping[str, float] = field(default_factory=dict)
     baseline_precisions: Mapping[str, float] = field(default_factory=dict)
+    planned_tests: int = 0
     notes: tuple[str, ...] = ()
+
+    def merit(self, score: float) -> float:
+        """A score as a number that is higher for a better model."""
+        return -score if self.metric == Metric.MAE else score
 
 
 @dataclass(frozen=True)
@@ -59,18 +65,24 @@ class Metrics:
 class Snapshot:
     """What the model computed after `epoch` epochs, with dropout off.
 
-    A recorded model may have given no `output`, which then has no columns.
+    A recorded model may have given no `output`, which then has no columns. If it gave
+    probabilities, or one column for two classes, that is `raw_output`, and `output` is the logits.
     """
 
     epoch: int
     output: Floats
     layers: Mapping[str, Floats]
     weights: Mapping[str, Floats] = field(default_factory=dict)
+    raw_output: Floats | None = None
+
+    @property
+    def as_given(self) -> Floats:
+        return self.output if self.raw_output is None else self.raw_output
 
     @property
     def size(self) -> int:
-        arrays = [self.output, *self.layers.values(), *self.weights.values()]
-        return sum(array.nbytes for array in arrays)
+        arrays = [self.output, self.raw_output, *self.layers.values(), *self.weights.values()]
+        return sum(array.nbytes for array in arrays if array is not None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +106,11 @@ class Run:
 
     One thread may record while others read: the list of snapshots is replaced, never changed.
     A run that `is_recorded` comes from someone else's model, so its settings do not describe it.
+
+    Attributes:
+        chosen_epoch, tested: the epoch whose test score is reported, and on how many rows.
+        has_new_labels: whether the labels have changed since the last epoch.
+        trained_earlier: the rows that trained before they last changed.
     """
 
     def __init__(
@@ -107,10 +124,11 @@ class Run:
         self.settings, self.problem, self.is_recorded = settings, problem, is_recorded
         self.metrics: list[Metrics] = []
         self.snapshots: list[Snapshot] = []
-        self.chosen_epoch = 0
+        self.chosen_epoch, self.tested = 0, len(problem.split.test)
         self.seconds = 0.0
         self._budget, self.stride = budget, 1
         self.has_new_labels = False
+        self.trained_earlier = problem.split.train[:0]
         self._curves: dict[Callable[[Metrics], float], Floats] = {}
 
     @property
@@ -127,16 +145,24 @@ class Run:
         return self.metrics[self.chosen_epoch].score.get("test")
 
     @property
-    def validation_score(self) -> float:
+    def merit(self) -> float:
         """What to choose among runs by: the best validation score, or else the last in training."""
         scores = self.metrics[self.chosen_epoch].score
-        return scores["validation" if "validation" in scores else "train"]
+        return self.problem.merit(scores["validation" if "validation" in scores else "train"])
+
+    @property
+    def trained_on(self) -> Integers:
+        """Every row whose label any epoch has learned from."""
+        if self.has_new_labels:
+            return self.trained_earlier
+        return np.union1d(self.trained_earlier, self.problem.split.train)
 
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)
         chosen_before, stride_before = self.chosen_epoch, self.stride
         if self.has_new_labels or self._is_best(metrics):
             self.chosen_epoch, self.has_new_labels = snapshot.epoch, False
+            self.tested = len(self.problem.split.test)
 
         # Evenly spaced epochs are kept, with the chosen and the last, and the spacing doubles.
         room = min(max(self._budget // max(snapshot.size, 1), 3), _MOST_SNAPSHOTS)
@@ -151,6 +177,13 @@ class Run:
             if kept.epoch % self.stride == 0 or kept.epoch == self.chosen_epoch
         ]
         self.snapshots = [*self.snapshots[:settled], *stay, snapshot]
+
+    def rewrite(self, metrics: list[Metrics], snapshots: list[Snapshot]) -> None:
+        """Put another reading of the same epochs in place, and choose again among those kept."""
+        self.metrics, self.snapshots, self.chosen_epoch, self._curves = metrics, snapshots, 0, {}
+        for snapshot in snapshots:
+            if self._is_best(metrics[snapshot.epoch]):
+                self.chosen_epoch = snapshot.epoch
 
     def curve(self, read: Callable[[Metrics], float]) -> Floats:
         """What `read` gives for every epoch. Given that function again, it reads only new ones."""
@@ -170,7 +203,8 @@ class Run:
         before, now = (
             np.r_[each.classes.codes, each.split.train] for each in (self.problem, problem)
         )
-        self.has_new_labels |= not np.array_equal(before, now)
+        if not np.array_equal(before, now):
+            self.trained_earlier, self.has_new_labels = self.trained_on, True
         self.settings, self.problem = settings, problem
 
     def snapshot_near(self, epoch: int | None) -> Snapshot:
@@ -194,7 +228,8 @@ class Run:
         if "validation" not in metrics.score:
             return False
         new, best = (
-            (each.score["validation"], -each.loss["validation"]) for each in (metrics, chosen)
+            (self.problem.merit(each.score["validation"]), -each.loss["validation"])
+            for each in (metrics, chosen)
         )
         return new > best
 

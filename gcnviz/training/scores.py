@@ -1,5 +1,6 @@
 """Test scores of finished runs, and their summary over seeds."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from statistics import fmean, pstdev
@@ -10,8 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import Settings, Task
-from gcnviz.training.ranking import average_precision
+from gcnviz.settings import METRICS, Metric, Settings, Task
+from gcnviz.training.metrics import score
 from gcnviz.training.run import Run
 from gcnviz.training.tasks import trainer_for
 from gcnviz.training.trainer import Trainer
@@ -19,9 +20,12 @@ from gcnviz.training.trainer import Trainer
 
 @dataclass(frozen=True)
 class Score:
+    """One run's `test` score in its `metric`, and its `scores` in every metric that applies."""
+
     metric: str
     test: float
-    validation: float
+    scores: Mapping[str, float]
+    merit: float
     baselines: Mapping[str, float]
     average_precision: Mapping[str, float]
     ms_per_epoch: float
@@ -37,28 +41,35 @@ class Summary:
     mean: float | None
     std: float | None
     runs: list[float]
+    scores: dict[str, float]
     baselines: dict[str, float]
     ms_per_epoch: float | None
     average_precision: dict[str, float]
     failures: list[str]
-    validation: float = 0.0
+    merit: float = 0.0
     parameters: dict[str, str] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
         """What `train --json` prints. Some keys appear only where they have something."""
         optional = ("average_precision", "failures", "parameters")
-        entries = ((key, value) for key, value in asdict(self).items() if key != "validation")
-        return {key: value for key, value in entries if value or key not in optional}
+        entries = asdict(self)
+        del entries["merit"]
+        entries["settings"]["metric"] = self.metric or self.settings.metric
+        return {key: value for key, value in entries.items() if value or key not in optional}
+
+
+def chosen_score(run: Run, metric: str) -> float:
+    """The test score of the chosen epoch in any metric."""
+    output = run.snapshot_near(run.chosen_epoch).output
+    return score(run.problem, output, run.problem.split.test, metric)
 
 
 def average_precisions(run: Run) -> dict[str, float]:
     """For links, that of the model at the chosen epoch and those of the baselines."""
     if run.settings.task is not Task.LINK_PREDICTION:
         return {}
-    problem, test = run.problem, run.problem.split.test
-    scores = run.snapshot_near(run.chosen_epoch).output[test, 0]
-    own = average_precision(problem.classes.codes[test], scores)
-    return {"model": own, **problem.baseline_precisions}
+    own = chosen_score(run, Metric.AVERAGE_PRECISION)
+    return {"model": own, **run.problem.baseline_precisions}
 
 
 def train_to_the_end(
@@ -83,10 +94,12 @@ def score_of(run: Run) -> Score:
     assert run.test_score is not None
     problem = run.problem
     milliseconds = 1000 * run.seconds / run.epoch
+    scores = {str(metric): chosen_score(run, metric) for metric in METRICS[run.settings.task]}
     return Score(
         problem.metric,
         run.test_score,
-        run.validation_score,
+        {metric: value for metric, value in scores.items() if not math.isnan(value)},
+        run.merit,
         problem.baselines,
         average_precisions(run),
         milliseconds,
@@ -99,21 +112,24 @@ def summarize(settings: Settings, outcomes: Sequence[Score | str]) -> Summary:
     scores = [each for each in outcomes if isinstance(each, Score)]
     failures = [each for each in outcomes if isinstance(each, str)]
     if not scores:
-        return Summary(settings, None, None, None, [], {}, None, {}, failures)
-    runs = [score.test for score in scores]
+        return Summary(settings, None, None, None, [], {}, {}, None, {}, failures)
+    runs = [each.test for each in scores]
     return Summary(
         settings,
         scores[0].metric,
         fmean(runs),
         pstdev(runs),
         runs,
-        _means([score.baselines for score in scores]),
-        fmean(score.ms_per_epoch for score in scores),
-        _means([score.average_precision for score in scores]),
+        _means([each.scores for each in scores]),
+        _means([each.baselines for each in scores]),
+        fmean(each.ms_per_epoch for each in scores),
+        _means([each.average_precision for each in scores]),
         failures,
-        fmean(score.validation for score in scores),
+        fmean(each.merit for each in scores),
     )
 
 
 def _means(tables: Sequence[Mapping[str, float]]) -> dict[str, float]:
-    return {name: fmean(table[name] for table in tables) for name in tables[0]}
+    """The mean of each entry that all tables have."""
+    shared = [name for name in tables[0] if all(name in table for table in tables)]
+    return {name: fmean(table[name] for table in tables) for name in shared}

@@ -1,11 +1,12 @@
 """Seeded divisions of nodes or graphs into training, validation and test."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import UserError
+from gcnviz.errors import UserError, counted
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.settings import Settings
@@ -38,6 +39,21 @@ class Split:
             codes[rows] = code
         return pd.Categorical.from_codes(codes, list(parts))
 
+    def not_scoring(self, rows: Integers) -> Self:
+        """Take these rows out of validation and test."""
+        return replace(
+            self, validation=np.setdiff1d(self.validation, rows), test=np.setdiff1d(self.test, rows)
+        )
+
+    def training_on(self, rows: Integers) -> Self:
+        return replace(self.not_scoring(rows), train=np.union1d(self.train, rows))
+
+    def summary(self) -> str:
+        train, validation, test = len(self.train), len(self.validation), len(self.test)
+        choosing = f", {validation:,} choose the epoch" if validation else ""
+        total = counted(train + validation + test, "label")
+        return f"Of {total}, {train:,} train{choosing} and {test:,} test."
+
     @property
     def scored(self) -> Integers:
         """The rows to look for mistakes in: the test rows, or without any, all labelled ones."""
@@ -45,10 +61,10 @@ class Split:
 
 
 def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
-    """Return the graph's own split, or else draw a few training labels from each class.
+    """Return the graph's own split, or else draw one within each class.
 
-    `labels_per_class` redraws the training nodes even where the graph has a split, but never from
-    its validation or test nodes. Painted nodes always train.
+    A user's data is split 60/20/20, and the rest gets a few training labels as in the papers.
+    `labels_per_class` draws that many in any case, but never from a graph's own validation or test.
     """
     if settings.folds:
         return split_by_class(classes, settings)
@@ -59,21 +75,24 @@ def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
     )
     labelled = order[classes.codes[order] != UNLABELLED]
     if graph.splits:
-        train, validation, test, _ = vars(own_split(graph, labelled, seed)).values()
-        if labels_per_class:
-            free = labelled[~np.isin(labelled, np.r_[validation, test])]
-            train = _draw(free, classes, np.full(len(classes.names), labels_per_class))
-    else:
-        asked = labels_per_class or np.minimum(_PAPER_LABELS_PER_CLASS, classes.sizes // 5)
-        train = _draw(labelled, classes, np.maximum(np.minimum(asked, classes.sizes - 1), 1))
-        rest = labelled[~np.isin(labelled, train)]
-        held = min(len(rest) // 3, _MOST_VALIDATION_NODES) * (len(rest) >= _FEWEST_TO_VALIDATE)
-        validation, test = rest[:held], rest[held:]
-    names = graph.painted_in(settings.target or graph.target)
-    painted = np.intersect1d(graph.nodes.index.get_indexer(names), labelled)
-    return Split(
-        np.union1d(train, painted), np.setdiff1d(validation, painted), np.setdiff1d(test, painted)
-    )
+        split = own_split(graph, labelled, seed)
+        if not labels_per_class:
+            return split
+        free = labelled[~np.isin(labelled, np.r_[split.validation, split.test])]
+        counts = np.full(len(classes.names), labels_per_class)
+        return replace(split, train=_draw(free, classes, counts))
+    if labels_per_class or graph.follows_papers:
+        return _few_labels(labelled, classes, labels_per_class)
+    # Rounding to the nearest leaves any class of two or more a node to test.
+    held = (2 * classes.sizes + 2) // 5
+    return _most_labels(labelled, classes, held // 2, held)
+
+
+def painted_nodes(graph: Graph, classes: Classes, settings: Settings) -> Integers:
+    """The nodes that always train, but for cross-validation, which tests every label once."""
+    names = [] if settings.folds else graph.painted_in(settings.target or graph.target)
+    labelled = np.flatnonzero(classes.codes != UNLABELLED)
+    return np.intersect1d(graph.nodes.index.get_indexer(names), labelled)
 
 
 def split_numbers(targets: pd.DataFrame, settings: Settings, graph: Graph | None = None) -> Split:
@@ -93,12 +112,8 @@ def split_by_class(classes: Classes, settings: Settings) -> Split:
     labelled = np.flatnonzero(classes.codes != UNLABELLED)
     if settings.folds:
         return _fold(labelled, classes.codes, settings)
-    labelled = np.random.default_rng(settings.seed).permutation(labelled)
-    validation = _draw(
-        labelled, classes, classes.sizes // 5 * (len(labelled) >= _FEWEST_TO_VALIDATE)
-    )
-    held = _draw(labelled, classes, 2 * classes.sizes // 5)
-    return Split(np.setdiff1d(labelled, held), validation, np.setdiff1d(held, validation))
+    shuffled = np.random.default_rng(settings.seed).permutation(labelled)
+    return _most_labels(shuffled, classes, classes.sizes // 5, 2 * classes.sizes // 5)
 
 
 def seeds_of(settings: Settings, repeats: int) -> list[Settings]:
@@ -127,6 +142,27 @@ def _fold(rows: Integers, strata: Integers | Floats, settings: Settings) -> Spli
 def own_split(graph: Graph, rows: Integers, seed: int) -> Split:
     part = graph.nodes[graph.splits[seed % len(graph.splits)]].to_numpy()[rows]
     return Split(*(rows[part == name] for name in ("train", "validation", "test")))
+
+
+def _few_labels(shuffled: Integers, classes: Classes, labels_per_class: int) -> Split:
+    asked = labels_per_class or np.minimum(_PAPER_LABELS_PER_CLASS, classes.sizes // 5)
+    train = _draw(shuffled, classes, np.maximum(np.minimum(asked, classes.sizes - 1), 1))
+    rest = shuffled[~np.isin(shuffled, train)]
+    validating = 0
+    if len(rest) >= _FEWEST_TO_VALIDATE:
+        validating = min(len(rest) // 3, _MOST_VALIDATION_NODES)
+    return Split(train, rest[:validating], rest[validating:])
+
+
+def _most_labels(
+    shuffled: Integers, classes: Classes, validating: Integers, held: Integers
+) -> Split:
+    """Hold out so many of each class, of which so many validate if there are enough rows."""
+    validation = shuffled[:0]
+    if len(shuffled) >= _FEWEST_TO_VALIDATE:
+        validation = _draw(shuffled, classes, validating)
+    held_out = _draw(shuffled, classes, held)
+    return Split(np.setdiff1d(shuffled, held_out), validation, np.setdiff1d(held_out, validation))
 
 
 def _draw(shuffled: Integers, classes: Classes, counts: Integers) -> Integers:

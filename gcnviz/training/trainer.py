@@ -13,6 +13,7 @@ from gcnviz.nn.layers import Dropout
 from gcnviz.nn.networks import ConvolutionStack
 from gcnviz.settings import Settings
 from gcnviz.training.adam import Adam
+from gcnviz.training.node_classification import NodeClassification
 from gcnviz.training.node_objective import NodeObjective
 from gcnviz.training.objective import Objective, Sampling, load_weights, to_array
 from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Metrics, Run, Snapshot
@@ -56,11 +57,12 @@ class Trainer:
         self._start = self.run.epoch
 
     def can_take_over(self, earlier: "Trainer") -> bool:
-        """Whether the earlier one has these classes, and curves for the same parts of a split."""
+        """Whether the earlier one has these weights and classes, and the same parts of a split."""
         new, old = self.run.problem, earlier.run.problem
-        return (new.classes.names, [*new.split.parts()]) == (
-            old.classes.names,
-            [*old.split.parts()],
+        return (
+            self._fits(earlier.run)
+            and new.classes.names == old.classes.names
+            and new.split.parts().keys() == old.split.parts().keys()
         )
 
     def take_over(self, earlier: "Trainer") -> None:
@@ -76,16 +78,16 @@ class Trainer:
 
     def resume(self, run: Run, checkpoint: Checkpoint) -> None:
         """Go on from the last epoch of `run`, and add to its history."""
-        weights = run.snapshots[-1].weights
-        shapes = {name: tuple(each.shape) for name, each in self._adam.weights.items()}
-        if shapes != {name: each.shape for name, each in weights.items()}:
+        if not self._fits(run):
             raise UserError(
                 "The saved weights do not fit the saved settings; change a setting to start afresh."
             )
-        load_weights(self.objective.model, weights)
+        load_weights(self.objective.model, run.snapshots[-1].weights)
         self._next_losses = []
         self._adam.restore(checkpoint.moments)
         self._restore_randomness(checkpoint)
+        if isinstance(self.objective, NodeClassification):
+            self.objective.continue_after(run)
         run.amend(self.settings, self.objective.problem)
         self.run, self._start = run, checkpoint.start
 
@@ -102,6 +104,10 @@ class Trainer:
             self.step()
             on_epoch()
         return self.run
+
+    def _fits(self, run: Run) -> bool:
+        shapes = {name: tuple(each.shape) for name, each in self._adam.weights.items()}
+        return shapes == {name: each.shape for name, each in run.snapshots[-1].weights.items()}
 
     def _probe_gradients(self) -> None:
         """Give epoch 0 gradients too, leaving the random numbers as if none had been drawn."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from gcnviz.errors import UserError
-from gcnviz.ui import links, visitors
+from gcnviz.ui import links
 from gcnviz.ui.components.mount import mount
 from gcnviz.ui.components.routes import STATIC
 from gcnviz.ui.launch import Launch
@@ -15,6 +15,7 @@ from gcnviz.ui.messages import show_problem
 from gcnviz.ui.navigation import PAGES, page_for
 from gcnviz.ui.picker import graph_picker
 from gcnviz.ui.saving import save_panel
+from gcnviz.ui.server import visitors
 from gcnviz.ui.state import board, kept
 from gcnviz.ui.workspace import Workspace
 
@@ -59,16 +60,17 @@ def main(launch: Launch) -> None:
     elif workspace.runs.news:
         st.toast(workspace.runs.news, icon=":material/restart_alt:")
     workspace.problem = workspace.runs.news = ""
-    link = course.link() | links.link_to(workspace) | board().shown
+    link = course.link() | links.link_to(workspace, board())
     if st.query_params.to_dict() != link:
         st.query_params.from_dict(link)
 
 
 def _arrive(launch: Launch) -> Course:
-    workspace = Workspace(launch.document, launch.data_dir, visitors.admit())
-    workspace.settings = launch.settings
+    workspace = Workspace(launch.document, launch.data_dir, visitors.admit(), launch.settings)
     course = Course(launch.lessons, workspace, board())
-    course.follow(st.query_params.to_dict())
+    query = st.query_params.to_dict()
+    query.pop("token", None)  # The browser has traded it for a cookie.
+    course.follow(query)
     return course
 
 

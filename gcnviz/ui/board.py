@@ -21,6 +21,8 @@ class Board:
         starts_playing: whether a live view starts by itself, for as long.
         has_card, is_asking: whether a lesson is above the page, and has yet to give its answer.
         shown: the controls of this drawing of the page that are not at their defaults.
+        naming_data, columns_shown: the controls whose values are names from the data, and the
+            columns that they show.
         fact_sources: each gives numbers that a picture shows at the moment when it is called.
         refusals: why some wishes could not be met.
     """
@@ -33,6 +35,8 @@ class Board:
     is_asking: bool = False
     is_projecting: bool = False
     shown: dict[str, str] = field(default_factory=dict)
+    naming_data: set[str] = field(default_factory=set)
+    columns_shown: set[str] = field(default_factory=set)
     fact_sources: list[Callable[[], Facts]] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
 
@@ -60,6 +64,7 @@ class Board:
     def begin(self, *, has_card: bool, is_asking: bool) -> None:
         self.has_card, self.is_asking = has_card, has_card and is_asking
         self.shown, self.fact_sources = {}, []
+        self.naming_data, self.columns_shown = set(), set()
 
     def finish(self) -> list[str]:
         """Forget the wishes, and return the reasons for those that were not met."""

@@ -68,6 +68,12 @@ def choice(label: str, options: Collection[Any], key: str, index: int = 0, **wid
     return _linked(label, key, listed[index], partial(_one_of, label, listed), show)
 
 
+def choice_from_data(label: str, options: Collection[str], key: str, index: int = 0) -> str:
+    """A choice among the data's own names, which the address leaves out for a user's file."""
+    board().naming_data.add(label)
+    return str(choice(label, options, key, index))
+
+
 def choices(label: str, options: Collection[str], default: list[str], key: str, help: str) -> Any:
     def parse(text: str) -> list[str]:
         return [*dict.fromkeys(_one_of(label, options, part) for part in text.split(",") if part)]

@@ -25,6 +25,7 @@ class Document:
         source: where it came from, or None once it has been edited.
         saved: the project whose run it opens with, until it is edited.
         is_rearranged: whether a node has been moved.
+        is_private: whether it holds anything from a user's file, which stays out of the address.
     """
 
     title: str
@@ -34,6 +35,7 @@ class Document:
     source: Source | None = None
     saved: Project | None = None
     is_rearranged: bool = False
+    is_private: bool = False
 
     @classmethod
     def of(cls, source: Source, data_dir: Path | None) -> Self:
@@ -43,7 +45,9 @@ class Document:
             return cls(title, title, data, source.defaults(data), source)
         project = open_source(source, data_dir)
         saved = project if project.run else None
-        return cls(title, title, _ready(project.data), project.settings, source, saved)
+        return cls(
+            title, title, _ready(project.data), project.settings, source, saved, is_private=True
+        )
 
     @property
     def recording(self) -> Run | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of, numbers_of
@@ -18,29 +19,60 @@ from gcnviz.ui.workspace import Workspace
 _SWITCH = Option("", False)
 
 
-def link_to(workspace: Workspace) -> dict[str, str]:
-    """Without its graph, if that `is_too_large`."""
+def link_to(workspace: Workspace, board: Board) -> dict[str, str]:
+    """What the address holds. That is never anything from a user's file, not even a name."""
     document, data = workspace.document, workspace.data
-    drawing = _drawing(document)
-    if drawing:
-        link = {"drawing": drawing}
-        document = Document("", "", data, natural_settings(data))
-    elif document.catalogue_name:
-        link = {"graph": document.catalogue_name}
-    else:
+    if document.is_private:
+        controls = {k: value for k, value in board.shown.items() if k not in board.naming_data}
+        return _changes_since_the_start(workspace) | controls
+    is_own = document.is_rearranged or not document.catalogue_name
+    link = link_holding(data, workspace) if is_own and isinstance(data, Graph) else {}
+    if not link and document.catalogue_name:
+        link = {"graph": document.catalogue_name} | _set_up(document, workspace)
+    return link | board.shown
+
+
+def link_holding(graph: Graph, workspace: Workspace) -> dict[str, str]:
+    """A link with the graph itself in it, or nothing if it is too large."""
+    if not (drawing := packed(graph)):
         return {}
-    link |= document.choices_for(workspace.settings)
-    link.pop("device", None)
-    others = {
-        "member": workspace.member,
-        "node": workspace.selected_node is not None and workspace.selected,
-        "contrast": "yes" * workspace.has_contrast,
-    }
-    return link | {name: str(value) for name, value in others.items() if value}
+    return {"drawing": drawing} | _set_up(
+        Document("", "", graph, natural_settings(graph)), workspace
+    )
 
 
 def is_too_large(document: Document) -> bool:
-    return not (document.catalogue_name or _drawing(document))
+    data = document.data
+    return not (document.catalogue_name or (isinstance(data, Graph) and packed(data)))
+
+
+def _set_up(document: Document, workspace: Workspace) -> dict[str, str]:
+    link = document.choices_for(workspace.settings)
+    link.pop("device", None)
+    if workspace.selected and workspace.selected_node is not None:
+        link["node"] = workspace.selected
+    return link | _switches(workspace)
+
+
+def _switches(workspace: Workspace) -> dict[str, str]:
+    member = {"member": str(workspace.member)} if workspace.member else {}
+    return member | ({"contrast": "yes"} if workspace.has_contrast else {})
+
+
+def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
+    """A reload opens the server's own file again, and these give it its settings back.
+
+    A target is a column's name, and the other settings may not suit the one that it starts with.
+    """
+    start, now = workspace.start_settings, workspace.settings
+    is_same_target = now.target == start.target and (now.task is start.task or not now.target)
+    if not (workspace.is_on_start and is_same_target):
+        return {}
+    if now.task is not start.task:
+        start = replace(workspace.document.settings_for({"task": now.task}), device=now.device)
+    changed = [name for name in SETTINGS if getattr(now, name) != getattr(start, name)]
+    task = {} if now.task is workspace.start_settings.task else {"task": str(now.task)}
+    return task | {name: str(getattr(now, name)) for name in changed} | _switches(workspace)
 
 
 def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None:
@@ -48,7 +80,7 @@ def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None
 
     Each parameter that is refused is left out, and the board gets the reason.
     """
-    rest = dict(query)
+    rest = _migrated(query)
 
     @contextmanager
     def or_left_out() -> Iterator[None]:
@@ -107,6 +139,8 @@ def _check_target(data: Dataset, settings: Settings) -> None:
         (numbers_of if settings.task.is_regression else classes_of)(table, settings.target)
 
 
-def _drawing(document: Document) -> str:
-    is_own = document.is_rearranged or not document.catalogue_name
-    return packed(document.data) if is_own and isinstance(document.data, Graph) else ""
+def _migrated(query: Mapping[str, str]) -> dict[str, str]:
+    """Every racer has a dense layer, so version 1's "sum + dense" is "sum"."""
+    if "Poolings" not in query:
+        return dict(query)
+    return {**query, "Poolings": query["Poolings"].replace("sum + dense", "sum")}

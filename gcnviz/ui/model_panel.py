@@ -1,13 +1,15 @@
 """The model's settings in the sidebar, and the run that they describe."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gcnviz.figures.embeddings import RunScenes
-from gcnviz.graphs.columns import class_columns, numeric_columns
+from gcnviz.graphs.columns import class_columns, is_quantity, numeric_columns
 from gcnviz.graphs.graph import Graph
 from gcnviz.graphs.layout import positions_of
-from gcnviz.settings import HEADS, SETTINGS, Model, Task
+from gcnviz.settings import HEADS, METRICS, SETTINGS, Inputs, Metric, Model, Pooling, Task
 from gcnviz.training.player import Player
 from gcnviz.ui.controls import folded, settings_widgets
 from gcnviz.ui.state import kept
@@ -28,10 +30,18 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
     def show_more() -> None:
         if isinstance(workspace.data, Graph):
             _target(workspace, workspace.data)
-        if workspace.settings.task is Task.NODE_CLASSIFICATION:
+        task = workspace.settings.task
+        if task is Task.NODE_CLASSIFICATION:
             show("labels_per_class")
-        if workspace.settings.task.is_on_nodes:
-            _head(workspace)
+        if task.is_on_nodes:
+            _one_of(workspace, "head", HEADS[task])
+        _one_of(workspace, "metric", (Metric.AUTOMATIC, *METRICS[task]))
+        show("inputs")
+        is_diffpool = task.is_on_graphs and workspace.settings.pooling is Pooling.DIFFPOOL
+        if is_diffpool or workspace.settings.inputs is Inputs.EIGENVECTORS:
+            show("eigenvectors")
+        if workspace.settings.allow_leaks or workspace.document.defaults.allow_leaks:
+            show("allow_leaks")
         show(*_FOLDED, "epochs", "patience", "seed")
 
     with place:
@@ -44,7 +54,7 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         if task.is_on_graphs:
             show("pooling")
         elif not task.is_on_nodes:
-            _head(workspace)
+            _one_of(workspace, "head", HEADS[task])
         show("learning_rate")
         workspace.has_contrast = st.toggle(
             "Without the graph",
@@ -68,11 +78,12 @@ def _task(workspace: Workspace) -> None:
         st.rerun()
 
 
-def _head(workspace: Workspace) -> None:
-    settings, option = workspace.settings, SETTINGS["head"]
-    heads, key = HEADS[settings.task], f"head {workspace.revision}"
-    head = st.selectbox(option.label, heads, heads.index(settings.head), key=key, help=option.help)
-    workspace.settings = settings.updated({"head": head})
+def _one_of(workspace: Workspace, name: str, values: Sequence[str]) -> None:
+    """A setting of which only some values suit the task."""
+    settings, option, key = workspace.settings, SETTINGS[name], f"{name} {workspace.revision}"
+    index = values.index(getattr(settings, name))
+    chosen = st.selectbox(option.label, values, index, key=key, help=option.help)
+    workspace.settings = settings.updated({name: chosen})
 
 
 def _target(workspace: Workspace, graph: Graph) -> None:
@@ -96,9 +107,14 @@ def _target(workspace: Workspace, graph: Graph) -> None:
             dict.fromkeys(c for c in (usual, named, *class_columns(table)) if c in table)
         )
         index = columns.index(named) if named in columns else None
-        chosen = (
-            st.selectbox("Target", columns, index, key=key, help="The column to predict.") or ""
-        )
+
+        def as_listed(column: str) -> str:
+            if column == usual or not is_quantity(table[column]):
+                return column
+            return f"{column}, as {table[column].nunique()} classes"
+
+        help = "The column to predict. To predict an amount, choose the task node regression."
+        chosen = st.selectbox("Target", columns, index, as_listed, key=key, help=help) or ""
     workspace.settings = settings.updated({"target": "" if chosen == usual else chosen})
 
 

@@ -13,8 +13,6 @@ from gcnviz.ui.messages import attempt
 from gcnviz.ui.upload import upload_dialog
 from gcnviz.ui.workspace import Workspace
 
-_TOO_LARGE = " It is too large for a link, so a reload loses it; Save keeps it as a project."
-
 
 def graph_picker(workspace: Workspace) -> DeltaGenerator:
     """Return the place for what can be saved, which depends on what the page goes on to build."""
@@ -51,15 +49,23 @@ def _choose(workspace: Workspace) -> None:
     )
     size = f"{counted(graph.node_count, 'node')}, {counted(graph.edge_count, 'edge')}."
     size = f"{counted(len(data), 'graph')}." if isinstance(data, GraphSet) else size
-    st.caption(
-        f"{'' if current[1] else CATALOGUE[document.title].about} {size}"
-        + _TOO_LARGE * is_too_large(document)
-    )
+    about = "" if current[1] else CATALOGUE[document.title].about
+    st.caption(f"{about} {size} {_what_a_reload_loses(workspace)}")
     if chosen != current and is_own:
         workspace.switch_to(own[name])
     elif chosen != current:
         with st.spinner(f"Opening {name}…"):
             workspace.open(Source(name))
+
+
+def _what_a_reload_loses(workspace: Workspace) -> str:
+    if workspace.is_on_start:
+        return ""
+    if workspace.document.is_private:
+        return "Your data stays out of the address, so a reload loses it; Save keeps it."
+    if is_too_large(workspace.document):
+        return "It is too large for a link, so a reload loses it; Save keeps it as a project."
+    return ""
 
 
 def _parameters(workspace: Workspace) -> None:

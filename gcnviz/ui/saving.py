@@ -15,6 +15,7 @@ from gcnviz.sources.readers.arrays import array_bytes
 from gcnviz.sources.writers import WRITERS
 from gcnviz.training.player import Player
 from gcnviz.training.run import Snapshot
+from gcnviz.ui.sharing import link_button
 from gcnviz.ui.take_home import pages
 from gcnviz.ui.workspace import Workspace
 
@@ -61,8 +62,12 @@ def save_panel(workspace: Workspace) -> None:
     st.caption(
         "Both open offline. The replay is of the Train page, and the page is for up to "
         f"{pages.MOST_NODES:,} nodes. "
-        "Point at any figure to save it as PNG or SVG. The address bar is a link to this view."
+        "Point at any figure to save it as PNG or SVG."
     )
+    if workspace.document.is_private:
+        link_button(workspace)
+    else:
+        st.caption("The address bar is a link to this view.")
 
 
 def export_panel(workspace: Workspace, player: Player) -> None:
@@ -89,7 +94,8 @@ def export_panel(workspace: Workspace, player: Player) -> None:
             "predictions.csv",
             lambda s: exports.predictions_csv(data, problem, s),
         )
-        offer("Raw outputs (.npy)", "outputs.npy", lambda s: array_bytes(s.output))
+    if last.as_given.size:
+        offer("Raw outputs (.npy)", "outputs.npy", lambda s: array_bytes(s.as_given))
     st.caption("For TensorBoard's projector:")
     offer("Vectors (TSV)", "vectors.tsv", lambda s: exports.projector_vectors(s.layers[layer]))
     offer("Metadata (TSV)", "metadata.tsv", lambda s: exports.projector_metadata(data, problem, s))

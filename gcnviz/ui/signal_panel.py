@@ -10,7 +10,7 @@ from gcnviz.graphs.graph import Floats
 from gcnviz.spectral import signals
 from gcnviz.spectral.signals import Signal
 from gcnviz.ui.components.stage import Pointer
-from gcnviz.ui.controls import choice, slider
+from gcnviz.ui.controls import choice, choice_from_data, slider
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
@@ -54,10 +54,12 @@ def choose_signal(
         elif kind == SMOOTH:
             values, note = signals.smooth_field(graph), "blurred noise"
         elif kind == CLASS:
-            name = choice("Class", classes.names, f"{key} class")
+            name = choice_from_data("Class", classes.names, f"{key} class")
             values, note = 1.0 * (classes.codes == classes.names.index(name)), f"1 in {name}"
         elif columns:
-            note = "brightness" if kind == PICTURE else choice("Column", columns, f"{key} column")
+            note = "brightness"
+            if kind != PICTURE:
+                note = choice_from_data("Column", columns, f"{key} column")
             values = graph.nodes[note].fillna(0).to_numpy(dtype=float)
         else:
             values, note = _matrix_column(graph.features)

@@ -135,6 +135,7 @@ def _nodes(nodes: NodePreview, roles: _Roles) -> None:
     columns = list(nodes.rows)
     with st.container(horizontal=True):
         roles.select("label", (NONE, *columns), nodes.label)
+        roles.select("split", (NONE, *columns), nodes.split)
         st.multiselect(
             options=columns,
             default=nodes.features,

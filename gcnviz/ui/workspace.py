@@ -6,18 +6,21 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import positions_of
 from gcnviz.project.file import Project
-from gcnviz.project.recordings import new_recording, record
+from gcnviz.project.recordings import Recording
 from gcnviz.settings import Model, Settings, Task, Value
 from gcnviz.sources.readers.embeddings import read_embeddings
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.recipes import natural_settings, recipe
 from gcnviz.sources.source import Source
 from gcnviz.training.player import Player
+from gcnviz.training.splits import own_split
 from gcnviz.ui.documents import Document, member_of
 from gcnviz.ui.runs import LiveRuns
 
@@ -28,6 +31,7 @@ class Workspace:
     """What is the same on every page.
 
     Attributes:
+        start, start_settings: what the server opens for every visitor, and so after a reload.
         own: by title, the latest state of each graph that the visitor drew, edited or uploaded.
         member: which graph of a set is shown.
         selection: the names of the selected nodes.
@@ -42,9 +46,11 @@ class Workspace:
         document: Document,
         data_dir: Path | None = None,
         is_watching: Callable[[], bool] = lambda: True,
+        settings: Settings | None = None,
     ) -> None:
         self.data_dir, self.runs = data_dir, LiveRuns(is_watching)
-        self.document, self.settings = document, document.defaults
+        self.document = self.start = document
+        self.settings = self.start_settings = settings or document.defaults
         self.own = {} if document.catalogue_name else {document.title: document}
         self.member, self.revision, self.layout_revision = 0, 0, 0
         self.selection: list[str] = []
@@ -87,6 +93,11 @@ class Workspace:
         return int(names.get_loc(self.selected)) if self.selected in names else None
 
     @property
+    def is_on_start(self) -> bool:
+        """Whether the open data is the one that the server was started on, and unedited."""
+        return self.document.source is self.start.source
+
+    @property
     def has_run(self) -> bool:
         return bool(self.document.saved) or self.runs.is_training_on(self.data)
 
@@ -114,8 +125,11 @@ class Workspace:
         """Show embeddings made elsewhere as a recorded run on this graph, a layer for each file."""
         graph, document = self.graph, self.document
         read = {file.name: read_embeddings(file, graph) for file in files}
-        run = new_recording(graph, [n for _, notes in read.values() for n in notes], self.target)
-        record(run, {name: values for name, (values, _) in read.items()})
+        split = own_split(graph, np.arange(graph.node_count), 0) if graph.splits else None
+        recording = Recording(graph, split, self.target)
+        recording.add({name: values for name, (values, _) in read.items()})
+        for note in (note for _, notes in read.values() for note in notes):
+            recording.note(note)
         title = self._unused_title(f"embeddings of {document.family}")
         self._remember(
             replace(
@@ -123,13 +137,14 @@ class Workspace:
                 title=title,
                 data=graph,
                 source=None,
-                saved=Project(graph, run.settings, run),
+                saved=recording.project,
+                is_private=True,
             )
         )
 
     def leave_recording(self) -> None:
         """Keep the graph, to train a model of our own on it."""
-        title = self._unused_title(self.document.title)
+        title = self._unused_title(f"graph of {self.document.family}")
         self._remember(replace(self.document, title=title, source=None, saved=None))
 
     def training(self) -> Player:
@@ -170,7 +185,8 @@ class Workspace:
                 self._rearranged[member_of(document.data, self.member)] = graph
                 return
             title = self._unused_title(f"{document.title} graph {self.member}")
-            document = Document(title, title, graph, recipe(Task.NODE_CLASSIFICATION, graph))
+            settings = recipe(Task.NODE_CLASSIFICATION, graph)
+            document = Document(title, title, graph, settings, is_private=document.is_private)
         elif (document.source or document.saved) and not is_move:
             title = self._unused_title(document.title.removeprefix("my "))
             document = replace(document, title=title, source=None, saved=None)

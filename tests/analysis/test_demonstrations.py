@@ -106,7 +106,7 @@ def test_the_paired_test_is_students_and_overlap_makes_it_stricter():
 def test_the_verdict_over_seeds_needs_a_steady_lead(scores, start):
     def summary(pooling, tests):
         return summarize(
-            Settings(pooling=pooling), [Score("accuracy", t, t, {}, {}, 1, ()) for t in tests]
+            Settings(pooling=pooling), [Score("accuracy", t, {}, t, {}, {}, 1, ()) for t in tests]
         )
 
     summaries = [summary("sum", [0.7, 0.72, 0.71]), summary("diffpool", scores)]

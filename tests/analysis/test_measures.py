@@ -47,8 +47,9 @@ def test_class_separation_agrees_with_calinski_and_harabasz():
     assert smoothing.class_separation(H, codes) == pytest.approx(ratio / (1 + ratio))
 
 
-def test_a_dead_layer_is_measured_as_zero():
-    assert smoothing.Smoothness.of(0 * H, A_HAT, np.arange(34) % 2) == (0, 0, 0)
+def test_a_dead_layer_has_no_measures():
+    assert np.isnan(smoothing.Smoothness.of(0 * H, A_HAT, np.arange(34) % 2)).all()
+    assert Bands(KARATE).spread(0 * H) is None
 
 
 def test_gradient_norms_are_those_of_the_loss_by_hand():
@@ -65,14 +66,15 @@ def test_band_energies_match_a_dense_decomposition():
     values, vectors = np.linalg.eigh(
         nx.normalized_laplacian_matrix(nx.karate_club_graph(), weight=None).toarray()
     )
-    energies = ((vectors.T @ (H - H.mean(axis=0))) ** 2).sum(axis=1)
+    energies = ((vectors.T @ H) ** 2).sum(axis=1)
     expected = np.histogram(values.clip(0), BANDS, (0, 2), weights=energies / energies.sum())[0]
-    assert_allclose(Bands(KARATE, lowest(KARATE, 34)).shares(H), expected, atol=1e-12)
-    assert_allclose(Bands(KARATE).shares(H), expected, atol=0.02)
+    assert_allclose(Bands(KARATE, lowest(KARATE, 34)).spread(H).shares, expected, atol=1e-12)
+    assert_allclose(Bands(KARATE).spread(H).shares, expected, atol=0.02)
+    assert Bands(KARATE).spread(H).mean == pytest.approx(energies @ values / energies.sum())
 
 
 def test_an_alternating_signal_is_all_in_the_top_band():
-    assert Bands(path(200)).shares((-1.0) ** np.arange(200)[:, None])[-1] > 0.99
+    assert Bands(path(200)).spread((-1.0) ** np.arange(200)[:, None]).shares[-1] > 0.99
 
 
 def test_a_learned_response_is_what_the_layer_does_to_an_eigenvector():

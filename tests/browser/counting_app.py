@@ -7,8 +7,7 @@ import streamlit as st
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from gcnviz.ui import visitors
-from gcnviz.ui.server import app_options, default_launch
+from gcnviz.ui.server import streamlit_run_options, visitors
 
 
 async def count(_):
@@ -18,5 +17,5 @@ async def count(_):
 
 
 visitors.GRACE_SECONDS = 0
-options = app_options(default_launch())
+options = streamlit_run_options()
 app = st.App(**options | {"routes": [*options["routes"], Route("/_count", count)]})

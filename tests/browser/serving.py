@@ -12,16 +12,19 @@ ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
-def serving(*arguments, script=None, cwd=ROOT, env=None):
-    """Yield the address of `gcnviz` with these arguments, or of `streamlit run` on a script."""
+def serving(*arguments, script=None, cwd=ROOT, env=None, output=None):
+    """Yield the address of `gcnviz` with these arguments, or of `streamlit run` on a script.
+
+    What it prints goes to the file `output`.
+    """
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     command = ["gcnviz", *map(str, arguments), "--port", port, "--no-browser"]
     if script:
-        command = ["streamlit", "run", script, "--server.port", port]
+        command = ["streamlit", "run", script, "--server.port", port, *arguments]
     address = f"http://127.0.0.1:{port}"
     with subprocess.Popen(
-        [sys.executable, "-m", *command], cwd=cwd, env=env, stdout=subprocess.DEVNULL
+        [sys.executable, "-m", *command], cwd=cwd, env=env, stdout=output or subprocess.DEVNULL
     ) as server:
         try:
             _wait_for(address, server)

@@ -11,7 +11,7 @@ SMALL = "pooling?graph=regions&graphs=40&side=3&epochs=15"
 def test_the_race_runs_and_a_point_opens_its_graphs_hierarchy(visitor):
     visitor.open(SMALL).press("Play")
     visitor.wait_for_epoch(15)
-    for name in ("mean", "max", "sum", "diffpool"):
+    for name in ("mean", "max", "sum", "diffpool", "random"):
         expect(visitor.page.get_by_role("row", name=name)).to_contain_text("%")
     expect(visitor.text("on this split's test graphs")).to_be_visible()
 
@@ -44,7 +44,7 @@ def test_hovering_a_cluster_of_my_graph_lights_its_members_alone(visitor):
 
 def test_one_click_repeats_the_race_over_seeds(visitor):
     visitor.open("pooling?graph=regions&graphs=20&side=2&epochs=2").press("Repeat over seeds")
-    expect(visitor.text("20 of 20 runs")).to_be_visible()
+    expect(visitor.text("25 of 25 runs")).to_be_visible()
     expect(visitor.text(re.compile(r"(Ahead|No clear difference).* over 5 seeds"))).to_be_visible()
 
 

@@ -1,4 +1,3 @@
-import json
 import socket
 import subprocess
 import sys
@@ -8,28 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gcnviz.cli import main
 from gcnviz.sources.catalogue import CATALOGUE
-
-
-@pytest.fixture
-def gcnviz(capsys):
-    def run(*words):
-        with pytest.raises(SystemExit) as stop:
-            main([str(word) for word in words])
-        return stop.value.code or 0, *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def answer(gcnviz):
-    def run(*words):
-        status, out, _ = gcnviz(*words, "--json")
-        assert status == 0
-        return json.loads(out)
-
-    return run
 
 
 def test_info_on_a_file_with_a_node_table(answer, tmp_path):
@@ -82,7 +60,16 @@ def test_train_reports_each_seed_and_the_settings_it_used(answer):
         "learning-rate=0.02",
     )
     result = answer(*words, "--seeds", 3)
-    assert set(result) == {"settings", "metric", "mean", "std", "runs", "baselines", "ms_per_epoch"}
+    assert set(result) == {
+        "settings",
+        "metric",
+        "mean",
+        "std",
+        "runs",
+        "scores",
+        "baselines",
+        "ms_per_epoch",
+    }
     assert [result["settings"][key] for key in ("model", "epochs", "learning_rate")] == [
         "chebyshev",
         20,

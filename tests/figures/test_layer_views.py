@@ -17,10 +17,11 @@ from gcnviz.figures.node_arithmetic import node_arithmetic
 from gcnviz.figures.smoothing import SmoothingScenes
 from gcnviz.figures.units import units
 from gcnviz.graphs import edits
-from gcnviz.graphs.columns import model_input
-from gcnviz.project.recordings import new_recording, record
+from gcnviz.project.recordings import Recording
 from gcnviz.settings import Model, Task
 from gcnviz.sources.source import Source
+from gcnviz.spectral.spectrum import lowest
+from gcnviz.training.inputs import model_input
 from gcnviz.training.tasks import trainer_for
 from gcnviz.ui.components.wire import pack
 
@@ -78,11 +79,11 @@ def test_our_own_runs(task, model):
     ids=["classes", "no output", "numbers", "no labels"],
 )
 def test_recorded_runs(graph, outputs):
-    run, rng = new_recording(graph), np.random.default_rng(0)
+    recording, rng = Recording(graph, None), np.random.default_rng(0)
     for _ in range(2):
         layers = {"a": rng.normal(size=(35, 1)), "dead": np.zeros((35, 70))}
-        record(run, layers, rng.normal(size=(35, outputs)) if outputs else None, 0.5)
-    assert_drawable(graph, run)
+        recording.add(layers, rng.normal(size=(35, outputs)) if outputs else None, 0.5)
+    assert_drawable(graph, recording.run)
 
 
 def test_the_table_of_a_hub_adds_up_as_it_is_written():
@@ -93,3 +94,41 @@ def test_the_table_of_a_hub_adds_up_as_it_is_written():
     assert rows[-3][0] == "11 more"
     assert np.sum(terms, axis=0) == pytest.approx(total, abs=0.005)
     assert activated == pytest.approx(snapshot.layers["Layer 3"][33], abs=0.001)
+
+
+def untrained(**choices):
+    source = Source("karate", choices=choices)
+    graph = source.load()
+    return graph, trainer_for(graph, source.settings(graph)).run
+
+
+def frequencies(graph, run):
+    bands = Bands(graph, lowest(graph, 34))
+    scenes = FrequencyScenes(graph, run.problem, model_input(graph, run.settings), bands)
+    return scenes(run, run.snapshots[0])
+
+
+def test_a_deep_stack_has_its_energy_in_the_lowest_band():
+    charts = frequencies(*untrained(layers=10)).charts
+    bars = [chart.series[0] for chart in charts]
+    assert bars[-1].y[0] == pytest.approx(0.993, abs=0.001)
+    assert (bars[0].name, bars[-1].name) == ("mean λ 1.00", "mean λ 0.01")
+
+
+def test_layers_that_are_all_zero_are_called_dead_and_not_drawn_as_smooth():
+    graph, run = untrained(layers=10, hidden=2, activation="relu")
+    layers = run.snapshots[0].layers
+    dead = [k for k, layer in enumerate(layers.values()) if not layer.any()]
+    assert 0 < len(dead) < 10
+    smoothing, bands = (
+        SmoothingScenes(graph, run.problem)(run, run.snapshots[0]),
+        frequencies(graph, run),
+    )
+    for scene in (smoothing, bands):
+        assert scene.warning.startswith(
+            f"Layer {dead[0] + 1} and {len(dead) - 1} more are all zero"
+        )
+    energies = smoothing.charts[0].series[1].y
+    assert np.flatnonzero(np.isnan(energies)).tolist() == dead
+    assert smoothing.facts["last_energy"] == "–"
+    assert (bands.charts[-1].title, bands.charts[-1].series) == ("Layer 10: all zero", ())

@@ -4,10 +4,11 @@ from numpy.testing import assert_array_equal
 
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
-from gcnviz.graphs.columns import classes_of, model_input
+from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.layout import laid_out
 from gcnviz.settings import Settings
 from gcnviz.sources.bundled import digits
+from gcnviz.training.inputs import model_input
 from tests.examples import KARATE, named_edges
 
 CLUB = laid_out(KARATE)

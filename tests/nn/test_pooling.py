@@ -7,7 +7,7 @@ from torch.testing import assert_close
 from torch_geometric.nn import dense_diff_pool
 
 from gcnviz.nn.batch import Batch, DenseBatch
-from gcnviz.nn.pooling import GLOBAL_POOLINGS, GraphNetwork, coarsen
+from gcnviz.nn.pooling import GLOBAL_POOLINGS, GraphNetwork, InputWidths, coarsen
 from gcnviz.settings import Pooling, Settings
 from gcnviz.spectral import propagation
 from tests.examples import KARATE, graphs, path
@@ -83,7 +83,7 @@ def test_a_graphs_output_and_losses_depend_on_neither_its_node_order_nor_its_bat
     others, count, rng = [KARATE, path(2), path(200)], graph.node_count, np.random.default_rng(0)
     features, clusters = rng.normal(size=(count + 236, 3)), rng.integers(8, size=count + 236)
     order, settings = rng.permutation(count), Settings(pooling=pooling, levels=2)
-    network = GraphNetwork(3, 2, settings, torch.Generator().manual_seed(0)).eval()
+    network = GraphNetwork(InputWidths(3, 3), 2, settings, torch.Generator().manual_seed(0)).eval()
 
     def first_graphs(batch):
         scores, _, levels = network(batch)

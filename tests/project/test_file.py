@@ -15,7 +15,8 @@ from pandas.testing import assert_frame_equal
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
 from gcnviz.graphs.layout import laid_out
-from gcnviz.project.file import Project, project_bytes, read_project, save_project
+from gcnviz.project.file import Project, project_bytes, read_project
+from gcnviz.project.saving import save_project
 from gcnviz.settings import Settings, Task
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
@@ -98,9 +99,9 @@ def test_the_version_1_file_opens_whole_and_trains_on():
 
 def test_a_newer_format_asks_for_an_upgrade():
     def change(members):
-        members["manifest.json"] = json.dumps({"format": "gcnviz", "version": 2})
+        members["manifest.json"] = json.dumps({"format": "gcnviz", "version": 3})
 
-    with pytest.raises(UserError, match=r"old\.gcnviz was saved in format 2.*upgrade gcnviz"):
+    with pytest.raises(UserError, match=r"old\.gcnviz was saved in format 3.*upgrade gcnviz"):
         read_project(rewritten(change))
 
 

@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import networkx as nx
@@ -92,8 +93,10 @@ def test_show_serves_a_graph_until_its_caller_ends(prelude):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     env = os.environ | {"BROWSER": "true"}
     with subprocess.Popen([sys.executable, "-c", script], env=env, text=True, **pipes) as caller:
-        address = re.search(r"http://[\d.]+:\d+", caller.stdout.readline())[0]
+        address = re.search(r"http://\S+", caller.stdout.readline())[0]
         assert urlopen(address).status == 200
+        with pytest.raises(HTTPError, match="403"):
+            urlopen(address.partition("?")[0])
         if prelude:
             assert caller.stdout.readline() == "returned\n"
         caller.kill()

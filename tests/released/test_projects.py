@@ -57,3 +57,11 @@ def test_a_project_trains_on_as_it_did_in_its_release(name, is_saved_again):
     assert split_of(trainer.run) == then["split"]
     assert trainer.run.problem.baselines == pytest.approx(then["baselines"], abs=1e-4)
     assert_same_epochs(trainer.run.metrics[-3:], then["trained_on"])
+
+
+def test_only_the_projects_that_were_trained_on_a_leak_keep_it_and_they_say_so():
+    leaking = {name: each for name in NUMBERS if (each := opened(name)).settings.allow_leaks}
+    assert {*leaking} == {"table-restated-class", "table-signed"}
+    for project in leaking.values():
+        (note,) = trainer_for(project.data, project.settings).run.problem.notes
+        assert "too good" in note

@@ -4,7 +4,7 @@ import pytest
 
 import gcnviz
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import given_features
+from gcnviz.graphs.features import given_features
 from gcnviz.settings import Settings
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source

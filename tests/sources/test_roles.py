@@ -1,7 +1,7 @@
 import pytest
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import given_features
+from gcnviz.graphs.features import given_features
 from gcnviz.settings import Settings, Task
 from gcnviz.sources.preview import NONE, joined, preview
 from gcnviz.sources.readers.text import File

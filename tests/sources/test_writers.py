@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import classes_of, given_features
+from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.conventions import build_graph, node_table
+from gcnviz.graphs.features import given_features
 from gcnviz.settings import Settings
 from gcnviz.sources.source import Source
 from gcnviz.sources.writers import WRITERS

@@ -2,6 +2,7 @@ from functools import partial
 
 import networkx as nx
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import normalized_mutual_info_score
 
@@ -73,6 +74,24 @@ def test_contestants_share_a_split_and_have_about_diffpools_weights():
     for run in runs.values():
         assert 1 <= run.parameter_count / runs["diffpool"].parameter_count < 1.15
         assert run.problem.split.test.tolist() == runs["diffpool"].problem.split.test.tolist()
+
+
+@pytest.mark.parametrize("name", CONTESTANTS)
+def test_every_contestant_has_one_relu_layer_between_its_pooling_and_its_head(name):
+    model = trainer_for(FEW, contestant(FEW, ENTRY.settings, name)).objective.model
+    assert len(model.hierarchy.convolutions) + len(model.dense) // 2 == 1
+
+
+@pytest.mark.parametrize(("inputs", "width"), [("given", 1), ("eigenvectors", 4)])
+def test_eigenvectors_go_to_what_assigns_clusters_and_only_if_asked_to_the_rest(inputs, width):
+    settings = ENTRY.settings.updated({"inputs": inputs})
+    models = {
+        name: trainer_for(FEW, contestant(FEW, settings, name)).objective.model
+        for name in CONTESTANTS
+    }
+    widths = {name: len(model.stack.convolutions[0].thetas[0]) for name, model in models.items()}
+    assert widths == dict.fromkeys(CONTESTANTS, width) | {"no edges": 1}
+    assert len(models["diffpool"].hierarchy.assigners[0].stack.convolutions[0].thetas[0]) == 4
 
 
 def test_folds_are_stratified_and_test_each_graph_once():

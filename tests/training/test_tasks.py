@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
-from sklearn.metrics import average_precision_score, f1_score, r2_score, roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity
 
 from gcnviz.analysis.pair_scores import likeliest_links, score_terms
@@ -20,11 +19,8 @@ from gcnviz.settings import HEADS, Task
 from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.recipes import EDGE_CLASSES, LINKS, REGRESSION
 from gcnviz.spectral.propagation import renormalized
-from gcnviz.training.classification import confusion, macro_f1
 from gcnviz.training.link_prediction import untrained_scores
 from gcnviz.training.link_split import NonEdges, split_links
-from gcnviz.training.ranking import auc, average_precision
-from gcnviz.training.regression import r_squared
 from gcnviz.training.scores import score_seed
 from gcnviz.training.tasks import trainer_for
 from tests.examples import KARATE, from_networkx, graphs, path
@@ -36,19 +32,6 @@ LINK_HEADS = HEADS[Task.LINK_PREDICTION]
 
 def unordered(pairs):
     return {tuple(sorted(pair)) for pair in pairs.tolist()}
-
-
-def test_the_metrics_are_scikit_learns():
-    truth, guesses = RNG.integers(3, size=(2, 60))
-    assert macro_f1(confusion(truth, guesses, 4)) == pytest.approx(
-        f1_score(truth, guesses, average="macro")
-    )
-    assert auc(truth % 2, guesses) == pytest.approx(roc_auc_score(truth % 2, guesses))
-    assert average_precision(truth % 2, guesses) == pytest.approx(
-        average_precision_score(truth % 2, guesses)
-    )
-    values, predicted = RNG.normal(size=(2, 30, 2))
-    assert r_squared(values, predicted) == pytest.approx(r2_score(values, predicted))
 
 
 @given(graphs())

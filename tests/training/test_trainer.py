@@ -1,12 +1,10 @@
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.metrics import accuracy_score, f1_score
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
@@ -89,9 +87,8 @@ def test_a_split_is_disjoint_with_the_asked_labels_and_every_painted_node():
     assert sorted(np.r_[split.train, split.validation, split.test]) == list(range(240))
 
     held_out = int(split.test[0])
-    painted = split_nodes(
-        paint(COMMUNITIES, str(held_out), "community 1"), classes, Settings(labels_per_class=3)
-    )
+    graph = paint(COMMUNITIES, str(held_out), "community 1")
+    painted = trainer_for(graph, Settings(labels_per_class=3)).run.problem.split
     assert set(painted.train) == {*split.train, held_out}
     assert held_out not in painted.test
 
@@ -232,7 +229,7 @@ def test_adam_takes_torchs_own_steps_and_decays_only_the_first_layer():
     torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
 
 
-@pytest.mark.parametrize("weights", [None, np.float32([1, 5, 2, 0.1])])
+@pytest.mark.parametrize("weights", [None, torch.tensor([1, 5, 2, 0.1])])
 def test_the_measured_loss_is_torchs_cross_entropy_even_for_huge_scores(weights):
     problem = trainer_for(KARATE, SHORT).run.problem
     scores = np.random.default_rng(0).normal(size=(34, 4)).astype(np.float32)
@@ -241,19 +238,6 @@ def test_the_measured_loss_is_torchs_cross_entropy_even_for_huge_scores(weights)
     expected = torch.nn.functional.cross_entropy(
         torch.tensor(scores[rows]),
         torch.tensor(problem.classes.codes[rows]),
-        None if weights is None else torch.tensor(weights),
+        weights,
     )
     assert Scorer(problem, weights)(scores).loss["test"] == pytest.approx(expected.item(), 1e-5)
-
-
-@pytest.mark.parametrize("metric", ["accuracy", "macro_f1"])
-def test_the_score_of_each_part_is_scikit_learns(metric):
-    problem = replace(trainer_for(COMMUNITIES, SHORT).run.problem, metric=metric)
-    scores = np.random.default_rng(0).normal(size=(240, 4)).astype(np.float32)
-    oracle = accuracy_score if metric == "accuracy" else partial(f1_score, average="macro")
-    expected = {
-        part: oracle(problem.classes.codes[rows], scores[rows].argmax(axis=1))
-        for part, rows in problem.split.parts().items()
-    }
-    assert len(expected) == 3
-    assert Scorer(problem)(scores).score == pytest.approx(expected)

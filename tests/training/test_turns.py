@@ -15,7 +15,6 @@ from gcnviz.training import turns
 from gcnviz.training.tasks import trainer_for
 from gcnviz.training.turns import Account, Job, Lane, processes_turn
 from gcnviz.ui.components.pace import Pace
-from gcnviz.ui.server import greeting
 
 
 def job_of(work, *, times=1, used=0.0, rate=math.inf, is_long=False):
@@ -180,11 +179,6 @@ def test_frames_slow_with_the_crowd_down_to_one_a_second_and_recover():
         intervals.append(pace.interval("0"))
     pace.record("0", 0.004, now=10)
     assert [*intervals, pace.interval("0")] == pytest.approx([0.025, 0.128, 0.8, 1, 0.025])
-
-
-def test_serving_the_room_says_who_can_reach_it():
-    assert "Anyone on the network can reach it" in greeting("0.0.0.0", 8501)
-    assert greeting("127.0.0.1", 8501) == "gcnviz is at http://127.0.0.1:8501. Ctrl+C stops it."
 
 
 def test_settings_that_would_exhaust_memory_are_refused_with_the_estimate():

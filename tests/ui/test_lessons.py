@@ -228,13 +228,19 @@ def test_10_diffpool_finds_groups_and_collapses_under_entropy_alone():
     assert "one cluster takes every node" in collapse_warning(run, run.epoch, [8])
 
 
-def test_10_diffpools_clusters_are_pieces_of_regions_and_tie_with_random_ones():
+def test_10_diffpools_clusters_are_pieces_of_regions_and_beat_random_ones():
     workspace = at(10, 4)
     assert workspace.settings == at(10, 2).settings
     total, learned, random = raced(workspace, ["sum", "diffpool", "random"])
     (level,) = MemberHierarchy(workspace.data, learned, 0)(learned.snapshots[-1])
     regions = workspace.graph.nodes["region"]
     assert homogeneity_score(regions, level.membership.argmax(axis=1)) > 0.8
-    assert verdict([total, learned, random]).startswith("No clear difference")
-    assert total.test_score < 0.9 < random.test_score
-    assert random.metrics[25].score["test"] < 0.9 < learned.metrics[25].score["test"]
+    assert verdict([total, learned, random]).startswith("Ahead: diffpool")
+    assert learned.test_score >= max(0.95, total.test_score + 0.15, random.test_score + 0.15)
+    assert random.test_score == pytest.approx(total.test_score, abs=0.1)
+
+
+def test_10_with_eigenvectors_as_inputs_random_clusters_catch_up():
+    learned, random = raced(at(10, 5), ["diffpool", "random"])
+    assert verdict([learned, random]).startswith("No clear difference")
+    assert random.test_score > 0.9

@@ -8,15 +8,20 @@ from numpy.testing import assert_allclose
 
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
+from gcnviz.graphs.graph import as_users_own
 from gcnviz.graphs.layout import laid_out
+from gcnviz.project.file import read_project
 from gcnviz.project.packed import packed, unpacked
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
 from gcnviz.ui import links
 from gcnviz.ui.board import Board
 from gcnviz.ui.documents import Document
+from gcnviz.ui.sharing import part_in_use
 from gcnviz.ui.workspace import Workspace
+from tests.browser.serving import ROOT
 from tests.examples import KARATE, graphs
+from tests.released import pinned
 
 # Version 1 of a drawing: a – b, with a painted "x". Links like it have been handed out.
 VERSION_1 = (
@@ -43,11 +48,11 @@ def result(workspace):
 def test_an_edited_graph_and_its_training_come_back_from_its_link():
     first, _ = followed({"graph": "karate", "seed": "4", "node": "9", "contrast": "yes"})
     first.edit(edits.paint(edits.disconnect(first.graph, "0", "1"), "9", "mine"))
-    second, board = followed(links.link_to(first))
+    second, board = followed(links.link_to(first, Board()))
     assert (second.graph.content_key, second.settings) == (first.graph.content_key, first.settings)
     assert (second.selection, second.has_contrast, board.finish()) == (["9"], True, [])
     assert result(second) == result(first)
-    assert links.link_to(second) == links.link_to(first)
+    assert links.link_to(second, Board()) == links.link_to(first, Board())
 
 
 @given(graphs(), st.text(min_size=1))
@@ -103,7 +108,7 @@ def test_a_large_graph_of_ones_own_has_no_link():
     workspace, _ = followed({})
     workspace.open(Source(File("e.csv", "".join(f"{k},{k + 1}\n" for k in range(3000)).encode())))
     assert links.is_too_large(workspace.document)
-    assert links.link_to(workspace) == {}
+    assert links.link_to(workspace, Board()) == {}
     moved = replace(Document.of(Source("digits"), None), is_rearranged=True)
     assert not links.is_too_large(moved)
 
@@ -133,3 +138,47 @@ def test_a_target_that_the_task_cannot_predict_is_left_out_with_its_reason(query
 def test_a_page_that_is_cut_short_keeps_the_controls_that_its_link_has_set():
     _, board = followed({"View": "Gallery"})
     assert [board.wish_for("View", "Eigenvectors", str) for _ in range(2)] == ["Gallery", None]
+
+
+def office():
+    workspace, _ = followed({})
+    edges, nodes = (File.at(ROOT / f"assets/office-{part}.csv") for part in ("edges", "nodes"))
+    workspace.open(Source(edges, nodes))
+    return workspace
+
+
+def test_a_file_stays_out_of_the_address_when_it_is_edited_too():
+    workspace = office()
+    assert links.link_to(workspace, Board()) == {}
+    workspace.edit(edits.move_node(workspace.graph, "sales 1", 0, 0))
+    workspace.edit(edits.paint(workspace.graph, "sales 1", "design"))
+    assert links.link_to(workspace, Board()) == {}
+    workspace.start_blank()
+    workspace.edit(edits.add_node(workspace.graph, "a", 0, 0))
+    assert "drawing" in links.link_to(workspace, Board())
+
+
+def test_so_do_a_node_table_on_a_catalogue_graph_and_an_edited_graph_of_a_users_set():
+    workspace, _ = followed({})
+    workspace.open(Source("path", File("n.csv", b"id,class\n0,a\n1,b\n"), {"nodes": 2}))
+    assert links.link_to(workspace, Board()) == {}
+    workspace.open(Source(File.at(pinned.VERSION_1 / "pooling-sum.gcnviz")))
+    workspace.edit(edits.delete_node(workspace.graph, "0"))
+    assert links.link_to(workspace, Board()) == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "choices"),
+    [("table-holdout", {}), ("table-signed", {}), ("table-unbalanced", {"target": "age"})],
+)
+def test_the_link_that_is_asked_for_trains_as_the_file_does(name, choices):
+    first, _ = followed({})
+    first.open_drawing(
+        as_users_own(read_project(File.at(pinned.VERSION_1 / f"{name}.gcnviz")).data)
+    )
+    first.use(first.document.settings_for(choices))
+    second, board = followed(
+        links.link_holding(part_in_use(first.graph, first.settings, ()), first)
+    )
+    assert board.finish() == []
+    assert result(second) == result(first)

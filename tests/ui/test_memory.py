@@ -6,7 +6,7 @@ import pytest
 
 THREADS_THAT_ALLOCATE = """
 import ctypes, os, threading
-from gcnviz.ui.memory import share_heaps
+from gcnviz.ui.server.memory import share_heaps
 
 os.cpu_count = lambda: 2
 share_heaps()

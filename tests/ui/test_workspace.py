@@ -69,13 +69,13 @@ def test_a_link_restores_the_graph_and_the_settings():
     workspace, visitor = fresh(), fresh()
     workspace.open(Source("grid", choices={"rows": 3}))
     workspace.configure({"model": "chebyshev", "dropout": 0.25})
-    assert links.link_to(workspace) == {
+    assert links.link_to(workspace, Board()) == {
         "graph": "grid",
         "rows": "3",
         "model": "chebyshev",
         "dropout": "0.25",
     }
-    links.follow(visitor, Board(), links.link_to(workspace))
+    links.follow(visitor, Board(), links.link_to(workspace, Board()))
     assert visitor.graph.content_key == workspace.graph.content_key
     assert visitor.settings == workspace.settings
 
@@ -106,7 +106,7 @@ def test_each_graph_keeps_its_settings_and_a_node_table_brings_its_own():
     workspace.open(Source(edges))
     assert workspace.settings.dropout == 0
     workspace.open(Source(edges, File("n.csv", b"id,class,age\na,x,1\nb,y,2\nc,x,3\n")))
-    assert workspace.settings.dropout == 0.5
+    assert workspace.settings.dropout == 0.1
     workspace.open(Source("karate"))
     assert workspace.settings.hidden == 64
 
@@ -160,7 +160,7 @@ def test_a_link_restores_another_task_and_a_target_in_any_letter_case():
     workspace, visitor = fresh(), fresh()
     workspace.configure({"task": "link-prediction"})
     workspace.configure({"head": "concat"})
-    links.follow(visitor, Board(), links.link_to(workspace))
+    links.follow(visitor, Board(), links.link_to(workspace, Board()))
     assert visitor.settings == workspace.settings
     links.follow(visitor, Board(), {"graph": "karate", "target": "Club"})
     assert visitor.target == "club"

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import MAX_CLASSES, class_columns
+from gcnviz.graphs.columns import MAX_CLASSES, class_columns, is_quantity
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.readers.cells import (
+    as_cells,
     as_numbers,
     case_twins,
     column_named,
@@ -20,7 +21,9 @@ from gcnviz.sources.readers.cells import (
     listed,
     plain_numbers,
 )
+from gcnviz.sources.readers.identifiers import is_identifier
 from gcnviz.sources.readers.roles import Roles, chosen, is_none, parted
+from gcnviz.sources.readers.split_columns import find_split, read_split
 from gcnviz.sources.readers.vectors import VECTOR_NAMES, matrix_of_cells, with_features
 
 NAME_COLUMNS = ("id", "nodeid", "node", "name", "nodename", "vertex", "key", "sharedname")
@@ -31,14 +34,9 @@ CLASS_COLUMNS = (
 _AXES = (("x", "y"), ("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long", "lat"))
 _DRAWING_COLUMNS = ("color", "colour", "shape", "shapetype", "fill", "graphics", "selected")
 _SERIAL_COLUMNS = ("column1", "index", "suid", "fileid")
-_SPLIT_PARTS = {
-    **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["val", "valid", "validation", "dev"], "validation"),
-    **dict.fromkeys(["test", "testing"], "test"),
-}
 
 
-def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
+def with_attributes(graph: Graph, cells: pd.DataFrame, roles: Roles) -> Graph:
     """Add columns of text, indexed by node name, and guess the role of each."""
     cells = cells.reindex(graph.nodes.index, fill_value="")
     vectors = column_named(list(cells), VECTOR_NAMES)
@@ -55,33 +53,34 @@ def with_attributes(graph: Graph, cells: pd.DataFrame) -> Graph:
             graph = with_positions(graph, columns[axes].to_numpy(), f"{axes[0]!r} and {axes[1]!r}")
             break
 
-    masks = {
-        c: _SPLIT_PARTS[part] for c in free if (part := key(c).removesuffix("mask")) in _SPLIT_PARTS
-    }
-    if len(masks) > 1 and "train" in masks.values() and "split" not in columns:
-        is_set = [cells[column].str.lower().isin(["1", "1.0", "true", "yes"]) for column in masks]
-        columns["split"] = np.select(is_set, list(masks.values()), "")
-        free = [*(column for column in free if column not in masks), "split"]
-    if split := next((column for column in free if _is_split(columns[column])), ""):
-        free.remove(split)
-        notes.append(f"Read {split!r} as the split.")
-        columns[split] = columns[split].str.lower().map(_SPLIT_PARTS)
+    # A column that the user has given a role is not open to guesses.
+    free = [column for column in free if not roles.split or key(column) != key(roles.split)]
+    guessable = [column for column in free if not roles.label or key(column) != key(roles.label)]
+    if split := None if roles.split else find_split(columns[guessable]):
+        columns[split.title] = split.parts
+        free = [column for column in free if column not in (*split.columns, split.title)]
+        read = split.columns if split.title not in split.columns else [split.title]
+        notes.append(f"Read {listed(read)} as the split.")
 
-    named = [c for c in free if key(c) in CLASS_COLUMNS or columns[c].dtype != float]
-    possible = [column for column in named if _could_be_classes(columns[column], column)]
-    textual = [column for column in possible if columns[column].dtype != float]
-    target = column_named(possible, CLASS_COLUMNS) or (textual[0] if len(textual) == 1 else "")
+    target, numeric_target = _guess_target(columns[free])
+    if numeric_target:
+        notes.append(f"Read {numeric_target!r} as a number to predict.")
     if set("rgb") <= set(map(key, free)):
         free = [column for column in free if key(column) not in ("r", "g", "b")]
 
-    features = [c for c in free if c != target and _is_feature(columns[c], c)]
+    free = [column for column in free if column not in (target, numeric_target)]
+    for name in filter(lambda column: is_identifier(columns[column]), free):
+        # As text it is left out, or if many nodes share each value, is a category.
+        columns[name] = as_cells(columns[[name]])[name].mask(columns[name].isna())
+    features = [column for column in free if _is_feature(columns[column], column)]
     kept = graph.nodes.drop(columns=list(columns), errors="ignore")
     return replace(
         graph,
         nodes=pd.concat([kept, columns], axis=1),
         feature_columns=(*(c for c in graph.feature_columns if c in kept), *features),
         target=target or (graph.target if graph.target in kept else ""),
-        splits=(split,) if split else tuple(each for each in graph.splits if each in kept),
+        numeric_target=numeric_target or graph.numeric_target,
+        splits=(split.title,) if split else tuple(each for each in graph.splits if each in kept),
         notes=(*graph.notes, *notes),
     )
 
@@ -95,7 +94,9 @@ def with_positions(graph: Graph, positions: Floats, origin: str) -> Graph:
 
 
 def with_roles(graph: Graph, roles: Roles, owner: str) -> Graph:
-    """Put the user's label and features in place of the guesses, and note which they are."""
+    """Put the user's split, label and features in place of the guesses, and note them."""
+    if roles.split:
+        graph = _with_split(graph, roles.split, owner)
     if roles.label:
         graph = _with_label(graph, roles.label, owner)
     nodes, target, titles = graph.nodes, graph.target, list(graph.nodes)
@@ -123,17 +124,33 @@ def with_roles(graph: Graph, roles: Roles, owner: str) -> Graph:
     return replace(graph, nodes=nodes, feature_columns=tuple(features), notes=said)
 
 
+def _with_split(graph: Graph, choice: str, owner: str) -> Graph:
+    if is_none(choice):
+        return replace(graph, splits=())
+    title = chosen(owner, list(graph.nodes), choice, "node column")
+    return replace(
+        graph,
+        nodes=graph.nodes.assign(**{title: read_split(graph.nodes[title])}),
+        feature_columns=tuple(column for column in graph.feature_columns if column != title),
+        target="" if graph.target == title else graph.target,
+        splits=(title,),
+        notes=(*graph.notes, f"Read {title!r} as the split."),
+    )
+
+
 def _with_label(graph: Graph, choice: str, owner: str) -> Graph:
     """The column that was the class becomes an ordinary one. Measurements are for regression."""
     label = "" if is_none(choice) else chosen(owner, list(graph.nodes), choice, "node column")
-    if label == graph.target:
+    if label and label == graph.target:
         return graph
     features = [column for column in graph.feature_columns if column != label]
     if graph.target and _is_feature(graph.nodes[graph.target], graph.target):
         features.append(graph.target)
     splits = tuple(split for split in graph.splits if split != label)
     graph = replace(graph, target="", feature_columns=tuple(features), splits=splits)
-    if not label or _is_few_and_whole(graph.nodes[label]):
+    if not label:
+        return replace(graph, numeric_target="")
+    if _is_few_and_whole(graph.nodes[label]):
         return replace(graph, target=label)
     if graph.nodes[label].dtype != float or graph.nodes[label].isna().all():
         raise UserError(
@@ -181,17 +198,22 @@ def _is_complete_number(column: pd.Series) -> bool:
     return bool(column.dtype == float and column.notna().all())
 
 
-def _is_split(column: pd.Series) -> bool:
-    if column.dtype == float:
-        return False
-    parts = column.dropna().str.lower()
-    known = set(parts.map(_SPLIT_PARTS).dropna())
-    return bool(len(parts) and (parts.isin(_SPLIT_PARTS).all() or {"train"} < known))
-
-
 def _is_few_and_whole(column: pd.Series) -> bool:
-    is_whole = column.dtype != float or bool((column.dropna() % 1 == 0).all())
-    return is_whole and 0 < column.nunique() <= MAX_CLASSES
+    return not is_quantity(column) and 0 < column.nunique() <= MAX_CLASSES
+
+
+def _guess_target(columns: pd.DataFrame) -> tuple[str, str]:
+    """Return the column of classes, or else the column of numbers to predict, or neither."""
+    named = [c for c in columns if key(c) in CLASS_COLUMNS or columns[c].dtype != float]
+    possible = [column for column in named if _could_be_classes(columns[column], column)]
+    if target := column_named(possible, CLASS_COLUMNS):
+        return target, ""
+    amounts = [column for column in named if is_quantity(columns[column])]
+    has_x = column_named(list(columns), ["x"]) is not None
+    if numeric_target := column_named(amounts, ["target"] if has_x else ["target", "y"]):
+        return "", numeric_target
+    textual = [column for column in possible if columns[column].dtype != float]
+    return textual[0] if len(textual) == 1 else "", ""
 
 
 def _could_be_classes(column: pd.Series, name: str) -> bool:

@@ -12,6 +12,7 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.sources.readers.attributes import with_attributes
 from gcnviz.sources.readers.limits import check_lines
 from gcnviz.sources.readers.node_tables import with_names
+from gcnviz.sources.readers.roles import Roles
 from gcnviz.sources.readers.text import File
 from gcnviz.sources.readers.vectors import with_features
 
@@ -48,4 +49,4 @@ def with_content(graph: Graph, file: File) -> Graph:
         entries = np.concatenate(values), (rows, np.concatenate(places))
         matrix = coo_array(entries, shape=(graph.node_count, width - 2))
         graph = with_features(graph, matrix, f"the numbers in {file.name}")
-    return with_attributes(graph, cells)
+    return with_attributes(graph, cells, Roles())

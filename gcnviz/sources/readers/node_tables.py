@@ -88,7 +88,7 @@ def rows_by_name(table: Table, graph: Graph, choice: str = "") -> tuple[pd.DataF
 def with_node_table(graph: Graph, table: Table, roles: Roles) -> Graph:
     described, notes = rows_by_name(table, graph, roles.id)
     graph = replace(graph, notes=(*graph.notes, *notes))
-    graph = with_attributes(with_names(graph, described.index, table.file), described)
+    graph = with_attributes(with_names(graph, described.index, table.file), described, roles)
     return _named_by_label(graph, key(roles.label))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, as_users_own
 from gcnviz.sources.readers import linqs
 from gcnviz.sources.readers.archives import Folder
 from gcnviz.sources.readers.attributes import with_roles
@@ -113,10 +113,10 @@ class Reading:
             cause = "needs more memory than there is; use a smaller graph"
             raise UserError(f"{self.origin.name} {cause}.") from None
         if isinstance(data, GraphSet):
-            if self.nodes or self.roles.label or self.roles.features:
+            if self.nodes or self.roles.label or self.roles.features or self.roles.split:
                 raise set_has_no_nodes(self.origin.name)
-            return data
-        return with_roles(data, self.roles, (self.nodes or self.origin).name)
+            return as_users_own(data)
+        return as_users_own(with_roles(data, self.roles, (self.nodes or self.origin).name))
 
 
 def with_nodes(graph: Graph, file: File, roles: Roles) -> Graph:

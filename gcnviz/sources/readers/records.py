@@ -162,7 +162,7 @@ def graph_of_records(records: Records, roles: Roles, *, keeps_ids: bool = False)
         graph = with_positions(graph, records.positions, "the drawing's coordinates")
     if records.vectors:
         graph = with_features(graph, records.vectors[1], f"the lists in {records.vectors[0]!r}")
-    return with_attributes(graph, nodes)
+    return with_attributes(graph, nodes, roles)
 
 
 def weight_attribute(records: Records, roles: Roles) -> str | None:

@@ -26,6 +26,7 @@ class Roles:
     id: str = ""
     label: str = ""
     features: str = ""
+    split: str = ""
 
 
 def is_none(choice: str) -> bool:

@@ -119,7 +119,7 @@ def graph_of_variables(variables: Variables, roles: Roles) -> Graph:
         del others[name]
     if unused := [*others, *variables.pickled]:
         graph = replace(graph, notes=(*graph.notes, f"Variables not used: {listed(unused)}."))
-    return with_attributes(graph, as_cells(pd.DataFrame(columns, index=graph.nodes.index)))
+    return with_attributes(graph, as_cells(pd.DataFrame(columns, index=graph.nodes.index)), roles)
 
 
 def _assembled(file: File, parts: dict[str, Any]) -> Any:

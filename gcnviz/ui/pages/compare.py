@@ -61,7 +61,8 @@ _PRESETS = {
     ),
 }
 _OWN, _NOTHING = "Your own", "nothing else"
-_VARIABLE = [name for name in SETTINGS if name not in ("task", "target", "device", "seed", "folds")]
+_FIXED = ("task", "target", "metric", "device", "seed", "folds")
+_VARIABLE = [name for name in SETTINGS if name not in _FIXED]
 
 
 def render(workspace: Workspace) -> None:
@@ -77,6 +78,13 @@ def render(workspace: Workspace) -> None:
                 f"On {plain(document.title)}. {_PRESETS[name].story}",
             )
         seeds = slider("Seeds", 1, 20, 3, "seeds")
+    if document.recording:
+        st.info(
+            "This run was made elsewhere, and its model is not here to be trained again. "
+            "What can be compared on its graph are gcnviz's own models."
+        )
+        st.button("Compare gcnviz's models on this graph", on_click=workspace.leave_recording)
+        return
     lead(r"\text{mean} \pm \text{std}", story)
     comparison_panel(workspace, Plan(document, tuple((base, (*g.items(),)) for g in grids), seeds))
 

@@ -7,7 +7,7 @@ import streamlit as st
 from gcnviz.figures.pipeline import pipeline
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
-from gcnviz.graphs.graph import GraphSet
+from gcnviz.graphs.graph import whole_graph
 from gcnviz.settings import Task
 from gcnviz.ui.components.stage import Pointer, live_stage
 from gcnviz.ui.controls import toggle
@@ -31,10 +31,9 @@ def render(workspace: Workspace) -> None:
     player, scenes = current_run(workspace)
 
     run = player.runs[0]
-    nodes = (data.union if isinstance(data, GraphSet) else data).node_count
     with st.container():
         if not run.is_recorded:
-            st.markdown(pipeline(run.settings, run.snapshots[0], nodes), help=_SYMBOLS)
+            st.markdown(pipeline(run, whole_graph(data).node_count), help=_SYMBOLS)
         for note in run.problem.notes:
             st.caption(plain(note))
 

@@ -13,7 +13,7 @@ from gcnviz.training.player import Player
 from gcnviz.training.run import Run, Snapshot
 from gcnviz.ui.components.feed import Draw
 from gcnviz.ui.components.stage import AboutNode, Pointer, live_stage
-from gcnviz.ui.controls import choice, slider
+from gcnviz.ui.controls import choice_from_data, slider
 from gcnviz.ui.state import kept
 from gcnviz.ui.workspace import Workspace
 
@@ -47,7 +47,7 @@ class Bench:
         layers = self.run.snapshots[0].layers
         names = list(layers)
         with self.controls:
-            name = choice(
+            name = choice_from_data(
                 "Layer",
                 names,
                 f"layer {default_layer} of {names}",

@@ -4,9 +4,10 @@ import streamlit as st
 
 from gcnviz.analysis.t_sne import TsneJob
 from gcnviz.figures import units as unit_figures
-from gcnviz.figures.colouring import colourings
-from gcnviz.ui.controls import choice, lead
+from gcnviz.figures.colouring import BY_COLUMN, colourings
+from gcnviz.ui.controls import choice_from_data, lead
 from gcnviz.ui.pages.layers.bench import Bench
+from gcnviz.ui.state import board
 
 
 def embeddings(bench: Bench) -> None:
@@ -19,9 +20,11 @@ def embeddings(bench: Bench) -> None:
     )
     ways, job = colourings(bench.scenes.data, bench.run), bench.kept("t-SNE", TsneJob)
     with bench.controls:
-        colouring = ways[choice("Colour by", ways, "colour by")]
+        name = choice_from_data("Colour by", ways, "colour by")
         st.fragment(_t_sne, run_every=0.5 if job.is_running else None)(bench, job, job.is_running)
-    bench.show(lambda run, snapshot: bench.scenes.layers(run, snapshot, colouring, job.points))
+    if name.startswith(BY_COLUMN):
+        board().columns_shown.add(name.removeprefix(BY_COLUMN))
+    bench.show(lambda run, snapshot: bench.scenes.layers(run, snapshot, ways[name], job.points))
 
 
 def _t_sne(bench: Bench, job: TsneJob, was_running: bool) -> None:

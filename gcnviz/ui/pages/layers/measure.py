@@ -7,7 +7,7 @@ from gcnviz.analysis.mistakes import groupings
 from gcnviz.figures.frequencies import FrequencyScenes
 from gcnviz.figures.mistakes import mistake_scene
 from gcnviz.figures.smoothing import SmoothingScenes
-from gcnviz.graphs.columns import given_features, model_input
+from gcnviz.training.inputs import model_input, shown_inputs
 from gcnviz.ui.controls import lead
 from gcnviz.ui.pages.layers.bench import Bench
 from gcnviz.ui.spectra import whole_if_quick
@@ -28,13 +28,16 @@ def frequencies(bench: Bench) -> None:
     lead(
         r"\textstyle\sum_{\lambda_k \in \text{band}} \|u_k^\top H\|^2",
         "A convolution is a low-pass filter. It helps where the labels are low frequencies too.",
-        help="The frequencies are those of the normalised Laplacian. Each column's mean is taken "
-        "off first. A Chebyshev layer has one filter for each pair of input and output.",
+        help="The frequencies are those of the normalised Laplacian. The labels have their mean "
+        "taken off. A Chebyshev layer has one filter for each pair of input and output.",
     )
     graph, run = bench.graph, bench.run
 
     def scenes() -> FrequencyScenes:
-        features = (given_features if run.is_recorded else model_input)(graph, run.settings)
+        if run.is_recorded:
+            features = shown_inputs(graph, run.settings, is_recorded=True)
+        else:
+            features = model_input(graph, run.settings)
         return FrequencyScenes(graph, run.problem, features, Bands(graph, whole_if_quick(graph)))
 
     with st.spinner("Filtering into bands…"):

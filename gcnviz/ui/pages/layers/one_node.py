@@ -7,7 +7,7 @@ from gcnviz.figures import node_context
 from gcnviz.figures.node_arithmetic import UNITS_IN_TABLE, node_arithmetic
 from gcnviz.spectral.propagation import RULES
 from gcnviz.ui.components.stage import Pointer
-from gcnviz.ui.controls import choice, lead
+from gcnviz.ui.controls import choice_from_data, lead
 from gcnviz.ui.pages.layers.bench import Bench
 from gcnviz.ui.state import set_widget
 
@@ -61,7 +61,7 @@ def what_if(bench: Bench) -> None:
     others = {graph.names[k]: int(k) for k in neighbours(graph, node)[:_MOST_EDGES_LISTED]}
     key = f"cut from {node} in {graph.structure_key}"
     with bench.controls:
-        edge = node, others[choice("Remove its edge to", others, key)]
+        edge = node, others[choice_from_data("Remove its edge to", others, key)]
 
     def pick(names: list[str]) -> None:
         if names[0] in others:

@@ -13,7 +13,7 @@ from gcnviz.settings import Pooling, Settings, Task
 from gcnviz.sources.catalogue import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.training.player import Player
-from gcnviz.training.race import CONTESTANTS, EDGE_BLIND, SUM_AND_DENSE, contestant
+from gcnviz.training.race import CONTESTANTS, EDGE_BLIND, contestant
 from gcnviz.ui.comparison_panel import comparison_panel
 from gcnviz.ui.comparisons import Plan
 from gcnviz.ui.components.stage import Pointer, live_stage
@@ -24,9 +24,9 @@ from gcnviz.ui.workspace import Workspace
 
 VIEW_KEY, OVER_SEEDS = "pooling view", "Over seeds"
 _REPEAT_KEY = "repeat the race"
-_DEFAULT_FIELD = ("mean", "max", "sum", "diffpool")
+_DEFAULT_FIELD = ("mean", "max", "sum", "diffpool", "random")
 _OF_DIFFPOOL = ("clusters", "levels", "link_weight", "entropy_weight")
-_OF_ALL = ("layers", "hidden", "eigenvectors", "learning_rate", "epochs", "seed")
+_OF_ALL = ("layers", "hidden", "inputs", "eigenvectors", "learning_rate", "epochs", "seed")
 
 
 @dataclass
@@ -60,9 +60,10 @@ def live(workspace: Workspace) -> None:
     lead(
         r"h = \textstyle\sum_v z_v \quad\text{or}\quad X' = C^\top Z",
         "Global pooling takes all nodes at once; a hierarchy pools within clusters C first.",
-        help="All train on one split, from the same inputs, for the same epochs, and are widened "
-        "to have at least DiffPool's number of weights. Each test score is from the epoch that was "
-        "best on validation. The verdict sets the best hierarchy against the best of the rest.",
+        help="All embed the same inputs, have a ReLU layer after they pool, and are widened to "
+        "DiffPool's number of weights. They train on one split for the same epochs. Each test "
+        "score is from the epoch that was best on validation. The verdict sets the best hierarchy "
+        "against the best of the rest.",
     )
     race = _set_up(workspace)
     with st.sidebar:
@@ -148,8 +149,7 @@ def _set_up(workspace: Workspace, *, shows_member: bool = True) -> _Race:
 def _choose_field(race: _Race) -> None:
     help = (
         f"Two controls: random clusters, and “{EDGE_BLIND}”, an MLP with sum pooling. "
-        f"“{SUM_AND_DENSE}” has a layer after the sum. On regions, both that and random clusters "
-        "catch up when given eigenvectors; set “Eigenvector inputs” to 0 to see what clusters add."
+        "Eigenvectors serve only to find clusters, unless Inputs gives them to everyone."
     )
     race.names[:] = choices("Poolings", CONTESTANTS, list(_DEFAULT_FIELD), "poolings", help)
 
@@ -162,7 +162,7 @@ def _more_settings(race: _Race, names: tuple[str, ...]) -> None:
             index, key = tasks.index(own.settings.task), f"race task {own.revision}"
             task = st.selectbox("Task", tasks, index, lambda each: each.replace("-", " "), key=key)
             if task != own.settings.task:
-                own.settings = own.settings.updated({"task": task, "target": ""})
+                own.settings = own.settings.for_task(task).updated({"target": ""})
         race.widgets(names)
 
 

@@ -9,32 +9,40 @@ import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager
 from importlib import import_module
-from itertools import chain
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
-import psutil
 import streamlit as st
+from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
 from gcnviz.errors import UserError
+from gcnviz.project.token import private_redirect
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.routes import ROUTES
 from gcnviz.ui.launch import Launch
-from gcnviz.ui.memory import never_collected, share_heaps
-from gcnviz.ui.visitors import sweep_forever
+from gcnviz.ui.server.access import Access
+from gcnviz.ui.server.guard import Guard
+from gcnviz.ui.server.memory import never_collected, share_heaps
+from gcnviz.ui.server.visitors import sweep_forever
 
-CONFIG = Path(__file__).with_name("streamlit.toml")
-_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-
-
-def default_launch() -> Launch:
-    data_dir = os.environ.get("GCNVIZ_DATA_DIR")
-    return Launch.of(Source("karate"), Path(data_dir) if data_dir else None)
+CONFIG = Path(__file__).parents[1] / "streamlit.toml"
 
 
-def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]:
+def default_data_dir() -> Path | None:
+    folder = os.environ.get("GCNVIZ_DATA_DIR")
+    return Path(folder) if folder else None
+
+
+def streamlit_run_options() -> dict[str, Any]:
+    """Return the arguments of `st.App` for `streamlit run`, which has only its own flags."""
+    host = st.get_option("server.address") or "0.0.0.0"
+    access = Access(host, os.environ.get("GCNVIZ_PUBLIC_URL", ""))
+    return app_options(Launch.of(Source("karate"), default_data_dir()), access)
+
+
+def app_options(launch: Launch, access: Access, *, open_browser: bool = False) -> dict[str, Any]:
     """Return the arguments of `st.App`."""
 
     # torch loads while the browser fetches and starts Streamlit's own scripts.
@@ -49,10 +57,10 @@ def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         loading.start()
-        host, port = st.get_option("server.address") or "localhost", st.get_option("server.port")
-        print(greeting(host, port), flush=True)
+        port = st.get_option("server.port")
+        print(access.greeting(port), flush=True)
         if open_browser:
-            Thread(target=webbrowser.open, args=(_address(host, port),), daemon=True).start()
+            Thread(target=_open_browser, args=(access, port), daemon=True).start()
         sweeper = asyncio.create_task(sweep_forever())
         yield
         sweeper.cancel()
@@ -60,9 +68,15 @@ def app_options(launch: Launch, *, open_browser: bool = False) -> dict[str, Any]
     return {
         "script_path": script,
         "routes": ROUTES,
+        "middleware": [Middleware(Guard, access)],
         "lifespan": lifespan,
         "on_script_error": _report_fault,
     }
+
+
+def _open_browser(access: Access, port: int) -> None:
+    address = access.address(port)
+    webbrowser.open(private_redirect(address, port) if access.token else address)
 
 
 def _load_engine() -> None:
@@ -82,32 +96,14 @@ def _report_fault(_: Exception) -> bool:
     return True
 
 
-def greeting(host: str, port: int) -> str:
-    said = f"gcnviz is at {_address(host, port)}. Ctrl+C stops it."
-    if host in ("localhost", "::1") or host.startswith("127."):
-        return said
-    others = [host]
-    if host in _EVERY_INTERFACE:
-        interfaces = chain(*psutil.net_if_addrs().values())
-        found = (each.address for each in interfaces if each.family == socket.AF_INET)
-        others = [each for each in found if not each.startswith("127.")] or [socket.gethostname()]
-    places = " or ".join(_address(each, port) for each in others)
-    return f"{said}\nAnyone on the network can reach it, with no login, at {places}"
-
-
-def _address(host: str, port: int) -> str:
-    host = _EVERY_INTERFACE.get(host, host)
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
-
-
-def run(launch: Launch, host: str, port: int | None, *, open_browser: bool) -> None:
-    _check_address(host, port)
+def run(launch: Launch, access: Access, port: int | None, *, open_browser: bool) -> None:
+    _check_address(access.host, port)
     share_heaps()
-    config = dict(_flattened(tomllib.loads(CONFIG.read_text()))) | {"server.address": host}
+    config = dict(_flattened(tomllib.loads(CONFIG.read_text()))) | {"server.address": access.host}
     if port is not None:
         config["server.port"] = port
     try:
-        st.App(**app_options(launch, open_browser=open_browser)).run(config=config)
+        st.App(**app_options(launch, access, open_browser=open_browser)).run(config=config)
     except KeyboardInterrupt:
         return
 

@@ -1,0 +1,71 @@
+"""Writing a project to disk without losing anything that is there."""
+
+import json
+import os
+import secrets
+import shutil
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from gcnviz.errors import UserError
+from gcnviz.project.file import MANIFEST, Project, project_bytes
+from gcnviz.project.manifest import FORMAT
+from gcnviz.sources.readers.archives import DAMAGED
+
+
+def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a place that cannot be written, or that holds an input or anything but a project."""
+    place = Path(os.path.realpath(path))
+    if not os.path.isdir(place.parent):  # noqa: PTH112 (Path's raises where it may not look.)
+        raise UserError(f"There is no folder {path.parent} to save in; check the path.")
+    if not os.access(place.parent, os.W_OK | os.X_OK):
+        raise UserError(f"The folder of {path} cannot be written to; save somewhere else.")
+    if not os.path.lexists(place):
+        return
+    if any(each.exists() and place.exists() and place.samefile(each) for each in inputs):
+        raise UserError(f"{path} is an input, and saving would replace it; give another name.")
+    if not (place.is_file() and (_holds_a_project(place) or not place.stat().st_size)):
+        raise UserError(
+            f"{path} is not a gcnviz project, and saving would replace it; give another name."
+        )
+    if not os.access(place, os.W_OK):
+        raise UserError(f"{path} is read-only; give another name.")
+
+
+def save_project(project: Project, path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Write beside `path` and then rename, so that a failure leaves any earlier file whole."""
+    check_destination(path, inputs)
+    content, place = project_bytes(project), path.resolve()
+    draft = place.parent / f".{secrets.token_hex(8)}.part"
+    try:
+        try:
+            if place.exists():
+                draft.touch(0o600)
+                _copy_permissions(place, draft)
+            draft.write_bytes(content)
+            draft.replace(place)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"{path} cannot be written ({error.strerror}); check the path.") from None
+
+
+def _holds_a_project(path: Path) -> bool:
+    """By its content alone: a table may be named like a project, and many files are zips."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return bool(json.loads(archive.read(MANIFEST))["format"] == FORMAT)
+    except (*DAMAGED, OSError, LookupError, TypeError):
+        return False
+
+
+def _copy_permissions(original: Path, copy: Path) -> None:
+    if hasattr(os, "chown"):
+        found = original.stat()
+        with suppress(PermissionError):  # Only a member of a group may hand a file to it.
+            os.chown(copy, -1, found.st_gid)
+        with suppress(PermissionError):  # Only root may hand it to another owner.
+            os.chown(copy, found.st_uid, -1)
+    shutil.copymode(original, copy)

@@ -1,0 +1,166 @@
+"""PyTorch Geometric's `Data` and `Batch`. It is no dependency, so they are read by attribute."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.columns import MAX_CLASSES, is_quantity, numbered_classes
+from gcnviz.graphs.conventions import build_graph, check_size, node_table
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, Integers
+from gcnviz.sources.readers.attributes import with_attributes
+from gcnviz.sources.readers.cells import as_cells, listed
+from gcnviz.sources.readers.roles import Roles
+
+Arrays = dict[str, NDArray[Any]]
+
+_MASKS = {"train": "train_mask", "validation": "val_mask", "test": "test_mask"}
+_WEIGHTS = ("edge_weight", "weight", "edge_attr")
+_BOOKKEEPING = ("batch", "n_id", "e_id", "input_id", "num_nodes")
+
+
+class _Labels(NamedTuple):
+    """y as a table, with its column of classes, or its columns of numbers to predict."""
+
+    table: pd.DataFrame
+    target: str = ""
+    numeric_target: str = ""
+
+
+def read_geometric(data: Any) -> Dataset:
+    """Each step takes the arrays that it reads, and a note lists those that are left."""
+    count, arrays = int(data.num_nodes), _arrays(data)
+    check_size(count)
+    offsets, y = arrays.pop("ptr", np.zeros(0)), arrays.pop("y", None)
+    graph = _with_masks(_with_features(_structure(arrays, count), arrays), arrays)
+    graph = _with_other_attributes(graph, arrays)
+
+    graphs = max(len(offsets) - 1, 1)
+    of_graphs = _Labels(pd.DataFrame(index=range(graphs)))
+    if y is not None and len(y) == count:
+        table, target, numeric_target = _labels(y)
+        nodes = graph.nodes.assign(**table.set_axis(graph.nodes.index))
+        graph = replace(graph, nodes=nodes, target=target, numeric_target=numeric_target)
+    elif y is not None and len(y) == graphs > 1:
+        of_graphs = _labels(y)
+    elif y is not None and len(y) in (graphs, data.edge_index.shape[1]):
+        arrays["y"] = y  # One graph's own label, or its edges'.
+    elif y is not None:
+        raise UserError(
+            f"y has {len(y):,} entries for {count:,} nodes; give one for each node, with −1 "
+            "where a node has no class."
+        )
+    if arrays:
+        graph = replace(graph, notes=(*graph.notes, f"Attributes not used: {listed([*arrays])}."))
+    return GraphSet(graph, offsets, *of_graphs) if graphs > 1 else graph
+
+
+def _labels(y: NDArray[Any]) -> _Labels:
+    """Classes keep their numbers, which are those of a model's outputs."""
+    y = y.reshape(len(y), -1)
+    if y.dtype.kind not in "biuf":
+        return _Labels(pd.DataFrame({"y": y[:, 0]}, dtype="str"), "y")
+    is_binary = bool(np.isin(y[~np.isnan(y)], (0, 1)).all())
+    if y.shape[1] > 1:
+        table = pd.DataFrame(y.astype(float)).add_prefix("y ")
+        if not is_binary:
+            return _Labels(table, numeric_target=",".join(table))
+        ones = (y == 1).sum(axis=1)
+        if ones.max() > 1:  # Several labels on one row are neither classes nor amounts.
+            return _Labels(table)
+        return _classes(np.where(ones, (y == 1).argmax(axis=1), -1), y.shape[1])
+
+    column = pd.Series(y[:, 0], dtype=float, name="y")
+    if set(column.dropna()) == {-1, 1}:
+        return _classes(column.clip(lower=0), 2)
+    is_numbering = y.dtype.kind != "f" and column.max() < MAX_CLASSES and not is_quantity(column)
+    if is_binary or is_numbering:
+        return _classes(column, int(column.fillna(-1).max()) + 1)
+    return _Labels(column.to_frame(), numeric_target="y")
+
+
+def _classes(numbers: ArrayLike, count: int) -> _Labels:
+    return _Labels(pd.DataFrame({"y": numbered_classes(numbers, count)}), "y")
+
+
+def _arrays(data: Any) -> Arrays:
+    """Its tensors, and its lists of words or numbers, such as `from_networkx` leaves."""
+    arrays = {}
+    for name, value in data.to_dict().items():
+        if hasattr(value, "detach"):
+            value = value.detach().cpu().to_dense().numpy()
+        elif not isinstance(value, list | np.ndarray) or (
+            isinstance(value, list) and not all(map(np.isscalar, value))
+        ):
+            continue
+        if name not in _BOOKKEEPING:
+            arrays[name] = np.atleast_1d(value)
+    return arrays
+
+
+def _structure(arrays: Arrays, count: int) -> Graph:
+    arcs = arrays.pop("edge_index").T
+    if arcs.size and not 0 <= arcs.min() <= arcs.max() < count:
+        raise UserError(f"edge_index names a node beyond the graph's {count:,}; mend it.")
+    name = next(
+        (name for name in _WEIGHTS if name in arrays and _are_weights(arrays, name, arcs)), ""
+    )
+    weights = arrays.pop(name).ravel() if name else None
+    is_directed = bool(len(np.setxor1d(arcs @ [count, 1], arcs @ [1, count])))
+    if weights is None and not is_directed:  # Each edge is there twice, which is no news.
+        arcs = arcs[arcs[:, 0] <= arcs[:, 1]]
+    notes = [f"Read {name!r} as the weights."] if name else []
+    return build_graph(node_table(count), arcs, weights, directed=is_directed, notes=notes)
+
+
+def _are_weights(arrays: Arrays, name: str, arcs: Integers) -> bool:
+    """Whole numbers from 0 in `edge_attr` are kinds of edge, and a weight of 0 would delete one."""
+    array = arrays[name]
+    if array.shape not in ((len(arcs),), (len(arcs), 1)) or array.dtype.kind not in "biuf":
+        return False
+    return name != "edge_attr" or array.dtype.kind == "f" or bool(array.all())
+
+
+def _with_features(graph: Graph, arrays: Arrays) -> Graph:
+    count = graph.node_count
+    if "x" in arrays:
+        features = np.nan_to_num(arrays.pop("x").reshape(count, -1).astype(np.float32))
+        graph = replace(graph, features=csr_array(features))
+    if "pos" in arrays and arrays["pos"].shape == (count, 2) and np.isfinite(arrays["pos"]).all():
+        graph = replace(graph, positions=arrays.pop("pos").astype(float))
+    return graph
+
+
+def _with_masks(graph: Graph, arrays: Arrays) -> Graph:
+    """A mask with several columns is several splits."""
+    masks = {part: arrays.pop(name) for part, name in _MASKS.items() if name in arrays}
+    if not masks:
+        return graph
+    if wrong := [_MASKS[part] for part, mask in masks.items() if len(mask) != graph.node_count]:
+        raise UserError(f"{wrong[0]} does not have one entry for each node; give a Boolean mask.")
+    within = np.broadcast_arrays(*(mask.reshape(len(mask), -1) > 0 for mask in masks.values()))
+    parts = np.select(within, list(masks), "").T
+    columns = {f"split {k}" if len(parts) > 1 else "split": each for k, each in enumerate(parts)}
+    return replace(graph, nodes=graph.nodes.assign(**columns), splits=tuple(columns))
+
+
+def _with_other_attributes(graph: Graph, arrays: Arrays) -> Graph:
+    """Any other value for each node is a column, as in a node table. `x` stays the only input."""
+    count = graph.node_count
+    names = [
+        name
+        for name, array in arrays.items()
+        if array.shape in ((count,), (count, 1)) and not name.startswith("edge")
+    ]
+    if not names:
+        return graph
+    table = pd.DataFrame({name: arrays.pop(name).ravel() for name in names}, graph.nodes.index)
+    roles = Roles(split=graph.splits[0] if graph.splits else "")
+    described = with_attributes(graph, as_cells(table), roles)
+    if graph.features is not None:
+        described = replace(described, feature_columns=())
+    return described

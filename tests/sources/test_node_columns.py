@@ -1,0 +1,141 @@
+"""Which columns of a node table are the split, and which are no features."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.preprocessing import StandardScaler
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.features import given_features
+from gcnviz.sources.preview import preview
+from gcnviz.sources.readers.text import File
+from gcnviz.sources.source import Source
+
+COUNT = 60
+EDGES = File("e.csv", "".join(f"n{k},n{k + 1}\n" for k in range(COUNT - 1)).encode())
+RNG = np.random.default_rng(0)
+
+
+def source_with(columns, **roles):
+    table = {"id": [f"n{k}" for k in range(COUNT)], "team": ["a"] * 30 + ["b"] * 30}
+    table |= {"f": np.linspace(0, 1, COUNT)} | {k: np.resize(v, COUNT) for k, v in columns.items()}
+    return Source(EDGES, File("n.csv", pd.DataFrame(table).to_csv(index=False).encode()), roles)
+
+
+def parts_of(graph):
+    (column,) = graph.splits
+    return " ".join(graph.nodes[column].fillna("-")[:3])
+
+
+@pytest.mark.parametrize(
+    ("columns", "parts"),
+    [
+        ({"part": ["train", "train", "holdout"]}, "train train test"),
+        ({"split": ["Train", "Hold-out", ""]}, "train test -"),
+        ({"use": ["training set", "dev", "held out"]}, "train validation test"),
+        ({"part": ["train", "eval", "test"]}, "train validation test"),
+        ({"part": ["train", "unlabelled", "test"]}, "train - test"),
+        ({"Split": ["train", "train", "future"]}, "train train test"),
+        ({"part": ["", "", "test"]}, "train train test"),
+        ({"is_test": [0, 0, 1]}, "train train test"),
+        ({"isTest": [False, False, True]}, "train train test"),
+        ({"Holdout": ["no", "", "yes"]}, "train train test"),
+        ({"is_train": [1, 1, 0]}, "train train test"),
+        ({"is_val": [0, 1, 0], "is_test": [0, 0, 1]}, "train validation test"),
+        ({"train_mask": [1, 0, 0], "test_mask": [0, 0, 1]}, "train - test"),
+        ({"split": ["train", "val", "test"], "is_test": [0, 0, 1]}, "train validation test"),
+    ],
+)
+def test_a_split_is_followed_however_it_is_written_and_is_no_feature(columns, parts):
+    graph = source_with(columns).load()
+    assert (parts_of(graph), graph.feature_columns, graph.target) == (parts, ("f",), "team")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"commute": ["train", "bus", "car"]},
+        {"commute": ["train", "car"]},
+        {"stage": ["dev", "test", "prod"]},
+        {"test": [71.5, 80, 64]},
+        {"is_valid": [1, 1, 0]},
+        {"training": ["yes", "no"]},
+    ],
+)
+def test_a_column_that_only_sounds_like_a_split_is_a_feature(columns):
+    graph = source_with(columns, label="team").load()
+    assert (graph.splits, graph.feature_columns) == ((), ("f", *columns))
+
+
+def test_the_role_names_the_split_or_says_that_there_is_none():
+    graph = source_with({"next year": ["no", "no", "yes"]}, split="Next year").load()
+    assert (parts_of(graph), graph.feature_columns, graph.target) == (
+        "train train test",
+        ("f",),
+        "team",
+    )
+    graph = source_with({"test": [0, 0, 1]}, split="none").load()
+    assert (graph.splits, graph.feature_columns) == ((), ("f", "test"))
+    graph = source_with({"test": [0, 0, 1]}, label="test").load()
+    assert (graph.splits, graph.target) == ((), "test")
+
+
+def test_a_split_that_cannot_be_read_is_refused_and_the_preview_asks():
+    source = source_with({"split": [0, 1, 2]})
+    with pytest.raises(UserError, match=r"'split' has '0', '1', '2'.*set split to none"):
+        source.load()
+    seen = preview(source)
+    assert ("set split to none" in seen.problem, seen.nodes.split) == (True, "")
+
+
+DISTINCT = RNG.choice(10**6, COUNT, replace=False)
+
+
+@pytest.mark.parametrize(
+    ("title", "values", "width"),
+    [
+        ("facebook_id", DISTINCT, 0),
+        ("customerID", DISTINCT, 0),
+        ("userid", DISTINCT, 0),
+        ("Account no.", DISTINCT, 0),
+        ("row", RNG.permutation(COUNT), 0),
+        ("msisdn", 4_915_100_000_000 + DISTINCT, 0),
+        ("store_id", [101, 205, 307], 3),
+        ("views", DISTINCT, 1),
+        ("paid", DISTINCT, 1),
+        ("created_at", 1_700_000_000 + DISTINCT, 1),
+        ("h_index", [3, 12, 40], 1),
+    ],
+)
+def test_an_identifier_is_left_out_or_if_many_share_it_is_a_category(title, values, width):
+    source = source_with({title: values})
+    graph = source.load()
+    assert given_features(graph, source.settings(graph)).shape[1] == 1 + width
+    assert graph.target == "team"
+
+
+def features_of(matrix, **choices):
+    np.savez(
+        stream := io.BytesIO(),
+        edges=[[0, 1], [1, 2], [0, COUNT - 1]],
+        x=matrix,
+        y=np.arange(COUNT) % 2,
+    )
+    source = Source(File("g.npz", stream.getvalue()), choices=choices)
+    graph = source.load()
+    return given_features(graph, source.settings(graph)).toarray()
+
+
+@pytest.mark.parametrize("task", ["node-classification", "link-prediction"])
+def test_a_matrix_of_measurements_is_standardised(task):
+    matrix = np.c_[RNG.normal(size=(COUNT, 3)) * [1, 100, 0.01] + [5, 1000, 0], np.full(COUNT, 0.1)]
+    expected = StandardScaler().fit_transform(matrix)
+    assert features_of(matrix, task=task) == pytest.approx(expected, abs=1e-4)
+
+
+def test_rows_sum_to_one_for_a_bag_of_words_or_if_asked():
+    words = RNG.poisson(0.3, (COUNT, 40))
+    assert features_of(words).sum(axis=1) == pytest.approx(1)
+    assert features_of(1 + words, normalize_features="yes").sum(axis=1) == pytest.approx(1)
