@@ -29,11 +29,8 @@ def dead_layers_warning(layers: Mapping[str, Floats]) -> str:
     dead = [name for name, layer in layers.items() if not layer.any()]
     if not dead:
         return ""
-    who = f"{dead[0]} is" if len(dead) == 1 else f"{dead[0]} and {len(dead) - 1} more are"
-    return (
-        f"{who} all zero, which leaves nothing to measure. That is not smoothing: no unit is "
-        "active, as can happen in narrow ReLU layers. Try wider ones, or tanh."
-    )
+    who = f"{dead[0]} is" if len(dead) == 1 else f"{len(dead)} layers, from {dead[0]} on, are"
+    return f"{who} all zero: dead, not smooth. Narrow ReLU layers can die; try wider ones, or tanh."
 
 
 def dirichlet_energy(embedding: Floats, a_hat: csr_array) -> float:

@@ -26,6 +26,7 @@ from gcnviz.training.run import Problem, Snapshot
 
 _MOST_DOTS, _MOST_CONFUSED_CLASSES = 500, 20
 _MOST_EDGES_IN_EMBEDDING, _FEWEST_TO_PIN = 400, 1000
+_MOST_RINGS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +85,17 @@ def classified(
     prediction = ByClass.of("predicted", Classes(predicted, classes.names), chances.max(axis=1))
     scored = np.union1d(train, problem.split.scored)
     wrong = Marks("wrong", scored[predicted[scored] != classes.codes[scored]])
-    rings = Marks("labelled, in its label's colour", train, classes.codes[train])
+    rings, note = None, "greyer is less sure"
+    if len(train) > _MOST_RINGS:  # Their rings would hide the predictions.
+        note += f"; the {len(train):,} that train are not ringed"
+    elif len(train):
+        rings = Marks("labelled, in its label's colour", train, classes.codes[train])
     panel = Panel(
         "Prediction",
         drawing,
         prediction,
-        "greyer is less sure",
-        rings=rings if len(train) else None,
+        note,
+        rings=rings,
         crosses=wrong if mark_mistakes and snapshot.epoch else None,
     )
     # Where most classes are unknown, the true ones would make a grey picture.

@@ -1,5 +1,6 @@
 """The scenes of a pooling race: everyone's embeddings and curves, and the inside of DiffPool."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -73,7 +74,7 @@ class RaceScenes:
         unnamed = tuple(replace(series, name="") for series in losses.series)
         return Scene(
             tuple(panels),
-            columns=2 if len(panels) <= 4 else 3 if len(panels) <= 9 else 4,
+            columns=min(max(math.ceil(len(panels) / 2), 2), 4),
             charts=(
                 replace(scores, title=f"{part.capitalize()} {METRIC_NAMES[problem.metric]}"),
                 replace(losses, series=unnamed, y=Axis("loss", (0, 2 * chance))),

@@ -44,7 +44,10 @@ class SmoothingScenes:
         by_epoch = Axis("epoch", (0, max(int(epochs[-1]), 1)), "whole")
         above, beneath, colours = [], [], palette.ramp(len(names))
         for k, (title, up) in enumerate(_MEASURES.items()):
-            if np.isnan(values[..., k]).all():
+            # A logarithmic axis has no place for the zero gradients of a dead network.
+            if np.isnan(values[..., k]).all() or (
+                up.scale == "log" and not (values[..., k] > 0).any()
+            ):
                 continue
             now = values[epochs == snapshot.epoch][0, :, k]
             lines = [

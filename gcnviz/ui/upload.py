@@ -111,6 +111,8 @@ def _show(seen: Preview, roles: _Roles) -> None:
         if seen.nodes:
             _nodes(seen.nodes, roles)
         with st.container(horizontal=True):
+            if seen.nodes:
+                roles.select("split", (NONE, *seen.nodes.rows), seen.nodes.split)
             for other in (each for each in seen.others if each.role in NODE_ROLES):
                 roles.select(other.role, other.options, other.taken)
     if seen.notes:
@@ -135,7 +137,6 @@ def _nodes(nodes: NodePreview, roles: _Roles) -> None:
     columns = list(nodes.rows)
     with st.container(horizontal=True):
         roles.select("label", (NONE, *columns), nodes.label)
-        roles.select("split", (NONE, *columns), nodes.split)
         st.multiselect(
             options=columns,
             default=nodes.features,

@@ -126,7 +126,7 @@ def test_layers_that_are_all_zero_are_called_dead_and_not_drawn_as_smooth():
     )
     for scene in (smoothing, bands):
         assert scene.warning.startswith(
-            f"Layer {dead[0] + 1} and {len(dead) - 1} more are all zero"
+            f"{len(dead)} layers, from Layer {dead[0] + 1} on, are all zero"
         )
     energies = smoothing.charts[0].series[1].y
     assert np.flatnonzero(np.isnan(energies)).tolist() == dead
