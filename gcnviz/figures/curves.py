@@ -114,7 +114,7 @@ def headline(runs: Sequence[Run]) -> str:
     if run.tested < problem.planned_tests:
         said += f" on {run.tested:,} of {problem.planned_tests:,} test nodes"
     said += f" at epoch {run.chosen_epoch:,}"
-    if len(problem.split.validation):
+    if "validation" in run.metrics[run.chosen_epoch].score:
         said += ", validation's best"
     rivals = [*(("MLP", each.test_score or 0) for each in contrast), *run.problem.baselines.items()]
     return " · ".join(

@@ -14,13 +14,15 @@ from gcnviz.graphs.graph import Integers
 MAX_CLASSES = 200
 UNLABELLED = -1
 _FEW_VALUES = 10
+_MOST_GAPS = 0.2
 _CLASS_WORDS = {
     *("class", "classes", "label", "labels", "community", "category", "group", "cluster"),
-    *("type", "kind", "id", "code"),
+    *("type", "kind", "id", "code", "gt"),
 }
-_AMOUNT_WORDS = {
-    *("age", "year", "years", "months", "weeks", "days", "hours", "minutes", "count", "num"),
-    *("amount", "price", "score", "size", "total", "degree", "distance", "rank", "percent"),
+AMOUNT_WORDS = {
+    *("age", "year", "years", "months", "weeks", "days", "hours", "minutes", "tenure", "duration"),
+    *("amount", "price", "cost", "revenue", "sales", "income", "salary", "population"),
+    *("count", "num", "score", "size", "total", "degree", "distance", "rank", "percent"),
 }
 
 
@@ -104,18 +106,24 @@ def class_columns(table: pd.DataFrame) -> list[str]:
 def is_quantity(column: pd.Series) -> bool:
     """Whether a column holds amounts to predict by regression, and not numbered classes.
 
-    Whole numbers can be either. More than ten different ones are amounts, unless the title speaks
-    of classes, or says nothing while they count from 0 or 1 without a gap.
+    Whole numbers can be either. With more than ten different ones the title decides, by its last
+    telling word, as in "class size" and "size class". Else they are classes if they count from 0
+    or 1 with few gaps. One negative value may stand for no class.
     """
     if column.ndim > 1 or not pd.api.types.is_numeric_dtype(column):
         return False
-    values, words = column.dropna().unique().astype(float), set(words_of(str(column.name)))
+    values = column.dropna().unique().astype(float)
     if (values % 1).any() or len(values) > MAX_CLASSES:
         return True
-    if len(values) <= _FEW_VALUES or words & _CLASS_WORDS:
+    if len(values) <= _FEW_VALUES:
         return False
-    is_numbering = values.min() in (-1, 0, 1) and np.ptp(values) == len(values) - 1
-    return bool(words & _AMOUNT_WORDS) or not is_numbering
+    telling = [word for word in words_of(str(column.name)) if word in _CLASS_WORDS | AMOUNT_WORDS]
+    if telling:
+        return telling[-1] in AMOUNT_WORDS
+    numbers = values[values >= 0]
+    if len(numbers) < len(values) - 1 or numbers.min() > 1:
+        return True
+    return bool(len(numbers) < (1 - _MOST_GAPS) * (np.ptp(numbers) + 1))
 
 
 def words_of(title: str) -> list[str]:

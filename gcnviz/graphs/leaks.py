@@ -1,11 +1,15 @@
 """What would give the answer away, and so is kept from a model."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from gcnviz.graphs.columns import find_column, named_columns
-from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.columns import MAX_CLASSES, find_column, named_columns
+from gcnviz.graphs.graph import Graph, Integers
 from gcnviz.settings import Settings, Task
+
+_MOST_ODD_CELLS = 0.01
 
 
 def node_targets(graph: Graph, settings: Settings) -> list[str]:
@@ -22,15 +26,18 @@ def copies_of_target(graph: Graph, settings: Settings) -> list[str]:
     node can make a copy look like news.
     """
     targets = node_targets(graph, settings)
-    restates = _is_in_other_units if settings.task.is_regression else _is_renamed
+    columns = [graph.nodes[name] for name in graph.feature_columns if name not in targets]
     copies = []
     for target in targets:
-        labels = graph.nodes[target].drop(index=graph.painted_in(target), errors="ignore")
-        copies += [
-            name
-            for name in graph.feature_columns
-            if name not in targets and restates(graph.nodes[name], labels)
-        ]
+        labels = graph.nodes[target]
+        labels = labels.mask(labels.index.isin(graph.painted_in(target)))
+        if settings.task.is_regression:
+            copies += [str(column.name) for column in columns if _is_in_other_units(column, labels)]
+        elif labels.nunique() <= MAX_CLASSES:
+            codes = {str(column.name): pd.factorize(column)[0] for column in columns}
+            classes = pd.factorize(labels)[0]
+            copies += [name for name, values in codes.items() if _is_renamed(values, classes)]
+            copies += _dummies(codes, classes)
     return list(dict.fromkeys(copies))
 
 
@@ -60,27 +67,54 @@ def weights_give_away(graph: Graph, target: str) -> bool:
     return bool((ranges["max"].to_numpy()[:-1] < ranges["min"].to_numpy()[1:]).all())
 
 
-def _is_renamed(column: pd.Series, labels: pd.Series) -> bool:
-    """Whether each class has one value of its own, on enough rows for that to mean something."""
-    if column.nunique() >= labels.count():
+def _is_renamed(values: Integers, classes: Integers) -> bool:
+    """Whether each class has one value of its own, on enough rows for that to mean something.
+
+    Both are codes, with −1 for a blank. A few cells may be odd, as where someone has corrected a
+    class and not its number.
+    """
+    is_known = (values >= 0) & (classes >= 0)
+    known, most_odd = int(is_known.sum()), max(1, _MOST_ODD_CELLS * is_known.sum())
+    if not known or values.max() + 1 >= known or values.max() > classes.max() + most_odd:
         return False
-    values, classes = _where_both_are_known(column, labels)
-    value_codes, distinct = pd.factorize(values)
-    is_one_to_one = np.array_equal(value_codes, pd.factorize(classes)[0])
-    return is_one_to_one and 1 < len(distinct) < len(values)
+    counts = _cross_table(values, classes)
+    commonest = counts.argmax(axis=0)  # Two classes with one value count as one of them.
+    agreeing = np.sort([counts[value, commonest == value].max() for value in set(commonest)])
+    agreeing = agreeing[agreeing > 0]
+    # Any column that is mostly one value agrees on the largest class, so the others must show it.
+    allowed = min(most_odd, agreeing[:-1].sum() / 10)
+    return bool(1 < len(agreeing) < known and known - agreeing.sum() <= allowed)
+
+
+def _dummies(columns: Mapping[str, Integers], classes: Integers) -> list[str]:
+    """The yes/no columns that each mark one class, if together they mark all, or all but one.
+
+    One such column among many classes is a good feature, as feathers are for birds.
+    """
+    marked = {}
+    for name, values in columns.items():
+        if values.max() != 1 or classes.max() < 2:
+            continue
+        for code in _cross_table(values, classes).argmax(axis=1):
+            if _is_renamed(values, np.where(classes < 0, -1, classes == code)):
+                marked[name] = code
+    return list(marked) if len(set(marked.values())) >= classes.max() else []
+
+
+def _cross_table(values: Integers, classes: Integers) -> Integers:
+    """Row i, column j counts the nodes of value i and class j."""
+    is_known = (values >= 0) & (classes >= 0)
+    shape = (values.max() + 1, classes.max() + 1)
+    cells = np.ravel_multi_index((values[is_known], classes[is_known]), shape)
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
 
 def _is_in_other_units(column: pd.Series, labels: pd.Series) -> bool:
     """Whether one is a straight line of the other, as the year of birth is of the age."""
     if not all(pd.api.types.is_numeric_dtype(each) for each in (column, labels)):
         return False
-    values, numbers = _where_both_are_known(column, labels)
+    is_known = column.notna() & labels.notna()
+    values, numbers = column[is_known], labels[is_known]
     if len(values) < 3 or values.nunique() < 2 or numbers.nunique() < 2:
         return False
     return bool(abs(values.corr(numbers)) > 1 - 1e-9)
-
-
-def _where_both_are_known(column: pd.Series, labels: pd.Series) -> tuple[pd.Series, pd.Series]:
-    column = column.reindex(labels.index)
-    is_known = column.notna() & labels.notna()
-    return column[is_known], labels[is_known]

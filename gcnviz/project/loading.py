@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -13,6 +14,9 @@ from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source, locate
 
 Location = str | os.PathLike[str]
+
+PATH_READ: WeakKeyDictionary[Dataset, Path] = WeakKeyDictionary()
+"""The file that `load` has read each graph from, which saving must not replace."""
 
 
 def load(
@@ -33,9 +37,13 @@ def load(
         table = File.at(Path(nodes).expanduser())
     if isinstance(source, str | os.PathLike):
         folder = data_dir or os.environ.get("GCNVIZ_DATA_DIR")
-        return open_source(
-            Source(locate(source), table), Path(folder).expanduser() if folder else None
+        origin = locate(source)
+        data = open_source(
+            Source(origin, table), Path(folder).expanduser() if folder else None
         ).data
+        if not isinstance(origin, str):
+            PATH_READ[data] = Path(source).expanduser().absolute()
+        return data
     if not isinstance(source, Graph | GraphSet):
         source = as_users_own(graph_of_object(source))
     return Source(File("The graph", b""), table).with_nodes(source)

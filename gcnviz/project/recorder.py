@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet
-from gcnviz.project.loading import load
+from gcnviz.project.loading import PATH_READ, load
 from gcnviz.project.passes import PassLog
 from gcnviz.project.recorded_splits import with_split
 from gcnviz.project.recordings import Recording
@@ -69,9 +69,9 @@ class Recorder:
         ):
             choices = ", ".join([name for name in modules if name][:20])
             raise UserError(f"The model has no layer {unknown[0]}; choose from {choices}.")
-        self._recording = Recording(*with_split(_what_is_predicted(load(graph)), split))
-        is_path = isinstance(graph, str | os.PathLike)
-        self._inputs = [Path(graph).expanduser().absolute()] if is_path else []
+        data = load(graph)
+        self._recording = Recording(*with_split(_what_is_predicted(data), split))
+        self._inputs = [PATH_READ[data]] if data in PATH_READ else []
         self._layers = {name: modules[name] for name in names}
 
         self._log = log = PassLog()

@@ -83,7 +83,7 @@ class Recording:
         if targets is None or targets.shape[1] > 1 or not 1 < width <= MAX_CLASSES:
             return
         name, numbers = next(targets.items())
-        if not numbers.dropna().isin(range(UNLABELLED, width)).all():
+        if (numbers.dropna() % 1).any() or numbers.max() >= width:
             return
         column = {name: numbered_classes(numbers, width)}
         if isinstance(data, GraphSet):

@@ -14,12 +14,13 @@ from gcnviz.graphs.conventions import build_graph, check_size, node_table
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, Integers
 from gcnviz.sources.readers.attributes import with_attributes
 from gcnviz.sources.readers.cells import as_cells, listed
-from gcnviz.sources.readers.roles import Roles
+from gcnviz.sources.readers.roles import NONE, Roles
 
 Arrays = dict[str, NDArray[Any]]
 
 _MASKS = {"train": "train_mask", "validation": "val_mask", "test": "test_mask"}
 _WEIGHTS = ("edge_weight", "weight", "edge_attr")
+_MATRICES = ("edge_index", "x", "y", "pos", *_MASKS.values())
 _BOOKKEEPING = ("batch", "n_id", "e_id", "input_id", "num_nodes")
 
 
@@ -31,13 +32,13 @@ class _Labels(NamedTuple):
     numeric_target: str = ""
 
 
-def read_geometric(data: Any) -> Dataset:
+def read_geometric(data: Any, roles: Roles) -> Dataset:
     """Each step takes the arrays that it reads, and a note lists those that are left."""
-    count, arrays = int(data.num_nodes), _arrays(data)
+    count, (arrays, unread) = int(data.num_nodes), _arrays(data)
     check_size(count)
     offsets, y = arrays.pop("ptr", np.zeros(0)), arrays.pop("y", None)
     graph = _with_masks(_with_features(_structure(arrays, count), arrays), arrays)
-    graph = _with_other_attributes(graph, arrays)
+    graph = _with_other_attributes(graph, arrays, roles)
 
     graphs = max(len(offsets) - 1, 1)
     of_graphs = _Labels(pd.DataFrame(index=range(graphs)))
@@ -54,8 +55,8 @@ def read_geometric(data: Any) -> Dataset:
             f"y has {len(y):,} entries for {count:,} nodes; give one for each node, with −1 "
             "where a node has no class."
         )
-    if arrays:
-        graph = replace(graph, notes=(*graph.notes, f"Attributes not used: {listed([*arrays])}."))
+    if unused := [*arrays, *unread]:
+        graph = replace(graph, notes=(*graph.notes, f"Attributes not used: {listed(unused)}."))
     return GraphSet(graph, offsets, *of_graphs) if graphs > 1 else graph
 
 
@@ -64,7 +65,7 @@ def _labels(y: NDArray[Any]) -> _Labels:
     y = y.reshape(len(y), -1)
     if y.dtype.kind not in "biuf":
         return _Labels(pd.DataFrame({"y": y[:, 0]}, dtype="str"), "y")
-    is_binary = bool(np.isin(y[~np.isnan(y)], (0, 1)).all())
+    is_binary = bool(np.isin(y[~np.isnan(y)], (-1, 0, 1)).all())
     if y.shape[1] > 1:
         table = pd.DataFrame(y.astype(float)).add_prefix("y ")
         if not is_binary:
@@ -87,19 +88,26 @@ def _classes(numbers: ArrayLike, count: int) -> _Labels:
     return _Labels(pd.DataFrame({"y": numbered_classes(numbers, count)}), "y")
 
 
-def _arrays(data: Any) -> Arrays:
-    """Its tensors, and its lists of words or numbers, such as `from_networkx` leaves."""
-    arrays = {}
+def _arrays(data: Any) -> tuple[Arrays, list[str]]:
+    """Return the attributes that may have a role, and the names of the other matrices.
+
+    Those are not copied, as they may be large. `from_networkx` leaves words in lists.
+    """
+    arrays, unread = {}, []
     for name, value in data.to_dict().items():
-        if hasattr(value, "detach"):
-            value = value.detach().cpu().to_dense().numpy()
-        elif not isinstance(value, list | np.ndarray) or (
-            isinstance(value, list) and not all(map(np.isscalar, value))
-        ):
+        is_list = isinstance(value, list) and all(map(np.isscalar, value))
+        if name in _BOOKKEEPING or not (is_list or hasattr(value, "shape")):
             continue
-        if name not in _BOOKKEEPING:
+        if not (is_list or name in _MATRICES or tuple(value.shape[1:]) in ((), (1,))):
+            unread.append(name)
+        elif hasattr(value, "detach"):
+            tensor = value.detach().cpu().to_dense()
+            # NumPy has no bfloat16.
+            is_half = tensor.is_floating_point() and tensor.element_size() < 4
+            arrays[name] = np.atleast_1d(tensor.float() if is_half else tensor)
+        else:
             arrays[name] = np.atleast_1d(value)
-    return arrays
+    return arrays, unread
 
 
 def _structure(arrays: Arrays, count: int) -> Graph:
@@ -118,11 +126,11 @@ def _structure(arrays: Arrays, count: int) -> Graph:
 
 
 def _are_weights(arrays: Arrays, name: str, arcs: Integers) -> bool:
-    """Whole numbers from 0 in `edge_attr` are kinds of edge, and a weight of 0 would delete one."""
+    """An `edge_attr` with zeros numbers kinds of edge. As a weight, a 0 would delete its edge."""
     array = arrays[name]
     if array.shape not in ((len(arcs),), (len(arcs), 1)) or array.dtype.kind not in "biuf":
         return False
-    return name != "edge_attr" or array.dtype.kind == "f" or bool(array.all())
+    return name != "edge_attr" or bool(array.all())
 
 
 def _with_features(graph: Graph, arrays: Arrays) -> Graph:
@@ -148,19 +156,21 @@ def _with_masks(graph: Graph, arrays: Arrays) -> Graph:
     return replace(graph, nodes=graph.nodes.assign(**columns), splits=tuple(columns))
 
 
-def _with_other_attributes(graph: Graph, arrays: Arrays) -> Graph:
+def _with_other_attributes(graph: Graph, arrays: Arrays, roles: Roles) -> Graph:
     """Any other value for each node is a column, as in a node table. `x` stays the only input."""
     count = graph.node_count
     names = [
         name
         for name, array in arrays.items()
-        if array.shape in ((count,), (count, 1)) and not name.startswith("edge")
+        if len(array) == array.size == count and not name.startswith("edge")
+        if name not in graph.splits
     ]
     if not names:
         return graph
     table = pd.DataFrame({name: arrays.pop(name).ravel() for name in names}, graph.nodes.index)
-    roles = Roles(split=graph.splits[0] if graph.splits else "")
-    described = with_attributes(graph, as_cells(table), roles)
+    described = with_attributes(
+        graph, as_cells(table), Roles(split=NONE) if graph.splits else roles
+    )
     if graph.features is not None:
         described = replace(described, feature_columns=())
     return described

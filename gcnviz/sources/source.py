@@ -83,7 +83,7 @@ class Source:
             for name, each in ROLES.items()
             if name in self.choices
         }
-        return Roles(**given)
+        return Roles(**given, target=str(self.choices.get("target", "")))
 
     def load(self, data_dir: Path | None = None) -> Dataset:
         if isinstance(self.origin, str):

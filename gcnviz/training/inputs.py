@@ -10,7 +10,7 @@ from torch import Tensor, device
 from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.graphs.leaks import copies_of_target, hides_weights
+from gcnviz.graphs.leaks import copies_of_target, hides_weights, node_targets
 from gcnviz.nn.sparse import Matrix, as_matrix
 from gcnviz.settings import Inputs, Model, Settings, Task
 from gcnviz.spectral.clusters import eigenvector_coordinates
@@ -66,9 +66,13 @@ def notes_on_copies(graph: Graph, settings: Settings) -> list[str]:
     outcome = "so it is not used as a feature"
     if settings.allow_leaks:
         outcome = "and leaks are allowed, so the score is too good"
+    targets = [name for name in node_targets(graph, settings) if name in graph.feature_columns]
     return [
-        f"Column {copy!r} only restates the target, {outcome}."
-        for copy in copies_of_target(graph, settings)
+        *(f"Column {name!r} is the target, so it is not used as a feature." for name in targets),
+        *(
+            f"Column {copy!r} only restates the target, {outcome}."
+            for copy in copies_of_target(graph, settings)
+        ),
     ]
 
 

@@ -20,6 +20,7 @@ from gcnviz.training.classification import (
     metric_for,
 )
 from gcnviz.training.inputs import network_inputs, notes_on_copies
+from gcnviz.training.metrics import METRIC_NAMES
 from gcnviz.training.node_objective import NodeObjective
 from gcnviz.training.run import Metrics, Run
 from gcnviz.training.splits import Split, own_split, painted_nodes, split_nodes
@@ -70,6 +71,11 @@ class NodeClassification(NodeObjective):
             notes.append(
                 f"The test has only {len(split.test):,} of its {planned_tests:,} nodes: one that "
                 "has been taught its class in this run, or has no class, is not scored."
+            )
+        if len(split.test) and not problem.baselines:
+            notes.append(
+                f"The test nodes that are left are all of one class, so they have no "
+                f"{METRIC_NAMES[metric]}; press Reset to start afresh."
             )
         notes += [*problem.notes, *self._notes]
         self.problem = replace(problem, planned_tests=planned_tests, notes=tuple(notes))

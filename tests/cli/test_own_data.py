@@ -94,6 +94,13 @@ def test_an_age_in_whole_years_is_a_number_to_predict(answer, tables, choice):
     [
         ("age", range(61), "node-regression"),
         ("Alter", range(20, 81), "node-regression"),
+        ("class_size", range(1, 40), "node-regression"),
+        ("size class", range(10, 400, 10), "node-classification"),
+        ("revenue", range(20_000_000, 20_001_400, 7), "node-regression"),
+        ("rank", range(1, 201), "node-regression"),
+        ("serial", range(1000, 3000, 10), "node-regression"),
+        ("topic", [-100, *range(7), *range(8, 15)], "node-classification"),
+        ("test", [0, 1], "node-classification"),
         ("stars", range(1, 6), "node-classification"),
         ("department", range(42), "node-classification"),
         ("Region code", range(100, 3100, 100), "node-classification"),

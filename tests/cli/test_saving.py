@@ -68,9 +68,10 @@ def test_an_empty_file_may_be_filled(gcnviz, answer, folder):
     assert answer("info", "empty")["epochs"] == 1
 
 
-def test_a_recorder_replaces_its_own_file_but_not_its_graphs_or_a_saved_model(folder):
+@pytest.mark.parametrize("given_as", [str, library.load])
+def test_a_recorder_replaces_its_own_file_but_not_its_graphs_or_a_saved_model(folder, given_as):
     model = torch.nn.Sequential(torch.nn.Linear(34, 4))
-    recorder = library.Recorder(model, "p.gcnviz", ["0"])
+    recorder = library.Recorder(model, given_as("p.gcnviz"), ["0"])
     recorder.step(output=model(torch.eye(34)))
     torch.save(model, "model.pt")
     before = contents(folder)

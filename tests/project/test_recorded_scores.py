@@ -94,6 +94,9 @@ def test_a_split_that_is_missing_or_wrong_gets_a_sentence(recorded, split, cause
         (torch.eye(2)[LABELS], PERFECT),
         (LABELS, PERFECT.softmax(1)),
         (LABELS, PERFECT.log_softmax(1)),
+        (LABELS.float().masked_fill(ROWS == 25, -1), PERFECT[:, 1]),
+        ((ROWS % 15).masked_fill(ROWS == 25, -100), torch.eye(15)[ROWS % 15] * 5),
+        (ROWS % 15 * 2, torch.eye(30)[ROWS % 15 * 2] * 5),
         ((ROWS % 3).float(), torch.eye(3)[ROWS % 3] * 5),
     ],
 )
@@ -108,8 +111,10 @@ def test_amounts_are_still_scored_by_regression(recorded):
     assert (run.problem.metric, run.test_score) == ("r2", 1)
 
 
-def test_several_labels_on_a_node_are_recorded_unscored(recorded):
+@pytest.mark.parametrize("no", [0, -1])
+def test_several_labels_on_a_node_are_recorded_unscored(recorded, no):
     y = torch.stack([LABELS, ROWS % 3 == 0, ROWS < 9], 1).float()
+    y = y.masked_fill(y == 0, no)
     run = recorded(ring(y=y), 8 * y - 4).run
     assert (run.metrics[0].score, run.snapshots[0].as_given.tolist()) == ({}, (8 * y - 4).tolist())
     assert "not scored" in run.problem.notes[0]
@@ -166,6 +171,31 @@ def test_the_layers_and_weights_are_those_of_the_pass_that_gave_the_output(
     assert any("training mode" in note for note in run.problem.notes) == (
         recorded_pass == "training"
     )
+
+
+@pytest.mark.parametrize("wrapped", [lambda z: (z[:, :1], z), lambda z: {"logits": z}])
+def test_the_output_is_found_among_several_that_a_model_returns(saved, wrapped):
+    model = Network()
+    plain, results = model.forward, []
+    model.forward = lambda features: results.append(plain(features)) or wrapped(results[-1])
+    recorder = gcnviz.Recorder(model, ring(), ["head"])
+    model.train()(torch.eye(COUNT))
+    model.eval()(torch.eye(COUNT))
+    recorder.step(output=results[0].detach())
+    assert_array_equal(saved(recorder).run.snapshots[0].layers["head"], results[0].detach())
+
+
+def test_a_layer_may_run_many_times_in_a_method_that_no_hook_sees(saved):
+    model = torch.nn.ModuleDict({"lin": torch.nn.Linear(COUNT, 2), "conv": torch.nn.Linear(2, 2)})
+    recorder, passes = gcnviz.Recorder(model, ring(), ["lin", "conv"]), []
+    for scale in (1, 2):
+        hidden = first = model["lin"](scale * torch.eye(COUNT))
+        for _ in range(5):
+            hidden = model["conv"](hidden)
+        passes.append((first.detach(), hidden.detach()))
+    recorder.step(output=passes[0][1])
+    layers = saved(recorder).run.snapshots[0].layers
+    assert_array_equal([layers["lin"], layers["conv"]], np.array(passes[0]))
 
 
 def test_a_copy_of_the_model_is_not_recorded(saved):

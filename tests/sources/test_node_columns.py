@@ -42,6 +42,9 @@ def parts_of(graph):
         ({"is_test": [0, 0, 1]}, "train train test"),
         ({"isTest": [False, False, True]}, "train train test"),
         ({"Holdout": ["no", "", "yes"]}, "train train test"),
+        ({"is_test_node": [0, 0, 1]}, "train train test"),
+        ({"split_v2": ["train", "train", "future"]}, "train train test"),
+        ({"usage": ["TRAIN", "\N{FULLWIDTH LATIN SMALL LETTER T}rain", "OOT"]}, "train train test"),
         ({"is_train": [1, 1, 0]}, "train train test"),
         ({"is_val": [0, 1, 0], "is_test": [0, 0, 1]}, "train validation test"),
         ({"train_mask": [1, 0, 0], "test_mask": [0, 0, 1]}, "train - test"),
@@ -61,7 +64,6 @@ def test_a_split_is_followed_however_it_is_written_and_is_no_feature(columns, pa
         {"stage": ["dev", "test", "prod"]},
         {"test": [71.5, 80, 64]},
         {"is_valid": [1, 1, 0]},
-        {"training": ["yes", "no"]},
     ],
 )
 def test_a_column_that_only_sounds_like_a_split_is_a_feature(columns):
@@ -82,12 +84,28 @@ def test_the_role_names_the_split_or_says_that_there_is_none():
     assert (graph.splits, graph.target) == ((), "test")
 
 
-def test_a_split_that_cannot_be_read_is_refused_and_the_preview_asks():
-    source = source_with({"split": [0, 1, 2]})
-    with pytest.raises(UserError, match=r"'split' has '0', '1', '2'.*set split to none"):
+@pytest.mark.parametrize("title", ["test", "holdout"])
+@pytest.mark.parametrize("use", ["target", "features"])
+def test_a_column_that_the_user_wants_for_something_else_is_no_split(title, use):
+    graph = source_with({title: [0, 0, 1]}, **{use: title}).load()
+    assert (graph.splits, graph.nodes[title].tolist()[:3]) == ((), [0, 0, 1])
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ({"split": [0, 1, 2]}, "'split' has '0', '1', '2'.*set split to none"),
+        ({"test": [0, 0, 1]}, "set split to 'test' or to none"),
+        ({"training": ["yes", "no"]}, "set split to 'training' or to none"),
+        ({"train": [1, 0], "bus": [0, 1]}, "set split to 'train' or to none"),
+    ],
+)
+def test_an_unclear_split_is_refused_and_the_preview_asks(columns, cause):
+    source = source_with(columns)
+    with pytest.raises(UserError, match=cause) as refusal:
         source.load()
     seen = preview(source)
-    assert ("set split to none" in seen.problem, seen.nodes.split) == (True, "")
+    assert (seen.problem, seen.nodes.split) == (str(refusal.value), "")
 
 
 DISTINCT = RNG.choice(10**6, COUNT, replace=False)
@@ -102,6 +120,8 @@ DISTINCT = RNG.choice(10**6, COUNT, replace=False)
         ("Account no.", DISTINCT, 0),
         ("row", RNG.permutation(COUNT), 0),
         ("msisdn", 4_915_100_000_000 + DISTINCT, 0),
+        ("customer", 100_001 + np.arange(COUNT), 0),
+        ("revenue", 20_000_000 + DISTINCT, 1),
         ("store_id", [101, 205, 307], 3),
         ("views", DISTINCT, 1),
         ("paid", DISTINCT, 1),
@@ -114,6 +134,13 @@ def test_an_identifier_is_left_out_or_if_many_share_it_is_a_category(title, valu
     graph = source.load()
     assert given_features(graph, source.settings(graph)).shape[1] == 1 + width
     assert graph.target == "team"
+
+
+def test_a_column_taken_for_an_identifier_is_a_number_if_it_is_chosen():
+    source = source_with({"turnover": 20_000_000 + DISTINCT}, features="turnover")
+    graph = source.load()
+    features = given_features(graph, source.settings(graph)).toarray()
+    assert features == pytest.approx(StandardScaler().fit_transform(DISTINCT[:, None]), abs=1e-5)
 
 
 def features_of(matrix, **choices):

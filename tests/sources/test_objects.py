@@ -25,7 +25,9 @@ def test_weights_are_read_under_any_of_their_names(name, shape):
     assert named_edges(graph) == {("0", "1"): 2, ("1", "2"): 0.5}
 
 
-@pytest.mark.parametrize("kinds", [torch.tensor([0, 0, 1, 1]), torch.eye(4)])
+@pytest.mark.parametrize(
+    "kinds", [torch.tensor([0, 0, 1, 1]), torch.tensor([0.0, 0, 1, 1]), torch.eye(4)]
+)
 def test_kinds_of_edge_are_no_weights_and_a_note_says_so(kinds):
     graph = gcnviz.load(path_data(edge_attr=kinds))
     assert (graph.weights.tolist(), graph.notes) == ([1, 1], ("Attributes not used: 'edge_attr'.",))
@@ -54,6 +56,8 @@ def test_y_is_the_target_and_x_the_only_input_whatever_else_the_nodes_have():
     [
         ([1.0, 0.0, 1.0], [1, 0, 1]),
         ([[1.0], [np.nan], [0.0]], [1, -1, 0]),
+        ([1.0, -1.0, 0.0], [1, -1, 0]),
+        ([[0.0, 1], [-1, -1], [1, 0]], [1, -1, 0]),
         ([True, False, True], [1, 0, 1]),
         ([1, -1, 1], [1, 0, 1]),
         ([2, -1, 0], [2, -1, 0]),
@@ -63,6 +67,19 @@ def test_y_is_the_target_and_x_the_only_input_whatever_else_the_nodes_have():
 def test_classes_are_read_in_any_of_their_forms(y, codes):
     graph = gcnviz.load(path_data(y=torch.tensor(y)))
     assert classes_of(graph.nodes, graph.target).codes.tolist() == codes
+
+
+def test_other_attributes_cost_neither_the_graph_nor_its_masks():
+    others = {
+        "split": torch.tensor([0, 1, 2]),
+        "emb": torch.ones(3, 2),
+        "h": torch.ones(3).bfloat16(),
+    }
+    masks = {"train_mask": torch.tensor([1, 1, 0]) > 0, "test_mask": torch.tensor([0, 0, 1]) > 0}
+    graph = gcnviz.load(path_data(**others, **masks))
+    assert graph.nodes[graph.splits[0]].tolist() == ["train", "train", "test"]
+    graph = gcnviz.load(path_data(**others))
+    assert (graph.splits, "so it is not followed" in graph.notes[-1]) == ((), True)
 
 
 def test_a_short_y_is_refused_and_a_graphs_own_label_is_noted():

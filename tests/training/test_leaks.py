@@ -40,6 +40,11 @@ def with_blank(column, row):
     return NODES.assign(**{column: NODES[column].mask(NODES.index == row)})
 
 
+def with_cell(column, value):
+    nodes = NODES.assign(**{column: NODES[column].mask(NODES.index == 3, value)})
+    return source_of(EDGES, nodes).load()
+
+
 def painted(label):
     return edits.paint(source_of(EDGES, NODES).load(), "7", label)
 
@@ -53,6 +58,9 @@ def painted(label):
         source_of(
             EDGES, with_blank("class", 3).assign(code=np.where(NODES.index == 3, -1, CODES))
         ).load(),
+        with_cell("class", "unknown"),
+        with_cell("class", ["yes", "no"][CODES[3]]),
+        with_cell("code", -1),
         painted(["yes", "no"][CODES[7]]),
         painted("maybe"),
         painted(None),
@@ -63,6 +71,9 @@ def painted(label):
         "blank class",
         "blank code",
         "code −1",
+        "unknown class",
+        "corrected class",
+        "odd code",
         "repainted",
         "new class",
         "erased",
@@ -79,6 +90,21 @@ def test_a_column_that_only_goes_with_the_classes_stays_and_so_does_any_among_fe
     assert given_features(mostly, Settings()).shape[1] == 2
     two = NODES.assign(**{"class": ["no", "yes", *[""] * (COUNT - 2)]}, code=NODES.index % 2)
     assert given_features(source_of(EDGES, two).load(), Settings()).shape[1] == 2
+
+
+@pytest.mark.parametrize(("dummies", "kept"), [("abcd", 0), ("bcd", 0), ("a", 1)])
+def test_dummies_are_left_out_if_together_they_restate_the_classes(dummies, kept):
+    classes = np.resize([*"abcd"], COUNT)
+    nodes = NODES.assign(
+        **{"class": classes}, **{f"is_{each}": classes == each for each in dummies}
+    )
+    graph = source_of(EDGES, nodes.drop(columns="code") * 1).load()
+    assert given_features(graph, Settings()).shape[1] == 1 + kept
+
+
+def test_a_rare_flag_is_no_copy_of_a_rare_class():
+    rare = {"class": np.where(NODES.index < 3, "yes", "no"), "code": 1 * (NODES.index == 2)}
+    assert given_features(source_of(EDGES, NODES.assign(**rare)).load(), Settings()).shape[1] == 2
 
 
 def test_the_target_of_a_regression_in_other_units_is_no_feature():
@@ -182,6 +208,17 @@ def test_a_fresh_run_says_so_when_painted_nodes_have_left_its_test():
     run = trained(workspace, 0)
     teach(workspace, run, run.problem.split.test[:2])
     assert "on 28 of 30 test nodes" in headline([trained(workspace, 1)])
+
+
+def test_a_run_says_why_it_has_no_score_once_a_rare_class_has_left_its_test():
+    nodes = NODES.assign(**{"class": np.where(NODES.index < 10, "yes", "no")})
+    workspace = Workspace(Document.of(source_of(EDGES, nodes), None))
+    run = trained(workspace, 1)
+    test, classes = run.problem.split.test, run.problem.classes
+    teach(workspace, run, test[classes.codes[test] == classes.names.index("yes")])
+    run = trained(workspace, 1)
+    assert run.test_score is None
+    assert "all of one class, so they have no AUC" in " ".join(run.problem.notes)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -55,7 +55,8 @@ def with_attributes(graph: Graph, cells: pd.DataFrame, roles: Roles) -> Graph:
 
     # A column that the user has given a role is not open to guesses.
     free = [column for column in free if not roles.split or key(column) != key(roles.split)]
-    guessable = [column for column in free if not roles.label or key(column) != key(roles.label)]
+    named = {key(title) for title in (roles.label, *parted(roles.target), *parted(roles.features))}
+    guessable = [column for column in free if key(column) not in named]
     if split := None if roles.split else find_split(columns[guessable]):
         columns[split.title] = split.parts
         free = [column for column in free if column not in (*split.columns, split.title)]
@@ -68,11 +69,17 @@ def with_attributes(graph: Graph, cells: pd.DataFrame, roles: Roles) -> Graph:
     if set("rgb") <= set(map(key, free)):
         free = [column for column in free if key(column) not in ("r", "g", "b")]
 
-    free = [column for column in free if column not in (target, numeric_target)]
-    for name in filter(lambda column: is_identifier(columns[column]), free):
-        # As text it is left out, or if many nodes share each value, is a category.
-        columns[name] = as_cells(columns[[name]])[name].mask(columns[name].isna())
-    features = [column for column in free if _is_feature(columns[column], column)]
+    features = []
+    for name in free:
+        if name in (target, numeric_target):
+            continue
+        # As text an identifier is left out, or if many nodes share each value, is a category.
+        column = columns[name]
+        if is_identifier(column):
+            column = as_cells(column.to_frame())[name].mask(column.isna())
+        if _is_feature(column, name):
+            columns[name] = column
+            features.append(name)
     kept = graph.nodes.drop(columns=list(columns), errors="ignore")
     return replace(
         graph,

@@ -18,7 +18,7 @@ _DECIMAL_COMMA = (
 
 def key(name: str) -> str:
     """Reduce a column name to what matters when looking for it: "Node_ID " becomes "nodeid"."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def column_named(columns: Sequence[str], names: Collection[str]) -> str | None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from gcnviz.graphs.columns import words_of
+from gcnviz.graphs.columns import AMOUNT_WORDS, words_of
 
 _ALWAYS = {"id", "uid", "uuid", "guid"}
 _IF_ALL_DIFFER = {"no", "nr", "number", "code", "key", "index", "idx", "serial", "phone", "account"}
@@ -12,7 +12,7 @@ _FEWEST_TO_TELL = 20
 
 
 def is_identifier(column: pd.Series) -> bool:
-    """By its title, or by whole numbers that all differ and count the rows or are long alike."""
+    """By its title, or by whole numbers that all differ and count the rows or are equally long."""
     words = words_of(str(column.name)) or [""]
     if column.dtype != float or ((values := column.dropna()) % 1).any():
         return False
@@ -22,8 +22,8 @@ def is_identifier(column: pd.Series) -> bool:
         return False
     if words[-1] in _IF_ALL_DIFFER or (words[-1].endswith("id") and len(words[-1]) > 5):
         return True
-    if len(values) < _FEWEST_TO_TELL:
+    if len(values) < _FEWEST_TO_TELL or (AMOUNT_WORDS | _OF_TIME) & set(words):
         return False
-    counts_rows = values.min() in (0, 1) and np.ptp(values) == len(values) - 1
+    counts_rows = np.ptp(values) == len(values) - 1
     shortest, longest = (len(f"{each:.0f}") for each in (values.min(), values.max()))
-    return bool(counts_rows or (shortest == longest >= 8 and not _OF_TIME & set(words)))
+    return bool(counts_rows or shortest == longest >= 8)

@@ -13,7 +13,10 @@ NONE = "none"
 
 @dataclass(frozen=True)
 class Roles:
-    """Columns and parts that the user has named, by title or by number from 1. Blank is a guess."""
+    """Columns and parts that the user has named, by title or by number from 1. Blank is a guess.
+
+    `target` is the setting of that name. It is here so that no guess takes that column away.
+    """
 
     start: str = ""
     end: str = ""
@@ -27,6 +30,7 @@ class Roles:
     label: str = ""
     features: str = ""
     split: str = ""
+    target: str = ""
 
 
 def is_none(choice: str) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import UserError
+from gcnviz.graphs.columns import words_of
 from gcnviz.sources.readers.cells import as_cells, key, listed
 
 _PARTS = {
@@ -14,13 +15,24 @@ _PARTS = {
     **dict.fromkeys(["val", "valid", "validation", "dev"], "validation"),
     **dict.fromkeys(["test", "testing"], "test"),
     # These are the test, or beside a test the validation.
-    **dict.fromkeys(["holdout", "heldout", "eval", "evaluation"], "held out"),
+    **dict.fromkeys(["holdout", "heldout", "eval", "evaluation", "oot"], "held out"),
 }
-_NAME_OF_A_PART = re.compile(rf"(?:is|in|for)?({'|'.join(_PARTS)})(?:set|mask|flag|data|split)?")
+_NAME_OF_A_PART = re.compile(
+    rf"(?:is|in|for)?({'|'.join(_PARTS)})(?:set|mask|flag|data|split|nodes?|rows?|samples?)?"
+)
 _SPLIT_TITLES = ("split", "datasplit", "traintest", "traintestsplit")
-_LIKELY_TITLES = (*_SPLIT_TITLES, "set", "subset", "dataset", "partition", "fold")
-_ORDINARY_TITLES = ("training", "testing", "eval", "evaluation")
+_LIKELY_WORDS = {*_SPLIT_TITLES, "set", "subset", "dataset", "partition", "fold"}
+# Alone, a yes/no column of such a title may be a test's result, or a way to get to work.
+_UNCLEAR_TITLES = ("train", "training", "test", "testing", "eval", "evaluation")
 _YES, _NO = {"1", "true", "yes", "y", "t", "x"}, {"0", "false", "no", "n", "f", ""}
+
+
+class UnclearSplitError(UserError):
+    """A column may be the split, but does not say so plainly enough to be followed."""
+
+    @property
+    def cause(self) -> str:
+        return str(self).rpartition("; ")[0]
 
 
 class FoundSplit(NamedTuple):
@@ -47,10 +59,16 @@ def find_split(table: pd.DataFrame) -> FoundSplit | None:
         for title, flag in flags.items()
         if _part(title) != "validation" or (others and not (flag & np.any(others, axis=0)).any())
     }
-    if not flags or (len(flags) == 1 and key(next(iter(flags))) in _ORDINARY_TITLES):
+    if not flags:
         return None
+    title = "split" if len(flags) > 1 else next(iter(flags))
+    if key(title) in _UNCLEAR_TITLES:
+        raise UnclearSplitError(
+            f"Column {title!r} may be the split, or an ordinary column of yes and no; set split "
+            f"to {title!r} or to none, or rename it."
+        )
     parts = _of_flags({_part(title): flag for title, flag in flags.items()})
-    return FoundSplit(parts, "split" if len(flags) > 1 else next(iter(flags)), [*flags])
+    return FoundSplit(parts, title, [*flags])
 
 
 def read_split(column: pd.Series) -> pd.Series:
@@ -73,7 +91,7 @@ def _of_words(column: pd.Series) -> pd.Series | None:
     part_of = {word: _part(str(word)) for word in column.dropna().unique()}
     known = set(part_of.values()) - {""}
     unknown = [word for word, part in part_of.items() if not part]
-    is_titled = key(str(column.name)) in _LIKELY_TITLES
+    is_titled = _LIKELY_WORDS & {key(str(column.name)), *words_of(str(column.name))}
     if is_titled and known == {"train"} and len(unknown) == 1:
         part_of[unknown[0]] = "test"
     elif not known or (unknown and not known > {"train"}):
@@ -112,7 +130,7 @@ def _of_flags(flags: dict[str, pd.Series]) -> pd.Series:
 
 def _unreadable(column: pd.Series) -> UserError:
     values = as_cells(column.dropna().drop_duplicates().to_frame("value"))["value"].tolist()
-    return UserError(
+    return UnclearSplitError(
         f"Column {column.name!r} has {listed(values, 4)}, which does not say which nodes train; "
         "write train, validation and test in it, or set split to none."
     )
