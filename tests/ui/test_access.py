@@ -2,6 +2,7 @@ import asyncio
 import os
 import socket
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -66,7 +67,9 @@ def test_streamlit_never_sees_an_origin_to_look_up_nor_the_proxys_prefix():
     headers = [(b"host", b"127.0.0.1:8501"), (b"origin", b"https://lab.example.org")]
     for path in ("/gcn/_stcore/stream", "/_stcore/stream"):
         scope = {"type": "websocket", "path": path, "headers": headers, "query_string": b""}
-        asyncio.run(Guard(app, PROXIED)(scope, None, None))
+        # The browser tests keep an event loop running in this thread.
+        with ThreadPoolExecutor() as thread:
+            thread.submit(asyncio.run, Guard(app, PROXIED)(scope, None, None)).result()
     assert [(each["path"], each["headers"]) for each in seen] == [
         ("/_stcore/stream", headers[:1])
     ] * 2
