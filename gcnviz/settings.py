@@ -262,6 +262,11 @@ class Settings:
         """Return a copy with `changes`, whose values may be text."""
         return replace(self, **changes)
 
+    @property
+    def metric_or_usual(self) -> Metric:
+        """The chosen metric, or for `auto` the task's usual one."""
+        return METRICS[self.task][0] if self.metric is Metric.AUTOMATIC else self.metric
+
     def for_task(self, task: Task) -> Self:
         """Return a copy for the other task on a set of graphs, without this one's metric."""
         return self if task is self.task else replace(self, task=task, metric=Metric.AUTOMATIC)

@@ -3,7 +3,7 @@
 The best hierarchy meets the best of the others, each picked on validation.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -58,7 +58,7 @@ def paired_bootstrap(problem: Problem, one: Floats, other: Floats) -> float:
 
 def verdict(runs: Sequence[Run]) -> str:
     """Judge one split by its test graphs, one by one."""
-    finalists = _finalists(runs, lambda run: run.merit)
+    finalists = _finalists(runs)
     if not finalists or runs[0].test_score is None:
         return ""
     problem = runs[0].problem
@@ -70,7 +70,7 @@ def verdict(runs: Sequence[Run]) -> str:
 def verdict_over_seeds(summaries: Sequence[Summary]) -> str:
     """Judge by the seeds that every contestant has finished."""
     count = min(len(each.runs) for each in summaries)
-    finalists = _finalists(summaries, lambda summary: summary.merit)
+    finalists = _finalists(summaries)
     if not finalists or count < 2 or any(each.failures for each in finalists):
         return ""
     one, other = (np.array(each.runs[:count]) for each in finalists)
@@ -79,10 +79,10 @@ def verdict_over_seeds(summaries: Sequence[Summary]) -> str:
     return _sentence(finalists, metric, [one.mean(), other.mean()], chance, f"over {count} seeds")
 
 
-def _finalists(entrants: Sequence[Entrant], merit: Callable[[Entrant], float]) -> list[Entrant]:
+def _finalists(entrants: Sequence[Entrant]) -> list[Entrant]:
     learned = (Pooling.DIFFPOOL, Pooling.SPECTRAL)
     sides = [[e for e in entrants if (e.settings.pooling in learned) is s] for s in (True, False)]
-    return [max(side, key=merit) for side in sides] if all(sides) else []
+    return [max(side, key=lambda each: each.merit) for side in sides] if all(sides) else []
 
 
 def _sentence(

@@ -1,8 +1,8 @@
 """The pipeline of a run in one line of LaTeX: formulas, and the shape of each tensor."""
 
-from gcnviz.settings import Activation, Head, Metric, Task
+from gcnviz.settings import Activation, Head, Task
 from gcnviz.spectral.propagation import RULES
-from gcnviz.training.metrics import METRIC_NAMES
+from gcnviz.training.metrics import METRIC_NAMES, weighs_classes
 from gcnviz.training.run import Run
 
 _ACTIVATIONS = {Activation.RELU: r"\mathrm{ReLU}", Activation.TANH: r"\tanh", Activation.NONE: ""}
@@ -38,6 +38,6 @@ def pipeline(run: Run, nodes: int) -> str:
 def _loss(task: Task, metric: str) -> str:
     if task.is_regression:
         return "squared error"
-    if task is Task.LINK_PREDICTION or metric == Metric.ACCURACY:
+    if task is Task.LINK_PREDICTION or not weighs_classes(metric):
         return "cross-entropy"
     return "weighted cross-entropy"

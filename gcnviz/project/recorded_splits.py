@@ -9,9 +9,7 @@ import torch
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.training.splits import Split, own_split
-
-_PARTS = ("train", "validation", "test")
+from gcnviz.training.splits import PARTS, Split, own_split
 
 
 def with_split(
@@ -45,10 +43,10 @@ def with_split(
 
 
 def _of_rows(parts: Mapping[str, Any], count: int) -> Split:
-    if unknown := [name for name in parts if name not in _PARTS]:
-        raise UserError(f"split has a part {unknown[0]!r}; name them {', '.join(_PARTS)}.")
+    if unknown := [name for name in parts if name not in PARTS]:
+        raise UserError(f"split has a part {unknown[0]!r}; name them {', '.join(PARTS)}.")
     found = []
-    for name in _PARTS:
+    for name in PARTS:
         given = parts.get(name, [])
         rows = given.numpy(force=True) if isinstance(given, torch.Tensor) else np.asarray(given)
         if rows.dtype == bool and rows.shape == (count,):

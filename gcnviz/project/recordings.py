@@ -12,7 +12,7 @@ from gcnviz.project.file import Project
 from gcnviz.settings import Metric
 from gcnviz.sources.recipes import natural_settings
 from gcnviz.training.classification import Scorer
-from gcnviz.training.metrics import r_squared
+from gcnviz.training.metrics import as_two_logits, r_squared
 from gcnviz.training.run import Metrics, Problem, Run, Snapshot
 from gcnviz.training.splits import Split
 
@@ -56,7 +56,7 @@ class Recording:
         prediction: Floats = np.zeros((rows, 0), np.float32)
         if output is not None and self._is_one_score(output):
             self._settle_one_score(output)
-            prediction = _of_one_logit(output)
+            prediction = as_two_logits(output)
             if self._as_logits is not None:
                 self._as_logits[epoch] = measured(prediction)
                 prediction = np.log(np.c_[1 - output, output].clip(1e-30))
@@ -105,7 +105,7 @@ class Recording:
         if self._as_logits is None or ((output >= 0) & (output <= 1)).all():
             return
         snapshots = [
-            replace(each, output=_of_one_logit(each.as_given)) if each.output.size else each
+            replace(each, output=as_two_logits(each.as_given)) if each.output.size else each
             for each in self.run.snapshots
         ]
         metrics = [self._as_logits.get(k, each) for k, each in enumerate(self.run.metrics)]
@@ -140,10 +140,6 @@ def _problem(data: Dataset, split: Split | None, target: str = "") -> Problem:
     if targets is None:
         return Problem(Metric.ACCURACY, split, classes)
     return Problem(Metric.R2, split, targets=targets)
-
-
-def _of_one_logit(output: Floats) -> Floats:
-    return np.column_stack([np.zeros_like(output), output])
 
 
 def _measure(problem: Problem, prediction: Floats) -> Metrics:

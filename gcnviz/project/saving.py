@@ -57,7 +57,7 @@ def _holds_a_project(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return bool(json.loads(archive.read(MANIFEST))["format"] == FORMAT)
-    except (*DAMAGED, OSError, LookupError, TypeError):
+    except (*DAMAGED, LookupError, TypeError):
         return False
 
 

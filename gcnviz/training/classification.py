@@ -11,8 +11,8 @@ from torch import Tensor
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes, classes_of
 from gcnviz.graphs.graph import Floats, Integers
-from gcnviz.settings import METRICS, Metric, Settings
-from gcnviz.training.metrics import score
+from gcnviz.settings import Metric, Settings
+from gcnviz.training.metrics import score, weighs_classes
 from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Problem
 from gcnviz.training.splits import Split
@@ -38,10 +38,9 @@ def metric_for(classes: Classes, split: Split, settings: Settings, follows_paper
             f"The {of_one_class[0]} labels are all of one class, which {settings.metric} cannot "
             "rank; choose another metric."
         )
-    if settings.metric is not Metric.AUTOMATIC:
-        return settings.metric
-    if follows_papers or not classes.is_unbalanced or not len(split.test):
-        return METRICS[settings.task][0]
+    is_open = settings.metric is Metric.AUTOMATIC and not follows_papers
+    if not (is_open and classes.is_unbalanced and len(split.test)):
+        return settings.metric_or_usual
     is_binary = np.count_nonzero(classes.sizes) == 2
     return Metric.AUC if is_binary and not of_one_class else Metric.BALANCED_ACCURACY
 
@@ -66,8 +65,8 @@ def classification_problem(classes: Classes, split: Split, noun: str, metric: st
 
 
 def class_weights(problem: Problem, device: torch.device) -> Tensor | None:
-    """Accuracy counts every row the same. Under any other metric, every class weighs the same."""
-    if problem.metric == Metric.ACCURACY:
+    """The weight of each class in the loss, or None if every row counts the same."""
+    if not weighs_classes(problem.metric):
         return None
     labels = torch.tensor(problem.classes.codes[problem.split.train], device=device)
     return 1 / labels.bincount(minlength=len(problem.classes.names)).clamp(min=1)

@@ -35,7 +35,7 @@ class GraphPrediction:
         if settings.task.is_regression:
             numbers = numbers_of(graphs.table, settings.target or graphs.numeric_target)
             split = split_numbers(numbers, settings)
-            self._regression = Regression(numbers, split, "graph", settings.metric)
+            self._regression = Regression(numbers, split, "graph", settings.metric_or_usual)
             self.problem, truth = self._regression.problem, self._regression.standardized
             outputs = truth.shape[1]
         else:

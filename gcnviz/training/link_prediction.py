@@ -45,7 +45,7 @@ class LinkPrediction:
         features = model_input(links.visible, settings)
         rules = untrained_scores(links.visible, features, links.pairs[test])
         truth = links.is_edge[test] == 1
-        metric = Metric.AUC if settings.metric is Metric.AUTOMATIC else settings.metric
+        metric = settings.metric_or_usual
         measure = auc if metric is Metric.AUC else average_precision
         self.problem = Problem(
             metric,

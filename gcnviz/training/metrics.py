@@ -37,11 +37,21 @@ def score(problem: Problem, output: Floats, rows: Integers, metric: str) -> floa
         return measure(problem.targets.to_numpy()[rows], output[rows])
     logits, classes = output[rows], problem.classes
     if logits.shape[1] == 1:
-        logits = np.column_stack([np.zeros_like(logits), logits])
+        logits = as_two_logits(logits)
     if metric in _OF_A_RANKING:
         return _of_rankings(metric, classes, classes.codes[rows], logits)
     counts = confusion(classes.codes[rows], logits.argmax(axis=1), len(classes.names))
     return _OF_A_CONFUSION[metric](counts)
+
+
+def as_two_logits(logit: Floats) -> Floats:
+    """One logit z for two classes is the logits 0 and z."""
+    return np.column_stack([np.zeros_like(logit), logit])
+
+
+def weighs_classes(metric: str) -> bool:
+    """Accuracy counts every row the same. Under any other metric, every class weighs the same."""
+    return metric != Metric.ACCURACY
 
 
 def confusion(truth: Integers, predicted: Integers, count: int) -> Integers:

@@ -21,7 +21,7 @@ class NodeRegression(NodeObjective):
         inputs = network_inputs(graph, settings, generator.device)
         targets = numbers_of(graph.nodes, settings.target or graph.numeric_target)
         split = split_numbers(targets, settings, graph)
-        self._regression = Regression(targets, split, "node", settings.metric)
+        self._regression = Regression(targets, split, "node", settings.metric_or_usual)
         notes = notes_on_copies(graph, settings)
         if not graph.follows_papers:
             notes.insert(0, split.summary())

@@ -24,9 +24,7 @@ class Regression:
         self._mean, spread = truth[split.train].mean(axis=0), truth[split.train].std(axis=0)
         self._spread = np.where(spread > 0, spread, 1)
         self.standardized = torch.tensor((truth - self._mean) / self._spread, dtype=torch.float32)
-        problem = Problem(
-            Metric.R2 if metric is Metric.AUTOMATIC else metric, split, targets=targets
-        )
+        problem = Problem(metric, split, targets=targets)
         baseline = score(
             problem, np.broadcast_to(self._mean, truth.shape), split.test, problem.metric
         )

@@ -15,6 +15,8 @@ _PAPER_LABELS_PER_CLASS = 20
 _FEWEST_TO_VALIDATE = 100
 _MOST_VALIDATION_NODES = 500
 
+PARTS = ("train", "validation", "test")
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -141,7 +143,7 @@ def _fold(rows: Integers, strata: Integers | Floats, settings: Settings) -> Spli
 
 def own_split(graph: Graph, rows: Integers, seed: int) -> Split:
     part = graph.nodes[graph.splits[seed % len(graph.splits)]].to_numpy()[rows]
-    return Split(*(rows[part == name] for name in ("train", "validation", "test")))
+    return Split(*(rows[part == name] for name in PARTS))
 
 
 def _few_labels(shuffled: Integers, classes: Classes, labels_per_class: int) -> Split:
