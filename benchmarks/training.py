@@ -18,7 +18,7 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings import Settings
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.training.run import Problem
 from gcnviz.training.splits import split_by_class, split_nodes
 from gcnviz.training.tasks import trainer_for

@@ -4,7 +4,7 @@ import networkx as nx
 from hypothesis import strategies as st
 
 from gcnviz.graphs.conventions import build_graph, node_table
-from gcnviz.sources.bundled import karate
+from gcnviz.sources.catalogue.bundled import karate
 
 KARATE = karate()
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from gcnviz.settings import SETTINGS, Model, Settings
-from gcnviz.sources.papers import published_accuracy
+from gcnviz.sources.catalogue.papers import published_accuracy
 from gcnviz.training.scores import Summary
 
 Labels = Sequence[Mapping[str, str]]

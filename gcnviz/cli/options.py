@@ -76,7 +76,7 @@ def source_of(
     assignments: list[str] | None,
     flags: Mapping[str, str | None] | None = None,
 ) -> "Source":
-    from gcnviz.sources.readers.text import File
+    from gcnviz.sources.files.file import File
     from gcnviz.sources.source import Source, locate
 
     choices: dict[str, Value] = {}

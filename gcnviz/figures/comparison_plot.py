@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from gcnviz.analysis.comparison import Labels
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
-from gcnviz.sources.papers import published_accuracy
+from gcnviz.sources.catalogue.papers import published_accuracy
 from gcnviz.training.metrics import METRIC_NAMES
 from gcnviz.training.scores import Summary
 

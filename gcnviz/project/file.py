@@ -16,9 +16,9 @@ from gcnviz.project.migrations import upgraded_manifest, with_inputs_of
 from gcnviz.project.stored_data import restore_graph, restore_set, store_graph, store_set
 from gcnviz.project.stored_runs import restore_run, store_run
 from gcnviz.settings import Settings
-from gcnviz.sources.readers.archives import DAMAGED, unzipped
-from gcnviz.sources.readers.arrays import array_bytes, read_array
-from gcnviz.sources.readers.text import MAX_BYTES, File
+from gcnviz.sources.files.containers.archives import DAMAGED, unzipped
+from gcnviz.sources.files.file import MAX_BYTES, File
+from gcnviz.sources.files.formats.arrays.npy import array_bytes, read_array
 from gcnviz.sources.source import Source
 from gcnviz.training.run import Checkpoint, Run
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, as_users_own
 from gcnviz.project.file import open_source
+from gcnviz.sources.files.file import File
 from gcnviz.sources.objects import graph_of_object
-from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source, locate
 
 Location = str | os.PathLike[str]

@@ -12,7 +12,7 @@ from pathlib import Path
 from gcnviz.errors import UserError
 from gcnviz.project.file import MANIFEST, Project, project_bytes
 from gcnviz.project.manifest import FORMAT
-from gcnviz.sources.readers.archives import DAMAGED
+from gcnviz.sources.files.containers.archives import DAMAGED
 
 
 def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:

@@ -12,9 +12,9 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, is_quantity, numbered_classes
 from gcnviz.graphs.conventions import build_graph, check_size, node_table
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, Integers
-from gcnviz.sources.readers.attributes import with_attributes
-from gcnviz.sources.readers.cells import as_cells, listed
-from gcnviz.sources.readers.roles import NONE, Roles
+from gcnviz.sources.files.roles.choices import NONE, Roles
+from gcnviz.sources.files.roles.node_columns import with_attributes
+from gcnviz.sources.files.tables.cells import as_cells, listed
 
 Arrays = dict[str, NDArray[Any]]
 

@@ -9,13 +9,13 @@ from scipy.sparse import issparse
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
+from gcnviz.sources.files.file import File
+from gcnviz.sources.files.formats.arrays.matrices import graph_of_matrix
+from gcnviz.sources.files.formats.records import graph_of_records, records_of_networkx
+from gcnviz.sources.files.roles.choices import NONE, Roles
+from gcnviz.sources.files.roles.node_columns import with_roles
+from gcnviz.sources.files.roles.split_columns import UnclearSplitError
 from gcnviz.sources.geometric import read_geometric
-from gcnviz.sources.readers.attributes import with_roles
-from gcnviz.sources.readers.matrices import graph_of_matrix
-from gcnviz.sources.readers.records import graph_of_records, records_of_networkx
-from gcnviz.sources.readers.roles import NONE, Roles
-from gcnviz.sources.readers.split_columns import UnclearSplitError
-from gcnviz.sources.readers.text import File
 
 
 def graph_of_object(source: Any) -> Dataset:

@@ -13,19 +13,19 @@ import pandas as pd
 from gcnviz.errors import UserError, counted
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, whole_graph
-from gcnviz.sources.readers import linqs
-from gcnviz.sources.readers.archives import Folder
-from gcnviz.sources.readers.attributes import NAME_COLUMNS, with_attributes, with_roles
-from gcnviz.sources.readers.cells import as_cells, column_named
-from gcnviz.sources.readers.edge_list import end_columns, weight_column
-from gcnviz.sources.readers.folders import opened
-from gcnviz.sources.readers.formats import FORMAT_NAMES
-from gcnviz.sources.readers.node_tables import name_column, node_rows
-from gcnviz.sources.readers.reading import Reading
-from gcnviz.sources.readers.records import Records, weight_attribute
-from gcnviz.sources.readers.roles import NONE, Roles, joined
-from gcnviz.sources.readers.tables import Table
-from gcnviz.sources.readers.variables import Variables
+from gcnviz.sources.files.containers import linqs
+from gcnviz.sources.files.containers.archives import Folder
+from gcnviz.sources.files.containers.folders import opened
+from gcnviz.sources.files.formats.arrays.variables import Variables
+from gcnviz.sources.files.formats.known import FORMAT_NAMES
+from gcnviz.sources.files.formats.records import Records, weight_attribute
+from gcnviz.sources.files.reading import Reading
+from gcnviz.sources.files.roles.choices import NONE, Roles, joined
+from gcnviz.sources.files.roles.node_columns import NAME_COLUMNS, with_attributes, with_roles
+from gcnviz.sources.files.tables.cells import as_cells, column_named
+from gcnviz.sources.files.tables.edge_list import end_columns, weight_column
+from gcnviz.sources.files.tables.node_tables import name_column, node_rows
+from gcnviz.sources.files.tables.rows import Table
 from gcnviz.sources.source import Source
 
 __all__ = ["NONE", "Choice", "EdgePreview", "NodePreview", "Preview", "joined", "preview"]

@@ -10,14 +10,14 @@ from typing import Any
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet, as_users_own
 from gcnviz.settings import SETTINGS, Option, Settings, Value
-from gcnviz.sources.catalogue import CATALOGUE
-from gcnviz.sources.readers.archives import Folder
-from gcnviz.sources.readers.attributes import with_roles
-from gcnviz.sources.readers.folders import table_in
-from gcnviz.sources.readers.formats import FORMAT_NAMES
-from gcnviz.sources.readers.reading import Reading, set_has_no_nodes, with_nodes
-from gcnviz.sources.readers.roles import NONE, Roles
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.catalogue.entries import CATALOGUE
+from gcnviz.sources.files.containers.archives import Folder
+from gcnviz.sources.files.containers.folders import table_in
+from gcnviz.sources.files.file import File
+from gcnviz.sources.files.formats.known import FORMAT_NAMES
+from gcnviz.sources.files.reading import Reading, set_has_no_nodes, with_nodes
+from gcnviz.sources.files.roles.choices import NONE, Roles
+from gcnviz.sources.files.roles.node_columns import with_roles
 from gcnviz.sources.recipes import natural_settings, resolve
 
 NODE_ROLES = {

@@ -14,10 +14,10 @@ import pandas as pd
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import numeric_columns
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.readers.cells import as_cells
-from gcnviz.sources.readers.exported import EDGES, LEGEND, NODES
-from gcnviz.sources.readers.legend import KEY, Columns, Legend
-from gcnviz.sources.readers.vectors import cells_of_matrix
+from gcnviz.sources.files.containers.exported import EDGES, LEGEND, NODES
+from gcnviz.sources.files.formats.legend import KEY, Columns, Legend
+from gcnviz.sources.files.tables.cells import as_cells
+from gcnviz.sources.files.tables.vectors import cells_of_matrix
 from gcnviz.sources.spreadsheets import quoted_bytes
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

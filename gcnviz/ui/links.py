@@ -9,7 +9,7 @@ from gcnviz.graphs.columns import classes_of, numbers_of
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.project.packed import packed, unpacked
 from gcnviz.settings import SETTINGS, Option, Settings, Task, Value
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
 from gcnviz.ui.board import Board

@@ -5,7 +5,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from gcnviz.errors import counted
 from gcnviz.graphs.graph import GraphSet
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.ui.controls import option_widget
 from gcnviz.ui.links import is_too_large

@@ -11,7 +11,7 @@ from gcnviz.figures.embeddings import RunScenes
 from gcnviz.graphs.columns import classes_of
 from gcnviz.project import exports
 from gcnviz.project.file import SUFFIX, project_bytes
-from gcnviz.sources.readers.arrays import array_bytes
+from gcnviz.sources.files.formats.arrays.npy import array_bytes
 from gcnviz.sources.writers import WRITERS
 from gcnviz.training.player import Player
 from gcnviz.training.run import Snapshot

@@ -10,7 +10,7 @@ from gcnviz.errors import counted
 from gcnviz.graphs.graph import Graph
 from gcnviz.project.packed import may_fit
 from gcnviz.settings import Settings, Task
-from gcnviz.sources.readers.cells import listed
+from gcnviz.sources.files.tables.cells import listed
 from gcnviz.ui import links
 from gcnviz.ui.messages import plain, show_problem
 from gcnviz.ui.state import board

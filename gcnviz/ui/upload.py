@@ -10,9 +10,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from gcnviz.errors import UserError
 from gcnviz.project.file import is_project
 from gcnviz.settings import Value
+from gcnviz.sources.files.containers.archives import Folder
+from gcnviz.sources.files.file import File
 from gcnviz.sources.preview import NONE, EdgePreview, NodePreview, Preview, joined, preview
-from gcnviz.sources.readers.archives import Folder
-from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import NODE_ROLES, ROLES, Source
 from gcnviz.ui.messages import plain, show_problem
 from gcnviz.ui.state import kept, widget_value

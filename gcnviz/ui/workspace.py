@@ -15,8 +15,8 @@ from gcnviz.graphs.layout import positions_of
 from gcnviz.project.file import Project
 from gcnviz.project.recordings import Recording
 from gcnviz.settings import Model, Settings, Task, Value
-from gcnviz.sources.readers.embeddings import read_embeddings
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
+from gcnviz.sources.files.tables.embeddings import read_embeddings
 from gcnviz.sources.recipes import natural_settings, recipe
 from gcnviz.sources.source import Source
 from gcnviz.training.player import Player

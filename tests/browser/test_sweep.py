@@ -10,7 +10,7 @@ import pytest
 from gcnviz.graphs import edits
 from gcnviz.graphs.layout import laid_out
 from gcnviz.project.packed import packed
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from tests.browser.light_client import light_client
 from tests.browser.visitor import VIEWS
 from tests.examples import path

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 
 
 def test_info_on_a_file_with_a_node_table(answer, tmp_path):

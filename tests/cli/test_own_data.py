@@ -7,7 +7,7 @@ from sklearn.datasets import load_wine
 
 from gcnviz.graphs.generators import nearest_arcs
 from gcnviz.project.file import read_project
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from tests.released.pinned import VERSION_1
 
 

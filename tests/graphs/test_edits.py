@@ -7,7 +7,7 @@ from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.layout import laid_out
 from gcnviz.settings import Settings
-from gcnviz.sources.bundled import digits
+from gcnviz.sources.catalogue.bundled import digits
 from gcnviz.training.inputs import model_input
 from tests.examples import KARATE, named_edges
 

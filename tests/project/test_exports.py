@@ -11,9 +11,9 @@ from sklearn.metrics import accuracy_score, f1_score
 from gcnviz.errors import UserError
 from gcnviz.project import exports
 from gcnviz.settings import Settings, Task
-from gcnviz.sources.readers.arrays import array_bytes
-from gcnviz.sources.readers.embeddings import read_embeddings
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
+from gcnviz.sources.files.formats.arrays.npy import array_bytes
+from gcnviz.sources.files.tables.embeddings import read_embeddings
 from gcnviz.sources.source import Source
 from gcnviz.training.tasks import trainer_for
 from tests.examples import graph_of

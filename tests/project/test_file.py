@@ -18,7 +18,7 @@ from gcnviz.graphs.layout import laid_out
 from gcnviz.project.file import Project, project_bytes, read_project
 from gcnviz.project.saving import save_project
 from gcnviz.settings import Settings, Task
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from gcnviz.training.tasks import trainer_for
 from tests.examples import graphs

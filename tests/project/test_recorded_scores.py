@@ -15,7 +15,7 @@ import gcnviz
 from gcnviz.errors import UserError
 from gcnviz.figures.embeddings import RunScenes
 from gcnviz.project.file import read_project
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 
 COUNT = 30
 ROWS = torch.arange(COUNT)

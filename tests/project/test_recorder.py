@@ -15,7 +15,7 @@ from numpy.testing import assert_array_equal
 import gcnviz
 from gcnviz.errors import UserError
 from gcnviz.project.file import read_project
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from tests.examples import named_edges
 from tests.project.geometric import as_data, train_gat

@@ -3,7 +3,7 @@ import pytest
 
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.project.file import project_bytes, read_project
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.training.tasks import trainer_for
 from tests.released.pinned import VERSION_1, pinned
 

@@ -10,7 +10,7 @@ import scipy.io
 import scipy.sparse
 
 from gcnviz.graphs.columns import classes_of
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 
 CLEAN = "source,target,weight\nAnn,Bob,1.5\nBob,Cy,2\nCy,Ann,0.25\n"

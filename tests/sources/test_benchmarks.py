@@ -14,9 +14,9 @@ import pytest
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
-from gcnviz.sources import planetoid, tu
-from gcnviz.sources.catalogue import CATALOGUE
-from gcnviz.sources.downloads import Remote, cache_dir, fetch
+from gcnviz.sources.catalogue import planetoid, tu
+from gcnviz.sources.catalogue.downloads import Remote, cache_dir, fetch
+from gcnviz.sources.catalogue.entries import CATALOGUE
 
 CONTENT = b"published bytes"
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()

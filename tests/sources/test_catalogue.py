@@ -7,7 +7,7 @@ from sklearn.datasets import load_digits
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import GraphSet
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from tests.examples import KARATE
 
 GENERATED = [name for name, entry in CATALOGUE.items() if entry.parameters]

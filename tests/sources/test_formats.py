@@ -12,8 +12,8 @@ import torch
 
 import gcnviz
 from gcnviz.errors import UserError
-from gcnviz.sources.readers.embeddings import read_embeddings
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
+from gcnviz.sources.files.tables.embeddings import read_embeddings
 from tests.examples import named_edges
 from tests.sources import samples
 from tests.sources.samples import (

@@ -9,8 +9,8 @@ from sklearn.preprocessing import StandardScaler
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features
+from gcnviz.sources.files.file import File
 from gcnviz.sources.preview import preview
-from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
 
 COUNT = 60

@@ -6,7 +6,7 @@ import gcnviz
 from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features
 from gcnviz.settings import Settings
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from tests.examples import named_edges
 from tests.sources.samples import CLEAN, GML, GRAPHML, NODES, TRIANGLE, classes, read

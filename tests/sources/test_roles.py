@@ -3,8 +3,8 @@ import pytest
 from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features
 from gcnviz.settings import Settings, Task
+from gcnviz.sources.files.file import File
 from gcnviz.sources.preview import NONE, joined, preview
-from gcnviz.sources.readers.text import File
 from gcnviz.sources.source import Source
 from tests.examples import named_edges
 from tests.sources.samples import (

@@ -5,7 +5,7 @@ import pytest
 
 from gcnviz.errors import UserError
 from gcnviz.settings import Task
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source, locate
 
 PARTS = {

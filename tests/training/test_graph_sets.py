@@ -9,7 +9,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from gcnviz.analysis.hierarchy import MemberHierarchy, collapse_warning
 from gcnviz.graphs.columns import Classes
 from gcnviz.settings import Settings
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.training.coarsening import COARSENING, Coarsening
 from gcnviz.training.race import CONTESTANTS, contestant
 from gcnviz.training.scores import score_seed

@@ -9,7 +9,7 @@ from gcnviz.graphs import edits
 from gcnviz.graphs.features import given_features
 from gcnviz.project.file import project_bytes
 from gcnviz.settings import Settings
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from gcnviz.spectral.clusters import eigenvector_coordinates
 from gcnviz.training.inputs import message_graph, model_input

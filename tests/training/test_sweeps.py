@@ -5,7 +5,7 @@ from distributed import LocalCluster
 
 from gcnviz.errors import UserError
 from gcnviz.settings import Settings
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import LINKS
 from gcnviz.training.scores import score_seed
 from gcnviz.training.sweeps import Sweep, Variant, executor_for, variants

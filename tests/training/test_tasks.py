@@ -16,7 +16,7 @@ from gcnviz.analysis.pair_scores import likeliest_links, score_terms
 from gcnviz.errors import UserError
 from gcnviz.nn.heads import Concat
 from gcnviz.settings import HEADS, Task
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import EDGE_CLASSES, LINKS, REGRESSION
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.link_prediction import untrained_scores

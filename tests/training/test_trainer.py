@@ -10,7 +10,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.edits import delete_node, paint
 from gcnviz.settings import Settings
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import FEATURELESS
 from gcnviz.spectral import signals
 from gcnviz.spectral.chebyshev import ChebyshevFilter

@@ -16,7 +16,7 @@ from gcnviz.analysis.verdict import verdict
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
 from gcnviz.settings import Laplacian
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.spectral import signals
 from gcnviz.spectral.chebyshev import ChebyshevFilter

@@ -12,7 +12,7 @@ from gcnviz.graphs.graph import as_users_own
 from gcnviz.graphs.layout import laid_out
 from gcnviz.project.file import read_project
 from gcnviz.project.packed import packed, unpacked
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from gcnviz.ui import links
 from gcnviz.ui.board import Board

@@ -2,7 +2,7 @@ import pytest
 
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from gcnviz.ui import links
 from gcnviz.ui.board import Board

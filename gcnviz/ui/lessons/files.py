@@ -11,8 +11,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 
 from gcnviz.errors import UserError
 from gcnviz.settings import Pooling
-from gcnviz.sources.catalogue import CATALOGUE
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.catalogue.entries import CATALOGUE
+from gcnviz.sources.files.file import File
 from gcnviz.ui.navigation import PAGES
 
 SHIPPED = Path(__file__).with_name("shipped")

@@ -6,7 +6,7 @@ from enum import StrEnum
 import streamlit as st
 
 from gcnviz.settings import HEADS, SETTINGS, Model, Settings, Task
-from gcnviz.sources.papers import TABLE_3_GRAPHS
+from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
 from gcnviz.ui.comparison_panel import comparison_panel
 from gcnviz.ui.comparisons import Plan

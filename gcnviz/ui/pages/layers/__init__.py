@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.readers.text import File
+from gcnviz.sources.files.file import File
 from gcnviz.ui.controls import view_switch
 from gcnviz.ui.messages import attempt, plain
 from gcnviz.ui.model_panel import current_run, model_panel

@@ -10,7 +10,7 @@ from gcnviz.analysis.verdict import verdict_over_seeds
 from gcnviz.figures.race import RaceScenes
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings import Pooling, Settings, Task
-from gcnviz.sources.catalogue import CATALOGUE
+from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.training.player import Player
 from gcnviz.training.race import CONTESTANTS, EDGE_BLIND, contestant

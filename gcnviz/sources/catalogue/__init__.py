@@ -1,0 +1,1 @@
+"""The graphs that gcnviz knows by name: bundled, generated or downloaded."""

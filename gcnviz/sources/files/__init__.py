@@ -1,0 +1,1 @@
+"""Users' files. One with a single sensible reading gets it, and one with two gets a question."""

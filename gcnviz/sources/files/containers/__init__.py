@@ -1,0 +1,1 @@
+"""What holds several files or tables: archives, folders, workbooks and published layouts."""

@@ -1,0 +1,1 @@
+"""Formats with a syntax of their own, a file for each."""
