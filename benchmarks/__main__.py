@@ -7,13 +7,24 @@ import os
 import platform
 import sys
 
-from benchmarks import classroom, eigenpairs, history, in_browser, layout, reading, scale, training
+from benchmarks import (
+    classroom,
+    eigenpairs,
+    history,
+    in_browser,
+    layout,
+    reading,
+    refusing,
+    scale,
+    training,
+)
 
 BENCHMARKS = {
     "training": training.run,
     "layout": layout.run,
     "eigenpairs": eigenpairs.run,
     "reading": reading.run,
+    "refusing": refusing.run,
     "history": history.run,
     "start": in_browser.start,
     "live": in_browser.live,

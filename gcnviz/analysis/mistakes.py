@@ -50,10 +50,11 @@ def groupings(graph: Graph, problem: Problem) -> list[Grouping]:
 
 def local_homophily(graph: Graph, codes: Integers) -> Floats:
     """The share of a node's labelled neighbours that are of its class, or NaN with none."""
-    one, other = codes[graph.pairs].T
+    pairs = graph.ties.pairs
+    one, other = codes[pairs].T
     is_known = (one != UNLABELLED) & (other != UNLABELLED)
     known, alike = (
-        np.bincount(graph.pairs[edges].ravel(), minlength=graph.node_count)
+        np.bincount(pairs[edges].ravel(), minlength=graph.node_count)
         for edges in (is_known, is_known & (one == other))
     )
     return np.where(known > 0, alike / known.clip(1), np.nan)

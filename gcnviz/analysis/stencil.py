@@ -15,7 +15,7 @@ def neighbours(graph: Graph, node: int) -> Integers:
 
 def stencil_fits(graph: Graph) -> Integers:
     """Return the nodes that, with their neighbours, are wired as a 3 × 3 block of pixels."""
-    whole = nx.Graph(graph.pairs.tolist())
+    whole = nx.Graph(graph.ties.pairs.tolist())
     eights = (node for node, degree in whole.degree if degree == 8)
     fits = [node for node in eights if nx.is_isomorphic(nx.ego_graph(whole, node), _STENCIL)]
     return np.array(sorted(fits), dtype=np.int64)

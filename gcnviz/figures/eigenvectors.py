@@ -127,7 +127,7 @@ class Eigenvectors:
             [self.panel(column) for column in self._gallery_columns()],
             self.graph.node_count,
         )
-        if count > 2 and np.array_equal(self.graph.pairs, np.c_[: count - 1, 1:count]):
+        if count > 2 and np.array_equal(self.graph.ties.pairs, np.c_[: count - 1, 1:count]):
             for place, column in enumerate(self._gallery_columns()):
                 vector = self.spectrum.vectors[:, column]
                 lifted = np.c_[np.linspace(-1, 1, count), 0.4 * vector / np.abs(vector).max()]
@@ -160,7 +160,7 @@ class Eigenvectors:
         drawing, panels = Drawing.of(self.part), []
         for title, paint in (("Fiedler cut", by_sign), ("Spectral clusters", by_cluster)):
             cut = signals.crossing_edges(self.part, paint.codes)
-            note = f"{len(cut):,} of {counted(self.part.edge_count, 'edge')} cut"
+            note = f"{len(cut):,} of {counted(self.part.ties.edge_count, 'edge')} cut"
             note += "; u₂ across, u₃ up" * morphed
             panels.append(
                 Panel(title, drawing, paint, note, points, lines=(Lines("cut edge", cut),))

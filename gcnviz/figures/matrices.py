@@ -65,6 +65,7 @@ def adjacency(graph: Graph, title: str) -> go.Figure:
 
 def sparsity(graph: Graph, title: str = "A") -> go.Figure:
     """Where the non-zeros of A are, counted in square blocks."""
+    graph = graph.ties
     block = -(-graph.node_count // _SPARSITY_CELLS)
     side = -(-graph.node_count // block)
     upper = np.bincount((graph.pairs // block) @ [side, 1], minlength=side**2).reshape(side, side)

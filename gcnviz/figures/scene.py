@@ -15,6 +15,7 @@ from gcnviz.graphs.layout import positions_of
 from gcnviz.spectral.signals import Signal
 
 MOST_EDGES = 60_000
+_EVEN_WIDTH = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Drawing:
 
     Panels that share a drawing show the same nodes, so they share hovering and selection.
     `spacing` is the usual distance to the nearest node, which decides how large nodes can be.
+    A negative edge has a negative width, and `negative_colour` is blank if there is none.
     """
 
     key: str
@@ -33,6 +35,7 @@ class Drawing:
     widths: Floats | None = None
     pictures: Integers | None = None
     caveat: str = ""
+    negative_colour: str = ""
 
     @classmethod
     @lru_cache(maxsize=16)
@@ -48,9 +51,13 @@ class Drawing:
         pictures = None
         if graph.picture_side and graph.features is not None:
             pictures = (255 * graph.features.toarray()).astype(np.uint8)
-        widths = np.sqrt(graph.weights / graph.weights.max())[shown] if graph.is_weighted else None
-        key = digest(graph.content_key, points)
-        return cls(key, graph.names, points, graph.pairs[shown], spacing, widths, pictures, caveat)
+        widths, negative = None, "" if graph.ties is graph else palette.NEGATIVE
+        if graph.is_weighted or negative:
+            sizes = np.abs(graph.weights[shown])
+            thickest = 1 if np.ptp(sizes) else _EVEN_WIDTH
+            widths = thickest * np.sign(graph.weights[shown]) * np.sqrt(sizes / sizes.max())
+        key, pairs = digest(graph.content_key, points), graph.pairs[shown]
+        return cls(key, graph.names, points, pairs, spacing, widths, pictures, caveat, negative)
 
     @classmethod
     def of_set(cls, graphs: GraphSet) -> Self:

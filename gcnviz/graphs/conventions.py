@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from gcnviz.errors import UserError, counted
-from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.graph import Floats, Graph, Integers, Mask
 
 MAX_NODES = 1_000_000
 MAX_EDGES = 10_000_000
@@ -40,8 +40,8 @@ def build_graph(
 ) -> Graph:
     """Return the undirected graph of `arcs`, an m × 2 array of node numbers.
 
-    Without weights a pair has weight 1 however often it is listed. With them, repeats in one
-    direction add up and the two directions merge by their maximum. A blank weight is NaN.
+    Without weights a pair has weight 1 however often it is listed. With them, its arcs add up with
+    their signs, unless every edge is listed both ways with equal weights. A blank weight is NaN.
     `columns` has a row of attributes for each arc; where a pair's arcs disagree, it has no value.
     Further keyword arguments become attributes of the graph.
     """
@@ -51,7 +51,7 @@ def build_graph(
     if directed:
         said.append("The graph was directed and has been made undirected.")
 
-    signed = np.ones(len(ends)) if weights is None else np.asarray(weights, dtype=np.float64)
+    signed: Floats = np.ones(len(ends)) if weights is None else np.asarray(weights, dtype=float)
     if (np.abs(signed) > HEAVIEST).any():
         raise UserError(
             f"A weight is over {HEAVIEST:g}, too large to compute with; scale them down."
@@ -63,33 +63,55 @@ def build_graph(
     if is_zero.any():
         said.append(f"Dropped {counted(int(is_zero.sum()), 'edge')} of weight 0.")
     kept = ~(is_loop | is_zero)
-    ends, signed = ends[kept], signed[kept]
-    if blanks := int(np.isnan(signed).sum()):
-        said.append(f"Read {counted(blanks, 'blank weight')} as 1.")
+    ends, signed = ends[kept], _with_blanks_filled(signed[kept], said)
 
     numbers = np.minimum(*ends.T) * len(nodes) + np.maximum(*ends.T)
     keys, pair = np.unique(numbers, return_inverse=True)
     check_size(len(nodes), len(keys))
     source, target = np.divmod(keys, max(len(nodes), 1))
-    edges = pd.DataFrame({"source": source, "target": target, "weight": 1.0})
-    if weights is not None:
-        direction = 2 * pair + (ends[:, 0] > ends[:, 1])
-        totals = np.bincount(direction, np.abs(np.nan_to_num(signed, nan=1)), 2 * len(keys))
-        edges["weight"] = totals.reshape(-1, 2).max(axis=1).astype(np.float64)
+    totals, rule = _merged_weights(signed, pair, ends[:, 0] > ends[:, 1])
+    edges = pd.DataFrame({"source": source, "target": target, "weight": totals})
     if repeats := len(ends) - len(keys):
-        rule = ": weights in one direction add up, and the larger direction is kept"
-        said.append(
-            f"Merged {counted(repeats, 'repeated or reversed edge')}"
-            f"{'' if weights is None else rule}."
-        )
+        said.append(f"Merged {counted(repeats, 'repeated or reversed edge')}{rule}.")
     if columns is not None and columns.shape[1]:
         by_pair = columns[kept].groupby(pair)
         merged = by_pair.first().where(by_pair.nunique() == 1) if repeats else by_pair.first()
         edges = edges.join(merged.rename(columns={name: f"{name} (as read)" for name in edges}))
-    if (signed < 0).any():
-        positive, negative = (np.bincount(pair, s, len(keys)) > 0 for s in (signed > 0, signed < 0))
-        sign = pd.Series(np.where(positive, "positive", "negative"))
-        edges["sign"] = sign.where(positive != negative)
-        attributes["edge_target"] = "sign"
-        said.append("Negative weights keep their magnitude, and the sign is an edge class.")
+
+    if cancelled := int((totals == 0).sum()):
+        said.append(f"Dropped {counted(cancelled, 'edge')} whose weights add up to 0.")
+        edges = edges[totals != 0].reset_index(drop=True)
+    if negative := int((totals < 0).sum()):
+        said.append(
+            f"Kept {counted(negative, 'negative edge')} out of the adjacency matrix A. Such edges "
+            "are drawn dotted, and only edge classification passes messages along them."
+        )
+        if "sign" not in edges:
+            edges["sign"] = np.where(edges["weight"] > 0, "positive", "negative")
+            attributes["edge_target"] = "sign"
     return Graph(nodes, edges, notes=tuple(said), self_loops=self_loops, **attributes)
+
+
+def _with_blanks_filled(weights: Floats, notes: list[str]) -> Floats:
+    """An edge with no weight is taken for one of the usual strength."""
+    is_blank = np.isnan(weights)
+    if is_blank.all() or not is_blank.any():
+        return np.nan_to_num(weights, nan=1)
+    median = float(np.median(np.abs(weights[~is_blank])))
+    notes.append(f"Read {counted(int(is_blank.sum()), 'blank weight')} as the median, {median:g}.")
+    return np.where(is_blank, median, weights)
+
+
+def _merged_weights(weights: Floats, pair: Integers, is_reversed: Mask) -> tuple[Floats, str]:
+    """Return the weight of each pair, and the end of a sentence that says how it was found."""
+    count = int(pair.max(initial=-1)) + 1
+    if (weights == 1).all():  # A column of ones only says that the edges are there.
+        return np.ones(count), ""
+    forth, back = np.bincount(2 * pair + is_reversed, weights, 2 * count).reshape(-1, 2).T
+    if forth.any() and np.allclose(forth, back, rtol=1e-6, atol=0):
+        totals, rule = forth, ", as each is listed both ways with one weight"
+    else:
+        totals, rule = forth + back, " by adding their weights"
+    # 0.1 + 0.2 − 0.3 leaves a rounding error.
+    is_cancelled = np.abs(totals) < 1e-12 * np.bincount(pair, np.abs(weights))
+    return np.where(is_cancelled, 0, totals), rule

@@ -45,7 +45,7 @@ def delete_node(graph: Graph, name: str) -> Graph:
 def connect(graph: Graph, one: str, other: str) -> Graph:
     """Add an edge of weight 1. A loop, or an edge that is there already, changes nothing."""
     source, target = sorted((_number(graph, one), _number(graph, other)))
-    if source == target or graph.adjacency[source, target]:
+    if source == target or (graph.pairs == (source, target)).all(axis=1).any():
         return graph
     edge = pd.DataFrame({"source": [source], "target": [target], "weight": [1.0]})
     return replace(graph, edges=pd.concat([graph.edges, edge], ignore_index=True))

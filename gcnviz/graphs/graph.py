@@ -23,7 +23,7 @@ class Graph:
     Attributes:
         nodes: one row of attributes for each node, indexed by the nodes' names.
         edges: one row for each pair, with node numbers `source` < `target`, a `weight`
-            and any attributes.
+            and any attributes. One of negative weight is drawn, but is no part of `adjacency`.
         features: an n × f matrix that came with the graph, such as a bag of words.
         feature_columns: the columns of `nodes` that a model may read as well.
         target: the column of `nodes` with the classes to predict, unless the settings name another.
@@ -85,9 +85,16 @@ class Graph:
     def is_weighted(self) -> bool:
         return bool(self.edge_count and np.ptp(self.weights) > 0)
 
+    @property
+    def ties(self) -> Self:
+        """The graph without its negative edges, which say that two nodes are unlike."""
+        is_tie = self.weights > 0
+        return self if is_tie.all() else replace(self, edges=self.edges[is_tie])
+
     @cached_property
     def adjacency(self) -> csr_array:
-        upper = csr_array((self.weights, tuple(self.pairs.T)), shape=(self.node_count,) * 2)
+        ties = self.ties
+        upper = csr_array((ties.weights, tuple(ties.pairs.T)), shape=(self.node_count,) * 2)
         return upper + upper.T
 
     @cached_property
@@ -102,6 +109,9 @@ class Graph:
         _, membership = connected_components(self.adjacency, directed=False)
         ends = np.cumsum(np.bincount(membership))[:-1]
         return sorted(np.split(np.argsort(membership, kind="stable"), ends), key=len, reverse=True)
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=tuple(dict.fromkeys([*self.notes, *notes])))
 
     def painted_in(self, column: str) -> list[str]:
         return sorted(

@@ -62,8 +62,12 @@ def weights_give_away(graph: Graph, target: str) -> bool:
         return True
     signed = edges["weight"]
     if "sign" in edges:
-        signed = signed.mask(edges["sign"] == "negative", -signed)[edges["sign"].notna()]
-    ranges: pd.DataFrame = signed.groupby(edges[column]).agg(["min", "max"]).sort_values("min")
+        signed = signed.mask(edges["sign"] == "negative", -signed.abs())[edges["sign"].notna()]
+    return _are_ranges(signed, edges[column]) or _are_ranges(signed.abs(), edges[column])
+
+
+def _are_ranges(numbers: pd.Series, classes: pd.Series) -> bool:
+    ranges: pd.DataFrame = numbers.groupby(classes).agg(["min", "max"]).sort_values("min")
     return bool((ranges["max"].to_numpy()[:-1] < ranges["min"].to_numpy()[1:]).all())
 
 

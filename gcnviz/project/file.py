@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from gcnviz.settings import Settings
 from gcnviz.sources.files.containers.archives import DAMAGED, unzipped
 from gcnviz.sources.files.file import MAX_BYTES, File
 from gcnviz.sources.files.formats.arrays.npy import array_bytes, read_array
+from gcnviz.sources.files.reading import Reading
 from gcnviz.sources.source import Source
 from gcnviz.training.run import Checkpoint, Run
 
@@ -47,7 +48,22 @@ def open_source(source: Source, data_dir: Path | None) -> Project:
         data = source.load(data_dir)
         return Project(data, source.defaults(data))
     project = read_project(origin)
-    return Project(source.with_nodes(project.data), project.settings) if source.nodes else project
+    if not source.nodes:
+        return project
+    reading = source.reading_onto(project.data, has_run=project.run is not None)
+    if reading.keeps_run:
+        return replace(project, data=reading.data)
+    return Project(reading.data, project.settings)
+
+
+def reading_of(source: Source) -> Reading:
+    """The steps by which `open_source` gets the data of a user's files."""
+    origin = source.origin
+    assert not isinstance(origin, str)
+    if not (isinstance(origin, File) and is_project(origin)):
+        return Reading(origin, source.nodes, source.roles)
+    project = read_project(origin)
+    return source.reading_onto(project.data, has_run=project.run is not None)
 
 
 def project_bytes(project: Project) -> bytes:

@@ -7,9 +7,12 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
+from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, as_users_own
 from gcnviz.project.file import open_source
+from gcnviz.settings import Value
 from gcnviz.sources.files.file import File
+from gcnviz.sources.files.roles.choices import NODE_ROLES, ROLES, Roles
 from gcnviz.sources.objects import graph_of_object
 from gcnviz.sources.source import Source, locate
 
@@ -20,7 +23,10 @@ PATH_READ: WeakKeyDictionary[Dataset, Path] = WeakKeyDictionary()
 
 
 def load(
-    source: Any, nodes: Location | pd.DataFrame | None = None, data_dir: Location | None = None
+    source: Any,
+    nodes: Location | pd.DataFrame | None = None,
+    data_dir: Location | None = None,
+    **roles: Value,
 ) -> Dataset:
     """Return a graph for `show` and `Recorder`.
 
@@ -29,24 +35,29 @@ def load(
             NumPy adjacency matrix, or a PyTorch Geometric graph or batch of graphs.
         nodes: a node table, as a path or a DataFrame.
         data_dir: where to look for benchmark data before downloading it.
+        roles: answers where a file has two readings, such as `decimal="comma"`.
     """
+    if unknown := [name for name in roles if name not in ROLES]:
+        raise UserError(f"There is no role {unknown[0]!r}; choose from {', '.join(ROLES)}.")
     table = None
     if isinstance(nodes, pd.DataFrame):
-        table = File("the node table", _as_csv(nodes).encode())
+        table = File.of_text("the node table", _as_csv(nodes))
     elif nodes is not None:
         table = File.at(Path(nodes).expanduser())
     if isinstance(source, str | os.PathLike):
         folder = data_dir or os.environ.get("GCNVIZ_DATA_DIR")
         origin = locate(source)
         data = open_source(
-            Source(origin, table), Path(folder).expanduser() if folder else None
+            Source(origin, table, roles), Path(folder).expanduser() if folder else None
         ).data
         if not isinstance(origin, str):
             PATH_READ[data] = Path(source).expanduser().absolute()
         return data
     if not isinstance(source, Graph | GraphSet):
-        source = as_users_own(graph_of_object(source))
-    return Source(File("The graph", b""), table).with_nodes(source)
+        # With a node table, the roles of the nodes' columns are about that.
+        own = {name: value for name, value in roles.items() if not table or name not in NODE_ROLES}
+        source = as_users_own(graph_of_object(source, Roles.among(own)))
+    return Source(File("The graph", b""), table, roles).with_nodes(source)
 
 
 def _as_csv(nodes: pd.DataFrame) -> str:

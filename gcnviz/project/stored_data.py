@@ -54,7 +54,7 @@ def restore_graph(stored: StoredGraph, members: Members) -> Graph:
     source, target = graph.pairs.T
     require(graph.nodes.index.is_unique, "names")
     require(((source >= 0) & (source < target) & (target < count)).all(), "edges")
-    require((np.isfinite(graph.weights) & (graph.weights > 0)).all(), "weights")
+    require((np.isfinite(graph.weights) & (graph.weights != 0)).all(), "weights")
     require(graph.positions is None or np.isfinite(graph.positions).all(), "positions")
     require({*graph.feature_columns, *graph.splits, graph.target} <= {*graph.nodes, ""}, "columns")
     return graph

@@ -10,10 +10,13 @@ from scipy.sparse import csr_array
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, is_quantity, numbered_classes
-from gcnviz.graphs.conventions import build_graph, check_size, node_table
+from gcnviz.graphs.conventions import check_size
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, Integers
+from gcnviz.sources.files.draft import Draft
+from gcnviz.sources.files.formats.arrays.matrices import graph_of_arcs
 from gcnviz.sources.files.roles.choices import NONE, Roles
-from gcnviz.sources.files.roles.node_columns import with_attributes
+from gcnviz.sources.files.roles.node_columns import with_roles
+from gcnviz.sources.files.roles.split_columns import with_masks
 from gcnviz.sources.files.tables.cells import as_cells, listed
 
 Arrays = dict[str, NDArray[Any]]
@@ -118,11 +121,8 @@ def _structure(arrays: Arrays, count: int) -> Graph:
         (name for name in _WEIGHTS if name in arrays and _are_weights(arrays, name, arcs)), ""
     )
     weights = arrays.pop(name).ravel() if name else None
-    is_directed = bool(len(np.setxor1d(arcs @ [count, 1], arcs @ [1, count])))
-    if weights is None and not is_directed:  # Each edge is there twice, which is no news.
-        arcs = arcs[arcs[:, 0] <= arcs[:, 1]]
     notes = [f"Read {name!r} as the weights."] if name else []
-    return build_graph(node_table(count), arcs, weights, directed=is_directed, notes=notes)
+    return graph_of_arcs(count, arcs, weights, notes)
 
 
 def _are_weights(arrays: Arrays, name: str, arcs: Integers) -> bool:
@@ -144,16 +144,12 @@ def _with_features(graph: Graph, arrays: Arrays) -> Graph:
 
 
 def _with_masks(graph: Graph, arrays: Arrays) -> Graph:
-    """A mask with several columns is several splits."""
     masks = {part: arrays.pop(name) for part, name in _MASKS.items() if name in arrays}
     if not masks:
         return graph
     if wrong := [_MASKS[part] for part, mask in masks.items() if len(mask) != graph.node_count]:
         raise UserError(f"{wrong[0]} does not have one entry for each node; give a Boolean mask.")
-    within = np.broadcast_arrays(*(mask.reshape(len(mask), -1) > 0 for mask in masks.values()))
-    parts = np.select(within, list(masks), "").T
-    columns = {f"split {k}" if len(parts) > 1 else "split": each for k, each in enumerate(parts)}
-    return replace(graph, nodes=graph.nodes.assign(**columns), splits=tuple(columns))
+    return with_masks(graph, masks)
 
 
 def _with_other_attributes(graph: Graph, arrays: Arrays, roles: Roles) -> Graph:
@@ -168,9 +164,7 @@ def _with_other_attributes(graph: Graph, arrays: Arrays, roles: Roles) -> Graph:
     if not names:
         return graph
     table = pd.DataFrame({name: arrays.pop(name).ravel() for name in names}, graph.nodes.index)
-    described = with_attributes(
-        graph, as_cells(table), Roles(split=NONE) if graph.splits else roles
-    )
     if graph.features is not None:
-        described = replace(described, feature_columns=())
-    return described
+        roles = replace(roles, features=roles.features or NONE)
+    draft = Draft(graph, "The graph", as_cells(table), keeps_order=True)
+    return with_roles(draft, replace(roles, name=roles.name or NONE))

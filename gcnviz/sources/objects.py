@@ -9,31 +9,35 @@ from scipy.sparse import issparse
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
+from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.formats.arrays.matrices import graph_of_matrix
-from gcnviz.sources.files.formats.records import graph_of_records, records_of_networkx
+from gcnviz.sources.files.formats.records import draft_of_records, records_of_networkx
+from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import NONE, Roles
 from gcnviz.sources.files.roles.node_columns import with_roles
-from gcnviz.sources.files.roles.split_columns import UnclearSplitError
 from gcnviz.sources.geometric import read_geometric
 
 
-def graph_of_object(source: Any) -> Dataset:
+def graph_of_object(source: Any, roles: Roles) -> Dataset:
     """The nodes keep their order, so that row i of a model's output is node i."""
     try:
-        return _read(source, Roles())
-    except UnclearSplitError as error:  # A program's own graph has no roles to set.
-        data = _read(source, Roles(split=NONE))
-        graph = whole_graph(data)
-        graph = replace(graph, notes=(*graph.notes, f"{error.cause}, so it is not followed."))
+        return _read(source, roles)
+    except Question as question:
+        # A program follows its own split, whatever its graph's attributes are called.
+        if question.role != "split":
+            raise
+        data = _read(source, replace(roles, split=NONE))
+        graph = whole_graph(data).noting(f"{question.doubt}, so it is not followed.")
         return replace(data, union=graph) if isinstance(data, GraphSet) else graph
 
 
 def _read(source: Any, roles: Roles) -> Dataset:
     if isinstance(source, nx.Graph):
-        records = records_of_networkx(File("The networkx graph", b""), source)
-        graph = graph_of_records(records, roles, keeps_ids=True)
-        return with_roles(graph, roles, records.file.name)
+        records = records_of_networkx(File("The networkx graph", b""), source, usual=1)
+        draft = draft_of_records(records, roles)
+        assert isinstance(draft, Draft)
+        return with_roles(replace(draft, keeps_order=True), replace(roles, name=roles.name or NONE))
     if issparse(source) or isinstance(source, np.ndarray):
         return graph_of_matrix(File("The matrix", b""), source)
     # PyTorch Geometric is not a dependency, so its classes are known by what they have.

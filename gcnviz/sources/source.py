@@ -5,38 +5,17 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, GraphSet, as_users_own
+from gcnviz.graphs.graph import Dataset, GraphSet
 from gcnviz.settings import SETTINGS, Option, Settings, Value
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.files.containers.archives import Folder
-from gcnviz.sources.files.containers.folders import table_in
+from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.file import File
-from gcnviz.sources.files.formats.known import FORMAT_NAMES
-from gcnviz.sources.files.reading import Reading, set_has_no_nodes, with_nodes
-from gcnviz.sources.files.roles.choices import NONE, Roles
-from gcnviz.sources.files.roles.node_columns import with_roles
+from gcnviz.sources.files.reading import Reading
+from gcnviz.sources.files.roles.choices import NODE_ROLES, ROLES, TEXT_ROLES, Roles
 from gcnviz.sources.recipes import natural_settings, resolve
-
-NODE_ROLES = {
-    "id": Option("Name column", "", help="The node table's column with the nodes' names."),
-    "label": Option("Class column", "", help=f"The node column with the classes, or {NONE}."),
-    "features": Option("Feature columns", "", help=f"Node columns with commas between, or {NONE}."),
-    "split": Option("Split column", "", help=f"The node column that says which train, or {NONE}."),
-    "node_sheet": Option("Node sheet", "", help=f"The sheet or file with the nodes, or {NONE}."),
-}
-ROLES = {
-    "from": Option("From column", "", help="The title or number of the column with one end."),
-    "to": Option("To column", "", help="The title or number of the column with the other end."),
-    "weight": Option("Weight column", "", help=f"A title or number, or {NONE}."),
-    "header": Option("The first row names the columns", False),
-    "format": Option("Format", "", help=f"One of {', '.join(FORMAT_NAMES)}."),
-    "sheet": Option("Edge sheet", "", help="The sheet, or the archive's file, with the edges."),
-    "variable": Option("Variable", "", help="The adjacency matrix in a .mat or .npz file."),
-    **NODE_ROLES,
-}
 
 
 @dataclass(frozen=True)
@@ -51,7 +30,8 @@ class Source:
     choices: Mapping[str, Value] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        known = list(dict.fromkeys([*SETTINGS, *self.options, *(NODE_ROLES if self.nodes else ())]))
+        of_table = NODE_ROLES | TEXT_ROLES if self.nodes else {}
+        known = list(dict.fromkeys([*SETTINGS, *self.options, *of_table]))
         for name in self.choices:
             if name not in known:
                 near = get_close_matches(name, known, n=1)
@@ -78,26 +58,20 @@ class Source:
 
     @property
     def roles(self) -> Roles:
-        given: dict[str, Any] = {
-            {"from": "start", "to": "end"}.get(name, name): each.parse(name, self.choices[name])
-            for name, each in ROLES.items()
-            if name in self.choices
-        }
-        return Roles(**given, target=str(self.choices.get("target", "")))
+        return Roles.among(self.choices)
 
     def load(self, data_dir: Path | None = None) -> Dataset:
         if isinstance(self.origin, str):
             return self.with_nodes(CATALOGUE[self.origin].load(self.choices, data_dir))
-        return Reading(self.origin, self.nodes, self.roles).data()
+        return Reading(self.origin, self.nodes, self.roles).data
 
     def with_nodes(self, data: Dataset) -> Dataset:
-        if self.nodes is None:
-            return data
-        if isinstance(data, GraphSet):
-            raise set_has_no_nodes(self.name)
-        roles = self.roles
-        graph = with_nodes(data, table_in(self.nodes, roles.node_sheet), roles)
-        return as_users_own(with_roles(graph, roles, self.nodes.name))
+        """Add the node table to data that is read already."""
+        return self.reading_onto(data).data if self.nodes else data
+
+    def reading_onto(self, data: Dataset, *, has_run: bool = False) -> Reading:
+        start = data if isinstance(data, GraphSet) else Draft.of(data, self.name, keeps_order=True)
+        return Reading(start, self.nodes, self.roles, has_run)
 
     def defaults(self, data: Dataset) -> Settings:
         """Return settings that suit the data, before the user's choices."""

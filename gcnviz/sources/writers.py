@@ -1,10 +1,10 @@
-"""A graph as a file for other programs, which gcnviz reads back equal."""
+"""A graph, or a set of graphs, as a file for other programs. gcnviz reads it back equal."""
 
 import io
 import re
 import zipfile
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from xml.sax.saxutils import escape, quoteattr
 
@@ -13,9 +13,9 @@ import pandas as pd
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import numeric_columns
-from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, whole_graph
 from gcnviz.sources.files.containers.exported import EDGES, LEGEND, NODES
-from gcnviz.sources.files.formats.legend import KEY, Columns, Legend
+from gcnviz.sources.files.formats.legend import KEY, Columns, GraphColumns, Legend
 from gcnviz.sources.files.tables.cells import as_cells
 from gcnviz.sources.files.tables.vectors import cells_of_matrix
 from gcnviz.sources.spreadsheets import quoted_bytes
@@ -38,8 +38,8 @@ class _Tables:
         return "double" if title in numbers or (noun, title) == ("edge", "weight") else "string"
 
 
-def graphml_bytes(graph: Graph) -> bytes:
-    tables = _tables(graph, has_axes=True)
+def graphml_bytes(data: Dataset) -> bytes:
+    tables = _tables(data, has_axes=True)
     lines = ['<graphml xmlns="http://graphml.graphdrawing.org/xmlns">']
     lines.append(f'<key id="{KEY}" for="graph" attr.name="{KEY}" attr.type="string"/>')
     for noun, table in (("node", tables.nodes), ("edge", tables.edges)):
@@ -52,14 +52,14 @@ def graphml_bytes(graph: Graph) -> bytes:
     lines.append(f'<data key="{KEY}">{_escaped(tables.legend.model_dump_json())}</data>')
     for noun, table in (("node", tables.nodes), ("edge", tables.edges)):
         for identity, cells in _rows(table):
-            data = "".join(f'<data key="{noun}{k}">{_escaped(cell)}</data>' for k, cell in cells)
-            lines.append(f"<{noun} {identity}>{data}</{noun}>")
+            values = "".join(f'<data key="{noun}{k}">{_escaped(cell)}</data>' for k, cell in cells)
+            lines.append(f"<{noun} {identity}>{values}</{noun}>")
     return _xml([*lines, "</graph>", "</graphml>"])
 
 
-def gexf_bytes(graph: Graph) -> bytes:
+def gexf_bytes(data: Dataset) -> bytes:
     """Version 1.2, which both Gephi and networkx read."""
-    tables = _tables(graph, has_axes=False)
+    graph, tables = whole_graph(data), _tables(data, has_axes=False)
     edges, space = (
         tables.edges.drop(columns="weight", errors="ignore"),
         "http://www.gexf.net/1.2draft",
@@ -95,9 +95,9 @@ def gexf_bytes(graph: Graph) -> bytes:
     return _xml([*lines, "</edges>", "</graph>", "</gexf>"])
 
 
-def csv_bytes(graph: Graph) -> bytes:
+def csv_bytes(data: Dataset) -> bytes:
     """A zip of an edge table, a node table and their legend."""
-    tables = _tables(graph, has_axes=True)
+    tables = _tables(data, has_axes=True)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, noun, table, titles in (
@@ -113,7 +113,7 @@ def csv_bytes(graph: Graph) -> bytes:
 @dataclass(frozen=True)
 class Writer:
     suffix: str
-    write: Callable[[Graph], bytes]
+    write: Callable[[Dataset], bytes]
 
 
 WRITERS: Mapping[str, Writer] = {
@@ -123,7 +123,25 @@ WRITERS: Mapping[str, Writer] = {
 }
 
 
-def _tables(graph: Graph, *, has_axes: bool) -> _Tables:
+def _as_one_graph(graphs: GraphSet) -> tuple[Graph, GraphColumns]:
+    """Give each node the number of its graph, and that graph's labels."""
+    nodes, owners = graphs.union.nodes, np.repeat(np.arange(len(graphs)), np.diff(graphs.offsets))
+    member, titles = _unused(["graph"], nodes.columns), {}
+    nodes = nodes.assign(**{member: owners})
+    for title in graphs.table:
+        on_nodes = _unused([f"graph {title}"], nodes.columns)
+        nodes, titles[on_nodes] = (
+            nodes.assign(**{on_nodes: graphs.table[title].array[owners]}),
+            title,
+        )
+    columns = GraphColumns(
+        member=member, titles=titles, target=graphs.target, numeric_target=graphs.numeric_target
+    )
+    return replace(graphs.union, nodes=nodes), columns
+
+
+def _tables(data: Dataset, *, has_axes: bool) -> _Tables:
+    graph, of_set = _as_one_graph(data) if isinstance(data, GraphSet) else (data, None)
     nodes, edges = graph.nodes, graph.edge_attributes
     made: dict[str, object] = {}
     axes, vectors = [], ""
@@ -142,6 +160,7 @@ def _tables(graph: Graph, *, has_axes: bool) -> _Tables:
         vectors=vectors,
         width=0 if graph.features is None else graph.features.shape[1],
         axes=axes,
+        graphs=of_set,
         painted=sorted(graph.painted),
         **{name: getattr(graph, name) for name in (*roles, "splits", "picture_side")},
     )

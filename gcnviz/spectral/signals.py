@@ -71,7 +71,8 @@ def is_positive(signal: Floats) -> Integers:
 
 def crossing_edges(graph: Graph, groups: Integers) -> Integers:
     """The pairs whose two ends are in different groups."""
-    crossing: Integers = graph.pairs[groups[graph.pairs[:, 0]] != groups[graph.pairs[:, 1]]]
+    pairs = graph.ties.pairs
+    crossing: Integers = pairs[groups[pairs[:, 0]] != groups[pairs[:, 1]]]
     return crossing
 
 

@@ -45,7 +45,7 @@ class Coarsening:
     """A snapshot's output is the assignment C."""
 
     def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
-        if not graph.edge_count:
+        if not graph.ties.edge_count:
             raise UserError(
                 "This graph has no edges to cluster by; connect some on the Graph page."
             )

@@ -36,9 +36,9 @@ class EdgeClassification:
         metric = metric_for(classes, split, settings, graph.follows_papers)
         problem = classification_problem(classes, split, "edge", metric)
         messages, notes = message_graph(graph, settings), [*problem.notes]
-        if graph.is_weighted and not messages.is_weighted:
+        if np.ptp(np.abs(graph.weights)) > 0 and not messages.is_weighted:
             notes.append(f"The weights would give {column!r} away, so every edge weighs 1.")
-        elif settings.allow_leaks and weights_give_away(graph, column):
+        elif messages.is_weighted and weights_give_away(graph, column):
             notes.append(
                 f"The weights can give {column!r} away, and leaks are allowed, so the score may "
                 "be too good."

@@ -27,6 +27,9 @@ def message_graph(graph: Graph, settings: Settings) -> Graph:
         return split_links(graph, settings.seed).visible
     if hides_weights(graph, settings):
         return replace(graph, edges=graph.edges.assign(weight=1.0))
+    if settings.task is Task.EDGE_CLASSIFICATION and graph.ties is not graph:
+        # An edge that carried no message would be known for a negative one.
+        return replace(graph, edges=graph.edges.assign(weight=np.abs(graph.weights)))
     return graph
 
 
@@ -78,7 +81,7 @@ def notes_on_copies(graph: Graph, settings: Settings) -> list[str]:
 
 def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix, Matrix]:
     """Return X and the model's propagation matrix."""
-    if not graph.edge_count and settings.model is not Model.MLP:
+    if not graph.ties.edge_count and settings.model is not Model.MLP:
         raise UserError(
             "This graph has no edges for a convolution to follow; connect some nodes on the "
             "Graph page, or load another graph."

@@ -55,6 +55,7 @@ class LinkSplit:
 
 def split_links(graph: Graph, seed: int) -> LinkSplit:
     """Split the edges 85/5/10, or on a small graph 85/0/15, with as many non-edges in each part."""
+    graph = graph.ties
     rng, count = np.random.default_rng(seed), graph.edge_count
     validating = round(0.05 * count) * (count >= _FEWEST_TO_VALIDATE)
     held = round(0.15 * count)

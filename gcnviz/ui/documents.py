@@ -70,10 +70,11 @@ class Document:
         """The fewest choices that give this data and these settings again, as text."""
         chosen: dict[str, Value] = {}
         if source := self.source:
+            # A file's parameters are the roles that were given, where even "no" is an answer.
             chosen = {
-                k: v
-                for k, v in source.parameters.items()
-                if k == "header" or v != source.options[k].default
+                key: value
+                for key, value in source.parameters.items()
+                if not isinstance(source.origin, str) or value != source.options[key].default
             }
         start = defaults_for(settings.task, self.data, self.defaults)
         if settings.task is not self.defaults.task or settings.target:

@@ -2,35 +2,67 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import PurePath
+from threading import Lock
 
 import streamlit as st
 
+from gcnviz.errors import UserError
 from gcnviz.figures.embeddings import RunScenes
 from gcnviz.graphs.columns import classes_of
+from gcnviz.graphs.graph import GraphSet
 from gcnviz.project import exports
 from gcnviz.project.file import SUFFIX, project_bytes
 from gcnviz.sources.files.formats.arrays.npy import array_bytes
 from gcnviz.sources.writers import WRITERS
 from gcnviz.training.player import Player
 from gcnviz.training.run import Snapshot
+from gcnviz.ui.messages import plain
 from gcnviz.ui.sharing import link_button
+from gcnviz.ui.state import kept
 from gcnviz.ui.take_home import pages
 from gcnviz.ui.workspace import Workspace
 
 
 def download(label: str, content: Callable[[], bytes], name: str, *, is_ready: bool = True) -> None:
     """The content is made when the button is pressed, so it has the run as it is then."""
+    lock = Lock()
+
+    # Streamlit fetches the file outside the script, and would not show why that has failed. So
+    # the click asks for the outcome too, and whichever of the two comes first makes it.
+    @cache
+    def outcome() -> bytes | UserError:
+        try:
+            return content()
+        except UserError as error:
+            return error
+
+    def fetch() -> bytes:
+        with lock:
+            made = outcome()
+        if isinstance(made, UserError):
+            raise made
+        return made
+
+    def report() -> None:
+        try:
+            fetch()
+        except UserError as error:
+            refusals[label] = str(error)
+
+    refusals: dict[str, str] = kept("refused downloads", dict)
     st.download_button(
         label,
-        content,
+        fetch,
         name,
         "application/octet-stream",
         disabled=not is_ready,
-        on_click="ignore",
+        on_click=report,
         width="stretch",
     )
+    if label in refusals:
+        st.toast(plain(refusals.pop(label)), icon=":material/error:", duration="long")
 
 
 def file_stem(workspace: Workspace) -> str:
@@ -48,8 +80,11 @@ def save_panel(workspace: Workspace) -> None:
     st.caption("The graph, its labels, the settings and the run. Upload it to carry on.")
     with st.container(horizontal=True, gap="xsmall"):
         for name, writer in WRITERS.items():
-            download(name, partial(writer.write, graph), stem + writer.suffix)
-    st.caption("The graph with its attributes, for other programs.")
+            download(name, partial(writer.write, workspace.data), stem + writer.suffix)
+    if isinstance(workspace.data, GraphSet):
+        st.caption("All the set's graphs, with each node's graph as a column, for other programs.")
+    else:
+        st.caption("The graph with its attributes, for other programs.")
     download(
         "Replay of the run (HTML)", replay, f"{stem}-training.html", is_ready=workspace.has_run
     )

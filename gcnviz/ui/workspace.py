@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -111,7 +111,12 @@ class Workspace:
 
     def open(self, source: Source) -> None:
         """Open a source. If it cannot be read, nothing changes."""
-        self.switch_to(Document.of(source, self.data_dir))
+        document = Document.of(source, self.data_dir)
+        if document.is_private:  # Another folder may have a file of the same name.
+            titles = chain([document.title], (f"{document.title} ({k})" for k in count(2)))
+            title = next(t for t in titles if t not in self.own or self.own[t].source == source)
+            document = replace(document, title=title, family=title)
+        self.switch_to(document)
         if self.document.saved:
             self.use(self.document.defaults)
             self.has_contrast = False

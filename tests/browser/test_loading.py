@@ -128,3 +128,33 @@ def test_pasted_edges_open_and_export_and_no_other_visitor_sees_them(visitor, br
     other.page.get_by_role("combobox", name="Graph", exact=True).click()
     expect(other.page.get_by_role("option").first).to_have_text("karate")
     other.context.close()
+
+
+def test_a_file_with_two_readings_opens_only_once_the_question_is_answered(visitor, tmp_path):
+    edges = write(tmp_path / "e.csv", "a;b;1,250\nb;c;2,375\n")
+    nodes = write(tmp_path / "n.csv", "id,class\na,-1\nb,0\nc,1\n")
+    visitor.open().offer(edges, nodes)
+    expect(visitor.open_button).to_be_disabled()
+    expect(visitor.page.get_by_role("dialog")).not_to_contain_text("set decimal")
+    visitor.press("it is 1.25")
+    visitor.press("it is one")
+    expect(visitor.text("Classes: -1 (1), 0 (1), 1 (1)")).to_be_visible()
+    visitor.settle().confirm().page.get_by_role("button", name="Save").click()
+    exported = nx.parse_graphml(visitor.download("GraphML"))
+    assert sorted(weight for *_, weight in exported.edges(data="weight")) == [1.25, 2.375]
+
+
+def test_a_mended_file_takes_the_place_of_the_broken_one(visitor, tmp_path):
+    visitor.open().offer(write(tmp_path / "e.csv", "a,b\nc\n"))
+    expect(visitor.open_button).to_be_disabled()
+    mended = write(tmp_path / "e.csv", "a,b\nb,c\n")
+    visitor.page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(mended)
+    expect(visitor.open_button).to_be_enabled()
+    expect(visitor.confirm().text("3 nodes, 2 edges")).to_be_visible()
+
+
+def test_an_export_that_fails_says_why(visitor, tmp_path):
+    visitor.open().upload(write(tmp_path / "g.json", r'[["a\u0001", "b"], ["b", "c"]]'))
+    visitor.page.get_by_role("button", name="Save").click()
+    visitor.press("GraphML")
+    expect(visitor.text("XML cannot hold the character")).to_be_visible()

@@ -112,11 +112,15 @@ class Visitor:
             self.settle()
             dialog.locator("input[type=file]").nth(number).set_input_files(file)
             expect(dialog.get_by_text(file.name).first).to_be_visible()
-            expect(dialog.get_by_role("button", name="Open", exact=True).last).to_be_visible()
+            expect(self.open_button).to_be_visible()
         return self.settle()
 
+    @property
+    def open_button(self):
+        return self.page.get_by_role("dialog").get_by_test_id("stBaseButton-primary")
+
     def confirm(self):
-        self.page.get_by_role("dialog").get_by_test_id("stBaseButton-primary").click()
+        self.open_button.click()
         expect(self.page.get_by_role("dialog")).to_be_hidden()
         return self.settle()
 

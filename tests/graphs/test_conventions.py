@@ -12,9 +12,9 @@ def test_without_weights_a_pair_counts_once_however_often_it_is_listed():
     assert graph.notes == ("Merged 2 repeated or reversed edges.",)
 
 
-def test_repeats_add_up_and_directions_merge_by_their_maximum():
+def test_repeats_add_up_in_either_direction():
     graph = graph_of([(0, 1), (0, 1), (1, 0), (2, 1), (1, 2)], weights=[2, 3, 4, 7, 1])
-    assert named_edges(graph) == {("0", "1"): 5, ("1", "2"): 7}
+    assert named_edges(graph) == {("0", "1"): 9, ("1", "2"): 8}
 
 
 def test_self_loops_are_dropped_and_counted_by_node():
@@ -23,11 +23,11 @@ def test_self_loops_are_dropped_and_counted_by_node():
     assert not graph.adjacency.diagonal().any()
 
 
-def test_a_negative_weight_keeps_its_magnitude_and_gives_the_edge_a_class():
+def test_a_negative_weight_keeps_its_sign_and_gives_the_edge_a_class():
     edges = [(0, 1), (1, 2), (2, 3), (3, 4), (4, 3)]
     graph = graph_of(edges, weights=[-2, 3, np.nan, 1, -1])
-    assert graph.weights.tolist() == [2, 3, 1, 1]
-    assert graph.edges["sign"].fillna("none").tolist() == ["negative", "positive", "none", "none"]
+    assert graph.weights.tolist() == [-2, 3, 1.5]
+    assert graph.edges["sign"].tolist() == ["negative", "positive", "positive"]
 
 
 def test_equal_weights_are_not_called_weighted():

@@ -6,11 +6,13 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pytest
 import scipy.io
 import scipy.sparse
 
 from gcnviz.graphs.columns import classes_of
 from gcnviz.sources.files.file import File
+from gcnviz.sources.files.question import Question
 from gcnviz.sources.source import Source
 
 CLEAN = "source,target,weight\nAnn,Bob,1.5\nBob,Cy,2\nCy,Ann,0.25\n"
@@ -74,6 +76,13 @@ strict graph "the club" {
 }"""
 MATRIX_MARKET = "%%MatrixMarket matrix coordinate real symmetric\n3 3 3\n2 1 1.5\n3 1 .25\n3 2 2\n"
 
+OGB = {
+    "edge.csv": "0,1\n1,2\n0,1\n",
+    "num-node-list.csv": "3\n2\n",
+    "num-edge-list.csv": "2\n1\n",
+    "graph-label.csv": "0\n1\n",
+}
+
 _PEOPLE = [{"name": name, "group": club} for name, club in NODE_ROWS[1:]]
 _LINKS = [{"source": a, "target": b, "value": w} for (a, b), w in TRIANGLE.items()]
 _PLACE = {"Ann": 0, "Bob": 1, "Cy": 2}
@@ -97,12 +106,25 @@ def as_bytes(content):
 
 
 def source_of(content, name="edges.csv", nodes=None, **choices):
-    table = nodes and File("nodes.csv", as_bytes(nodes))
+    table = nodes if isinstance(nodes, File | None) else File("nodes.csv", as_bytes(nodes))
     return Source(File(name, as_bytes(content)), table, choices)
 
 
 def read(content, name="edges.csv", nodes=None, **choices):
     return source_of(content, name, nodes, **choices).load()
+
+
+def lines(text):
+    """A short file on one line, with " / " for its line breaks."""
+    return text.replace(" / ", "\n") + "\n"
+
+
+def question(content, name="edges.csv", nodes=None, **choices):
+    """The role that reading the file asks about, and the answers that it offers."""
+    with pytest.raises(Question) as raised:
+        read(content, name, nodes, **choices)
+    assert f"set {raised.value.role} to" in str(raised.value)
+    return raised.value.role, list(raised.value.answers)
 
 
 def classes(graph):

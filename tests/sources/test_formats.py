@@ -13,6 +13,7 @@ import torch
 import gcnviz
 from gcnviz.errors import UserError
 from gcnviz.sources.files.file import File
+from gcnviz.sources.files.formats.arrays.npy import array_bytes
 from gcnviz.sources.files.tables.embeddings import read_embeddings
 from tests.examples import named_edges
 from tests.sources import samples
@@ -176,8 +177,8 @@ def test_a_drawing_keeps_its_places_with_y_pointing_up():
         "</graph></graphml>",
     ],
 )
-def test_the_two_directions_of_a_graph_file_merge_by_their_maximum(content):
-    assert read(content, "g").weights.tolist() == [3]
+def test_the_two_directions_of_a_graph_file_add_up(content):
+    assert read(content, "g").weights.tolist() == [5]
 
 
 @pytest.mark.parametrize("keys", [("n0", "n1", "n2"), ("Ann", "Bob", "Cy")])
@@ -215,7 +216,7 @@ def test_a_node_table_and_embeddings_may_be_workbooks():
         (PAJEK.replace("2 3 2", "2 9 2"), "g.net", "line 10, does not name two of the 3"),
         (PAJEK.replace("1 2 1.5", "1 2 inf"), "g.net", "line 9, has the weight 'inf'"),
         (samples.GML.replace("id 3", "id 3 ="), "g.gml", "line 4, is not valid GML"),
-        ("graph {\n a -- b [\n}", "g.dot", "line 2, is not valid DOT"),
+        ("graph {\n a -- b [\n}", "g.dot", "line 3, is not valid DOT"),
         (samples.D3_BY_NAME[:50], "g.json", "line 5, is not valid JSON"),
         ('{"rows": []}', "g.json", 'no lists of "nodes" and "links"'),
         (MATRIX_MARKET.replace("1.5", "1,5"), "m.mtx", "line 3, has ','"),
@@ -223,12 +224,12 @@ def test_a_node_table_and_embeddings_may_be_workbooks():
         (MATRIX_MARKET.replace("3 3 3", "3 3 90"), "m.mtx", "cut short of the 90 entries"),
         (",a,b,c\na,0,1,1\nb,1,0,x\nc,1,1,0\n", "m.csv", "line 3, has the entry 'x'"),
         (",a,b,c\na,0,1,1\nb,1,0,1\n", "m.csv", "does not name 'c' once as a row"),
-        ("0 1 0 0 1 1\n1 0 1 0 0 0\n", "m.txt", "make the matrix square"),
-        (npz(one=MATRIX, two=MATRIX), "m.npz", "several square matrices, 'one', 'two'; set var"),
+        ("0 1 0 0 1 1\n1 0 1 0 0 0\n", "m.txt", "a matrix must be square"),
+        (npz(one=MATRIX, two=MATRIX), "m.npz", "several matrices.*set variable to 'one' or 'two'"),
         (npz(data=[1.0], indices=[7], indptr=[0, 1, 1], shape=[2, 2]), "m.npz", "not valid NumPy"),
         (mat(A=MATRIX)[:150], "m.mat", "not a whole MATLAB file"),
         (b"MATLAB 7.3 MAT-file", "m.mat", "option -v7"),
-        (workbook(May=EDGE_ROWS, June=EDGE_ROWS), "b.xlsx", "in 'May', 'June'; set sheet"),
+        (workbook(May=EDGE_ROWS, June=EDGE_ROWS), "b.xlsx", "set sheet to 'May' or 'June'"),
         (workbook(A=[*EDGE_ROWS, ["Cy"]], B=NODE_ROWS), "b.xlsx", r"\(sheet A\), line 5, lacks"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "b.xls", "save it as xlsx"),
         (gzip.compress(CLEAN.encode())[:-9], "e.gz", "damaged or locked archive"),
@@ -242,3 +243,86 @@ def test_a_node_table_and_embeddings_may_be_workbooks():
 def test_a_bad_file_is_named_with_the_line_and_the_cause(content, name, message):
     with pytest.raises(UserError, match=f"^{name}.*{message}"):
         read(content, name)
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "expected"),
+    [
+        ("graph { a -- {b, c} }", "g.dot", {("a", "b"): 1, ("a", "c"): 1}),
+        ("graph { a -- b [weight=3;len=2] }", "g.dot", {("a", "b"): 3}),
+        ("digraph { -1 -> 2 }", "g.dot", {("-1", "2"): 1}),
+        ("*Vertices 3\n*Arcs\n1: 1 2 1\n2: 2 3 4\n", "g.net", {("1", "2"): 1, ("2", "3"): 4}),
+        (MATRIX_MARKET.replace("3 3 3", "3 3 1")[:54] + "2 1 +1.5", "m.mtx", {("1", "2"): 1.5}),
+        (array_bytes(np.array([[0, 1], [1, 2]])), "edge_index.npy", {("0", "1"): 1, ("1", "2"): 1}),
+        (array_bytes(np.array([[0, 1, 1], [1, 0, 2]])), "a.npy", {("0", "1"): 1, ("1", "2"): 1}),
+    ],
+    ids=lambda value: value[:24] if isinstance(value, str) else "",
+)
+def test_the_less_usual_syntax_of_a_format_is_read(content, name, expected):
+    assert named_edges(read(content, name)) == expected
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_workbook_s_sheets_are_told_apart_by_what_they_hold(order):
+    sheets = {
+        "Tabelle1": [["wer", "Abteilung"], *NODE_ROWS[1:]],
+        "Tabelle2": [["wer", "mit wem"], *(row[:2] for row in EDGE_ROWS[1:])],
+    }
+    graph = read(workbook(**dict(list(sheets.items())[::order])), "b.xlsx")
+    assert (set(named_edges(graph)), classes(graph)) == (set(TRIANGLE), CLUBS)
+
+
+def test_yed_s_gml_is_the_right_way_up():
+    nodes = "node [ id 0 graphics [ x 0 y 10 ] ] node [ id 1 graphics [ x 5 y 90 ] ]"
+    graph = read(f'Creator "yFiles"\ngraph [ {nodes} edge [ source 0 target 1 ] ]', "g.gml")
+    assert graph.positions.tolist() == [[0, -10], [5, -90]]
+
+
+def test_node2vec_s_embeddings_are_the_features_of_their_nodes():
+    table = File("n.emb", b"3 2\n2 0.1 0.5\n1 0.2 0.6\n3 0.3 0.7\n")
+    graph = read("1 2\n2 3\n", nodes=table)
+    values = graph.nodes[list(graph.feature_columns)].to_numpy()
+    assert (graph.target, values.tolist()) == ("", [[0.2, 0.6], [0.1, 0.5], [0.3, 0.7]])
+
+
+def test_an_array_s_row_i_describes_node_i():
+    graph = read("2 1\n1 0\n", nodes=File("x.npy", array_bytes(MATRIX)))
+    assert np.array_equal(graph.features.toarray(), MATRIX)
+    assert classes(read("2 1\n1 0\n", nodes=File("y.npy", array_bytes(np.r_[4, 4, 7])))) == [*"447"]
+    with pytest.raises(UserError, match="3 rows without ids"):
+        read(CLEAN, nodes=File("x.npy", array_bytes(MATRIX)))
+
+
+def test_json_may_list_the_features_that_each_node_has():
+    graph = read("1 0\n", nodes=File("f.json", b'{"0": [3, 5], "1": [5]}'))
+    assert graph.features.toarray().tolist() == [[0, 0, 0, 1, 0, 1], [0, 0, 0, 0, 0, 1]]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_an_ogb_folder_is_a_set_whose_graphs_each_count_from_zero(tmp_path, pack):
+    (tmp_path / "raw").mkdir()
+    for name, text in samples.OGB.items():
+        suffix = "" if pack is bytes else ".gz"
+        (tmp_path / "raw" / (name + suffix)).write_bytes(pack(text.encode()))
+    graphs = gcnviz.load(tmp_path)
+    assert [graphs.member(k).pairs.tolist() for k in (0, 1)] == [[[0, 1], [1, 2]], [[0, 1]]]
+    assert (graphs.union.node_count, graphs.table[graphs.target].tolist()) == (5, [0, 1])
+
+
+def test_a_tu_set_may_have_several_columns_of_node_labels():
+    files = {"T_A.txt": "1, 2\n3, 4\n", "T_graph_indicator.txt": "1\n1\n2\n2\n"}
+    graphs = read(zipped(files | {"T_node_labels.txt": "0, 7\n1, 7\n1, 8\n0, 9\n"}), "t.zip")
+    assert graphs.union.nodes.to_numpy().tolist() == [[0, 7], [1, 7], [1, 8], [0, 9]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('<?xml version="1.0"?>\n<graph label="n"><node id="1"/></graph>', "is XGMML.*as GraphML"),
+        ('[{"numberVerification": []}, {"nodes": [{"@id": 1}]}]', "is CX.*as GraphML"),
+        ("DL n=3 format=edgelist1\ndata:\n1 2\n2 3\n", "is UCINET DL.*as Pajek"),
+    ],
+)
+def test_a_format_that_is_not_read_is_named_with_what_to_save_instead(content, message):
+    with pytest.raises(UserError, match=message):
+        read(content, "download")

@@ -9,6 +9,7 @@ from sklearn.preprocessing import StandardScaler
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features
+from gcnviz.project.file import reading_of
 from gcnviz.sources.files.file import File
 from gcnviz.sources.preview import preview
 from gcnviz.sources.source import Source
@@ -94,18 +95,18 @@ def test_a_column_that_the_user_wants_for_something_else_is_no_split(title, use)
 @pytest.mark.parametrize(
     ("columns", "cause"),
     [
-        ({"split": [0, 1, 2]}, "'split' has '0', '1', '2'.*set split to none"),
-        ({"test": [0, 0, 1]}, "set split to 'test' or to none"),
-        ({"training": ["yes", "no"]}, "set split to 'training' or to none"),
-        ({"train": [1, 0], "bus": [0, 1]}, "set split to 'train' or to none"),
+        ({"split": [0, 1, 2]}, "'split' has '0', '1', '2'.*set split to 'none'"),
+        ({"test": [0, 0, 1]}, "set split to 'test' .* or 'none'"),
+        ({"training": ["yes", "no"]}, "set split to 'training' .* or 'none'"),
+        ({"train": [1, 0], "bus": [0, 1]}, "set split to 'train' .* or 'none'"),
     ],
 )
 def test_an_unclear_split_is_refused_and_the_preview_asks(columns, cause):
     source = source_with(columns)
     with pytest.raises(UserError, match=cause) as refusal:
         source.load()
-    seen = preview(source)
-    assert (seen.problem, seen.nodes.split) == (str(refusal.value), "")
+    seen = preview(reading_of(source))
+    assert (str(seen.outcome), seen.choices["split"].taken) == (str(refusal.value), None)
 
 
 DISTINCT = RNG.choice(10**6, COUNT, replace=False)
@@ -166,3 +167,12 @@ def test_rows_sum_to_one_for_a_bag_of_words_or_if_asked():
     words = RNG.poisson(0.3, (COUNT, 40))
     assert features_of(words).sum(axis=1) == pytest.approx(1)
     assert features_of(1 + words, normalize_features="yes").sum(axis=1) == pytest.approx(1)
+
+
+def test_a_wide_table_is_typed_as_a_narrow_one_is():
+    odd = {"code": ["01", "1"], "ratio": ["1.5", "inf", ""], "size": ["1 200", "NA", "3"]}
+    narrow = source_with(odd).load()
+    wide = source_with(odd | {f"f{k}": [k, 0.5, -1e-7] for k in range(150)}).load()
+    pd.testing.assert_frame_equal(wide.nodes[list(narrow.nodes)], narrow.nodes)
+    assert wide.nodes["f149"].tolist()[:3] == [149, 0.5, -1e-7]
+    assert len(wide.feature_columns) == len(narrow.feature_columns) + 150

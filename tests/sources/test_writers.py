@@ -111,3 +111,12 @@ def test_a_formula_or_html_in_a_name_is_only_text():
 def test_a_name_that_xml_cannot_hold_is_refused_with_a_way_out():
     with pytest.raises(UserError, match="export CSV"):
         WRITERS["GraphML"].write(build_graph(node_table(["a\x01"]), []))
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_a_set_is_exported_whole(kind):
+    graphs = Source("regions").load()
+    back = read(WRITERS[kind].write(graphs), f"g{WRITERS[kind].suffix}")
+    assert np.array_equal(back.offsets, graphs.offsets)
+    assert np.array_equal(back.union.pairs, graphs.union.pairs)
+    assert back.table[back.target].tolist() == graphs.table[graphs.target].tolist()

@@ -2,8 +2,10 @@ import pytest
 
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
+from gcnviz.project.file import Project, project_bytes
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
+from gcnviz.training.tasks import trainer_for
 from gcnviz.ui import links
 from gcnviz.ui.board import Board
 from gcnviz.ui.documents import Document
@@ -164,3 +166,32 @@ def test_a_link_restores_another_task_and_a_target_in_any_letter_case():
     assert visitor.settings == workspace.settings
     links.follow(visitor, Board(), {"graph": "karate", "target": "Club"})
     assert visitor.target == "club"
+
+
+def test_another_file_of_the_same_name_is_listed_beside_the_first():
+    workspace = fresh()
+    for content in (b"a,b\n", b"a,b\nb,c\n", b"a,b\n"):
+        workspace.open(Source(File("edges.csv", content)))
+    sizes = {title: each.data.node_count for title, each in workspace.own.items()}
+    assert sizes == {"edges.csv": 2, "edges.csv (2)": 3}
+
+
+def test_a_project_keeps_its_run_beside_a_node_table_unless_that_is_to_be_trained_on():
+    workspace = fresh()
+    trainer = trainer_for(workspace.data, workspace.settings)
+    for _ in range(3):
+        trainer.step()
+    project = Project(workspace.data, workspace.settings, trainer.run, trainer.checkpoint())
+    target = workspace.graph.target
+    saved = File("k.gcnviz", project_bytes(project))
+    table = File("n.csv", f"id,{target},age\n0,x,30\n1,y,40\nnobody,x,50\n".encode())
+
+    workspace.open(Source(saved, table))
+    graph = workspace.graph
+    assert (workspace.training().epoch, graph.node_count, graph.feature_columns) == (3, 34, ())
+    assert graph.nodes.loc["1", [f"{target} (n.csv)", "age"]].tolist() == ["y", 40]
+    assert graph.nodes[target].tolist() == project.data.nodes[target].tolist()
+
+    workspace.open(Source(saved, table, {"features": "age"}))
+    assert (workspace.training().epoch, workspace.graph.feature_columns) == (0, ("age",))
+    assert "training starts afresh" in " ".join(workspace.graph.notes)

@@ -8,7 +8,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.sources.catalogue.downloads import Remote, cache_dir, fetch
 from gcnviz.sources.files.containers.archives import Folder, unpacked
-from gcnviz.sources.files.containers.tu_sets import is_tu_part, read_tu_set
+from gcnviz.sources.files.containers.tu_sets import is_tu_set, read_tu_set
 from gcnviz.sources.files.file import File
 
 SITE = "https://www.chrsmrrs.com/graphkerneldatasets"
@@ -39,7 +39,7 @@ class TuBenchmark:
     def _read(self, place: Path) -> GraphSet | None:
         try:
             folder = Folder.at(place) if place.is_dir() else unpacked(File.at(place))
-            if isinstance(folder, File) or not any(map(is_tu_part, folder.files)):
+            if isinstance(folder, File) or not is_tu_set(folder):
                 return None
             graphs = read_tu_set(folder)
         except UserError:

@@ -65,8 +65,16 @@ def chameleon(data_dir: Path | None) -> Graph:
 
 
 def bitcoin(market: str, data_dir: Path | None) -> Graph:
-    """Who trusts or distrusts whom. The sign is read as a weight of ±1, so it becomes the class."""
+    """Who trusts or distrusts whom. Where the two disagree, the edge is no tie and has no class."""
     file = f"bitcoin_{market}.csv"
     ratings = pd.read_csv(fetch(published(f"signed/{file}", f"{SGCN}/{file}"), data_dir))
-    arcs = ratings[["id1", "id2"]].to_numpy()
-    return build_graph(node_table(int(arcs.max()) + 1), arcs, ratings["sign"])
+    arcs = np.sort(ratings[["id1", "id2"]].to_numpy(), axis=1)
+    signs = ratings["sign"].groupby(list(arcs.T)).agg(["min", "max"])
+    names = signs["min"].map({1: "positive", -1: "negative"}).where(signs["min"] == signs["max"])
+    return build_graph(
+        node_table(int(arcs.max()) + 1),
+        signs.index.to_frame(),
+        signs["min"],
+        columns=names.to_frame("sign"),
+        edge_target="sign",
+    )

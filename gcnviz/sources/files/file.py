@@ -1,20 +1,23 @@
 """A user's file, and its bytes as text."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import ClassVar, Self
 
 import chardet
 
 from gcnviz.errors import UserError
+from gcnviz.sources.files.question import Question
 
 MAX_BYTES = 2**30
 EXPORT_AGAIN = "export it again from the program that made it"
-_OPENING_BYTES = 2**16
+_OPENING_LETTERS = 2**16
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class File:
 
     name: str
     content: bytes = field(repr=False)
+    legacy_encoding: str = field(default="", kw_only=True)
+    """What the user has said that the text is in, if it is not Unicode."""
     separator: ClassVar[str] = ""
     """What is between the cells, where that is known beforehand."""
 
@@ -34,6 +39,10 @@ class File:
             return cls(path.name, path.read_bytes())
         except OSError as error:
             raise UserError(f"{path} cannot be read ({error.strerror}); check the path.") from None
+
+    @classmethod
+    def of_text(cls, name: str, text: str) -> Self:
+        return cls(name, text.encode(errors="replace"))
 
     @property
     def title(self) -> str:
@@ -61,15 +70,59 @@ class File:
             cause = " ".join(str(error).split())[:120].rstrip(".")
             raise self.error(f"is not valid {kind} ({cause}); {EXPORT_AGAIN}") from None
 
+    def in_encoding(self, encoding: str) -> Self:
+        return replace(self, legacy_encoding=encoding) if encoding else self
+
     @cached_property
-    def encoding(self) -> str | None:
-        era, size = chardet.EncodingEra.MODERN_WEB, len(self.content) + 1
-        return chardet.detect(self.content, encoding_era=era, max_bytes=size)["encoding"]
+    def readings(self) -> dict[str, float]:
+        """The encodings that the bytes could be in, with their chances, the likeliest first."""
+        found = chardet.detect_all(
+            self.content,
+            ignore_threshold=True,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            max_bytes=len(self.content) + 1,
+        )
+        return {each["encoding"]: each["confidence"] for each in found if each["encoding"]}
+
+    @property
+    def is_unicode(self) -> bool:
+        return next(iter(self.readings), "utf").lower().startswith(("ascii", "utf"))
+
+    def odd_words(self, encoding: str) -> list[str]:
+        """The first few words with more than ASCII in them, as this encoding reads them."""
+        lines = islice(re.finditer(rb"(?m)^[^\n\x80-\xff]*+[\x80-\xff].*", self.content), 200)
+        text = b"\n".join(line[0] for line in lines).decode(encoding, "replace")
+        return list(dict.fromkeys(w for w in re.split(r'[\s,;|"<>=]', text) if not w.isascii()))
+
+    @cached_property
+    def encoding(self) -> str:
+        if not self.readings:
+            raise self._not_text()
+        if self.is_unicode:
+            return next(iter(self.readings))
+        if self.legacy_encoding:
+            return self.legacy_encoding
+        # Encodings that give the same words are one reading.
+        alike: dict[tuple[str, ...], list[str]] = {}
+        for encoding in self.readings:
+            alike.setdefault(tuple(self.odd_words(encoding)), []).append(encoding)
+        chances = {words: sum(map(self.readings.__getitem__, alike[words])) for words in alike}
+        close = [words for words in alike if 2 * chances[words] >= max(chances.values())]
+        if len(close) > 1:
+            doubt = f"{self.name} is not in Unicode, and its letters can be read in several ways"
+            raise Question(
+                doubt, "encoding", {alike[w][0]: ", ".join(w[:3])[:60] for w in close[:4]}
+            )
+        return alike[close[0]][0]
 
     @cached_property
     def text(self) -> str:
-        if not self.encoding or "\0" in (text := self.content.decode(self.encoding, "replace")):
-            raise self.error("is not a text file; give an edge list, GraphML, GEXF or the like")
+        try:
+            text = self.content.decode(self.encoding, "strict" if self._is_told else "replace")
+        except (LookupError, UnicodeError):
+            raise self.error(f"is not in {self.encoding!r}; choose another encoding") from None
+        if "\0" in text:
+            raise self._not_text()
         if not text or text.isspace():
             raise self.error("is empty; choose a file with one edge on each line")
         return text
@@ -79,10 +132,15 @@ class File:
 
     @cached_property
     def opening(self) -> str:
-        """The start of the text, which tells the format before a large file is decoded."""
-        if len(self.content) <= _OPENING_BYTES:
-            return self.text
-        return replace(self, content=self.content[:_OPENING_BYTES]).text
+        """The start of the text, which is enough to tell the format."""
+        return self.text[:_OPENING_LETTERS]
+
+    @property
+    def _is_told(self) -> bool:
+        return bool(self.legacy_encoding) and not self.is_unicode
+
+    def _not_text(self) -> UserError:
+        return self.error("is not a text file; give an edge list, GraphML, GEXF or the like")
 
 
 @dataclass(frozen=True)
@@ -97,9 +155,10 @@ class Sheet(File):
         return self.tab
 
     @cached_property
-    def encoding(self) -> str:
-        return "utf-8"
+    def readings(self) -> dict[str, float]:
+        return {"utf-8": 1}
 
-    @cached_property
-    def text(self) -> str:
-        return self.content.decode(errors="replace")
+
+@dataclass(frozen=True)
+class TitledSheet(Sheet):
+    """A table from a format that always has titles for its columns."""

@@ -7,6 +7,7 @@ from gcnviz.graphs.conventions import MAX_EDGES, MAX_NODES
 from gcnviz.sources.files.file import File
 
 MAX_CELLS = 100_000_000
+MAX_COLUMNS = 16_384  # As in Excel.
 # Room for comments, titles and empty rows.
 _SPARE_LINES = 1000
 
@@ -37,6 +38,11 @@ def check_lines(file: File, most: int = MAX_EDGES) -> int:
 def check_cells(file: File, rows: int, columns: int, filled: int) -> None:
     """A blank cell takes memory too, so one long row must not widen a million short ones."""
     size = f"{rows:,} rows of {columns:,} cells"
+    if columns > MAX_COLUMNS:
+        raise file.error(
+            f"has {columns:,} columns, past the limit of {MAX_COLUMNS:,}; put each edge on a line "
+            "of its own, and many features in a .npy file"
+        )
     if rows * columns > MAX_CELLS:
         raise file.error(f"has {size}, past the limit of {MAX_CELLS:,} cells; use fewer")
     if rows * columns > max(MAX_CELLS // 20, 50 * filled):

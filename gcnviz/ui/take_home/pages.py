@@ -59,13 +59,15 @@ def pyvis_page(title: str, graph: Graph, classes: Classes) -> bytes:
         name, code = graph.names[node], classes.codes[node]
         colour = colours[code] if code >= 0 else palette.MUTED
         network.add_node(node, name, color=colour, x=x, y=-y, size=16)
-    widths = np.ones(graph.edge_count) if drawing.widths is None else 0.5 + 4 * drawing.widths
+    widths = np.full(graph.edge_count, 1 / 8) if drawing.widths is None else drawing.widths
     for (one, other), width in zip(graph.pairs.tolist(), widths.tolist(), strict=True):
-        network.add_edge(one, other, width=width, arrows="")
+        look = {"dashes": [2, 6], "color": drawing.negative_colour} if width < 0 else {}
+        network.add_edge(one, other, width=0.5 + 4 * abs(width), arrows="", **look)
     network.set_template_dir(str(_HERE), "graph.html")
     network.templateEnv.globals.update(
         library=_address((vis_network_folder() / "vis-network.min.js").read_bytes()),
         classes=list(zip(classes.names, colours, strict=True)),
+        negative_colour=drawing.negative_colour,
     )
     return str(network.generate_html()).encode()
 

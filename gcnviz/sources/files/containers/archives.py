@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self
@@ -37,12 +37,14 @@ class Folder:
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        """Read the files in a folder, or in the one folder that it holds."""
+        """Read the files in a folder, or else in its one folder, or in OGB's `raw`."""
         try:
             entries = sorted(each for each in path.iterdir() if _is_data(each.name))
             if len(entries) == 1 and entries[0].is_dir():
                 return cls.at(entries[0])
             paths = [each for each in entries if each.is_file()]
+            if not paths and (path / "raw").is_dir():
+                return replace(cls.at(path / "raw"), name=path.resolve().name)
             _check(path.name, [each.stat().st_size for each in paths])
         except OSError as error:
             raise UserError(f"{path} cannot be read ({error.strerror}); check the path.") from None
@@ -148,7 +150,8 @@ def _named(members: Iterable[tuple[str, bytes]]) -> tuple[File, ...]:
 
 def _is_data(name: str) -> bool:
     """Operating systems add files of their own, and authors a README."""
-    return not name.lower().startswith((".", "__macosx", "~$", "thumbs.db", "readme", "licen"))
+    others = (".", "__macosx", "~$", "thumbs.db", "readme", "licen", "release_v")
+    return not name.lower().startswith(others)
 
 
 def _check(name: str, sizes: list[int], most: int = _MOST_FILES) -> None:

@@ -8,18 +8,14 @@ import pandas as pd
 from scipy.sparse import coo_array
 
 from gcnviz.graphs.conventions import MAX_NODES
-from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.limits import check_lines
-from gcnviz.sources.files.roles.choices import Roles
-from gcnviz.sources.files.roles.node_columns import with_attributes
-from gcnviz.sources.files.tables.node_tables import with_names
-from gcnviz.sources.files.tables.vectors import with_features
 
 SUFFIX = ".content"
 
 
-def with_content(graph: Graph, file: File) -> Graph:
+def read_content(file: File) -> tuple[pd.Series, coo_array | None]:
+    """Return the classes by the nodes' names, and any features in the same order."""
     check_lines(file, MAX_NODES)
     classes: dict[str, str] = {}
     places, values, width = [], [], 0
@@ -40,13 +36,8 @@ def with_content(graph: Graph, file: File) -> Graph:
         places.append(np.flatnonzero(row))
         values.append(row[places[-1]])
 
-    cells = pd.Series(classes, dtype=str).to_frame("class")
-    if cells.index.intersection(graph.nodes.index).empty:
-        raise file.error(f"names none of the graph's nodes, such as {graph.names[0]!r}; remove it")
-    graph = with_names(graph, cells.index, file)
-    if width > 2:
-        rows = np.repeat(graph.nodes.index.get_indexer(cells.index), list(map(len, places)))
-        entries = np.concatenate(values), (rows, np.concatenate(places))
-        matrix = coo_array(entries, shape=(graph.node_count, width - 2))
-        graph = with_features(graph, matrix, f"the numbers in {file.name}")
-    return with_attributes(graph, cells, Roles())
+    if width == 2:
+        return pd.Series(classes, dtype=str), None
+    rows = np.repeat(np.arange(len(classes)), list(map(len, places)))
+    entries = np.concatenate(values), (rows, np.concatenate(places))
+    return pd.Series(classes, dtype=str), coo_array(entries, shape=(len(classes), width - 2))

@@ -46,6 +46,7 @@ def read_gexf(file: File) -> Records:
         defaults=defaults,
         notes=notes,
         legend=legend,
+        usual=1,
     )
 
 

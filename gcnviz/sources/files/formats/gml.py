@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 from gcnviz.sources.files.file import EXPORT_AGAIN, File
 from gcnviz.sources.files.formats.records import Records, records_of_networkx
 from gcnviz.sources.files.limits import check_listed
 
 START = r"(?im)^[ \t]*graph\s*\["
+# These programs have y pointing down.
+_DRAWN_ON_SCREEN = r'(?i)\bcreator\s+"[^"]*(?:yfiles|yed|cytoscape)'
 _STRING = r'"[^"]*"'
 
 
@@ -15,7 +18,9 @@ def read_gml(file: File) -> Records:
     import networkx as nx
 
     check_listed(file, r"node\s*\[", r"edge\s*\[")
-    text = re.sub(rf"{_STRING}|#.*|[-+\w.]+", _mended, file.unix_text())
+    parts = re.split(rf"({_STRING}|#.*|[-+\w.]+)", file.unix_text())
+    parts[1::2] = map(cache(_mended), parts[1::2])
+    text = "".join(parts)
     is_directed = re.search(r"\bdirected\s+1\b", re.sub(_STRING, "", text)) is not None
     # Otherwise networkx refuses a repeated edge, and forgets which way each one was listed.
     head = rf"\A(?:{_STRING}|[^\"\[])*?\bgraph\s*\["
@@ -28,12 +33,16 @@ def read_gml(file: File) -> Records:
                 raise
             cause = f"is not valid GML ({' '.join(found[1].split())[:80]}); {EXPORT_AGAIN}"
             raise file.error(cause, min(int(found[2]), text.count("\n") + 1)) from None
-        return replace(records_of_networkx(file, graph), is_directed=is_directed)
+        records = replace(records_of_networkx(file, graph), is_directed=is_directed)
+    if records.positions is not None and re.search(_DRAWN_ON_SCREEN, file.opening):
+        return replace(records, positions=records.positions * [1, -1])
+    return records
 
 
-def _mended(found: re.Match[str]) -> str:
+def _mended(word: str) -> str:
     """Respell what other programs write and networkx would refuse or misread."""
-    word = found[0]
+    if word.isdigit():
+        return word
     if word.startswith('"'):
         return word.replace("\n", " ") + "\n" * word.count("\n")
     if word.startswith("#"):

@@ -15,12 +15,14 @@ from gcnviz.sources.files.formats.gexf import read_gexf
 from gcnviz.sources.files.formats.graphml import read_graphml
 from gcnviz.sources.files.formats.neighbour_lists import read_adjacency_list, read_sif
 from gcnviz.sources.files.formats.records import Records
+from gcnviz.sources.files.formats.unread import refuse_if_unread
+from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import Roles, chosen
-from gcnviz.sources.files.tables.edge_list import read_edge_rows
+from gcnviz.sources.files.tables.edge_rows import check_is_edge_list, read_edge_rows
 from gcnviz.sources.files.tables.matrix_tables import MatrixTable, matrix_in
-from gcnviz.sources.files.tables.rows import Table
+from gcnviz.sources.files.tables.rows import Rows
 
-Parsed = Table | MatrixTable | Records | Variables | Dataset
+Parsed = Rows | MatrixTable | Records | Variables | Dataset
 """What a file holds, before its columns are given their roles."""
 
 
@@ -64,6 +66,7 @@ def format_of(file: File, roles: Roles) -> str | None:
             return name
     if file.suffix == ".mat" and b"\0" in file.content[:20]:  # Version 4 has no signature.
         return "mat"
+    refuse_if_unread(file)
     for name, each in FORMATS.items():
         if each.pattern and re.search(each.pattern, file.opening):
             return name
@@ -85,5 +88,8 @@ def parse(file: File, roles: Roles) -> tuple[str, Parsed]:
             return MATRIX, matrix
         if name == MATRIX:
             size = " × ".join(f"{each:,}" for each in rows.cells.shape)
-            raise file.error(f"is {size}, not a square of numbers; mend it, or set format to edges")
-    return EDGES, rows.table(roles.header)
+            doubt = f"{file.name} is {size}, and not a square of numbers"
+            raise Question(doubt, "format", {EDGES: "it lists edges"})
+    if name is None and not (roles.start or roles.end):
+        check_is_edge_list(rows)
+    return EDGES, rows

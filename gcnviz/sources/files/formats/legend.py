@@ -9,10 +9,10 @@ import pandas as pd
 from pydantic import BaseModel, Field
 
 from gcnviz.graphs.conventions import MAX_NODES
-from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.graph import Graph, GraphSet
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.limits import check_cells
-from gcnviz.sources.files.tables.cells import as_numbers
+from gcnviz.sources.files.tables.numbers import as_numbers
 from gcnviz.sources.files.tables.vectors import matrix_of_cells, with_features
 
 KEY = "gcnviz"
@@ -46,6 +46,38 @@ class Columns(BaseModel):
         return pd.DataFrame({name: read(name) for name in cells}, index=cells.index)
 
 
+class GraphColumns(BaseModel):
+    """A set is exported as one graph, whose nodes say which member they are in and its labels.
+
+    Attributes:
+        member: the node column with the number of the graph.
+        titles: for each node column that is about the graph, its title in the set's own table.
+    """
+
+    member: str
+    titles: dict[str, str]
+    target: str = ""
+    numeric_target: str = ""
+
+    def restored(self, file: File, union: Graph) -> GraphSet:
+        columns = [self.member, *self.titles]
+        changed = file.error("no longer keeps the graphs of its set apart; export it again")
+        if not set(columns) <= set(union.nodes):
+            raise changed
+        owners = pd.factorize(union.nodes[self.member])[0]
+        if owners[0] or (np.diff(owners) < 0).any() or np.ptp(owners[union.pairs], axis=1).any():
+            raise changed
+        offsets = np.r_[0, np.cumsum(np.bincount(owners))]
+        table = union.nodes.iloc[offsets[:-1]][list(self.titles)].rename(columns=self.titles)
+        return GraphSet(
+            replace(union, nodes=union.nodes.drop(columns=columns)),
+            offsets,
+            table.reset_index(drop=True),
+            self.target if self.target in table else "",
+            self.numeric_target,
+        )
+
+
 class Legend(BaseModel):
     """The roles are those of `Graph`. `vectors` and `axes` name columns made for the export."""
 
@@ -62,6 +94,7 @@ class Legend(BaseModel):
     splits: list[str] = []
     painted: list[tuple[str, str]] = []
     picture_side: int = Field(0, ge=0)
+    graphs: GraphColumns | None = None
 
     @classmethod
     def read(cls, file: File, text: str | bytes) -> Self:

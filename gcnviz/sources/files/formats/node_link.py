@@ -1,4 +1,4 @@
-"""Graphs as JSON: the node-link form of networkx and d3, and Cytoscape's elements."""
+"""Graphs as JSON: networkx's and d3's node-link and adjacency forms, and Cytoscape's."""
 
 import json
 from typing import Any
@@ -21,18 +21,23 @@ def read_json(file: File) -> Records:
     check_declared(file, text.count('"id"') - listed, listed - MAX_NODES)
     if text.count("{") + text.count("[") > 2 * (MAX_NODES + MAX_EDGES):
         raise file.error("has objects past the limit on nodes and edges; use a smaller graph")
+    document = parse_json(file)
     with file.parsed_as("JSON"):
-        try:
-            document = json.loads(text)
-        except json.JSONDecodeError as error:
-            cause = f"is not valid JSON ({error.msg.removesuffix(' at')}); {EXPORT_AGAIN}"
-            raise file.error(cause, error.lineno) from None
         graph, described, links = _parts(file, document)
         nodes = _nodes(described)
         edges, notes = _edges(file, links, nodes)
         return records_of(
             file, nodes, edges, is_directed=graph.get("directed") is True, notes=notes
         )
+
+
+def parse_json(file: File) -> Any:
+    with file.parsed_as("JSON"):
+        try:
+            return json.loads(file.text)
+        except json.JSONDecodeError as error:
+            cause = f"is not valid JSON ({error.msg.removesuffix(' at')}); {EXPORT_AGAIN}"
+            raise file.error(cause, error.lineno) from None
 
 
 def _parts(file: File, document: Any) -> tuple[dict[str, Any], Any, list[Any]]:
@@ -51,7 +56,9 @@ def _parts(file: File, document: Any) -> tuple[dict[str, Any], Any, list[Any]]:
         edges_key = column_named(list(document), ("links", "edges"))
         if edges_key and isinstance(document[edges_key], list):
             return document, document.get(nodes_key) or [], document[edges_key]
-        if nodes_key and isinstance(document[nodes_key], list) and "adjacency" not in document:
+        if nodes_key and isinstance(document[nodes_key], list):
+            if "adjacency" in document:
+                return document, document[nodes_key], _links_of_adjacency(document, nodes_key)
             if not any(
                 isinstance(document[k], list) and document[k] for k in document if k != nodes_key
             ):
@@ -59,6 +66,18 @@ def _parts(file: File, document: Any) -> tuple[dict[str, Any], Any, list[Any]]:
         elif inner := column_named(list(document), ("elements", "graph")):
             return _parts(file, document[inner])
     raise file.error('has no lists of "nodes" and "links"; give node-link or Cytoscape JSON')
+
+
+def _links_of_adjacency(document: dict[str, Any], nodes_key: str) -> list[Any]:
+    """networkx's `adjacency_data` lists each node's neighbours, so an undirected edge twice."""
+    links, seen = [], set()
+    for node, neighbours in zip(document[nodes_key], document["adjacency"], strict=True):
+        for neighbour in neighbours:
+            if document.get("directed") or _name(neighbour["id"]) not in seen:
+                record = {name: value for name, value in neighbour.items() if name != "id"}
+                links.append(record | {"source": node["id"], "target": neighbour["id"]})
+        seen.add(_name(node["id"]))
+    return links
 
 
 def _flat(item: Any) -> dict[Any, Any]:

@@ -35,26 +35,42 @@ def read_pajek(file: File) -> Records:
     check_lines(file, MAX_NODES + MAX_EDGES)
     nodes: dict[str, dict[Any, Any]] = {}
     edges: list[Edge] = []
-    notes, column, first_side, is_directed = [], "", 0, False
+    columns: list[tuple[_Section, list[str]]] = []
+    notes, first_side, is_directed = [], 0, False
+    # A project has several objects, in any order. Each begins with its kind, and then *Vertices.
+    current = _Section(0, "*network", [])
     for section in _sections(file):
-        if section.name in _COLUMNS:
-            kind, title = section.name[1:], " ".join(section.arguments)
-            is_first = kind == "partition" and not any("class" in each for each in nodes.values())
-            column = "class" if is_first else title or kind
-        elif section.name == "*vertices" and column:
-            for record, row in zip(nodes.values(), section.rows.values(), strict=False):
-                record[column] = row
-            column = ""
-        elif section.name == "*vertices" and not nodes:
+        if section.name == "*vertices" and current.name != "*network":
+            columns.append((current, list(section.rows.values())))
+            current = _Section(0, "*network", [])
+        elif section.name in ("*vertices", "*network") and nodes:
+            notes.append(f"Left out all from line {section.line} on, after the first network.")
+            break
+        elif section.name == "*vertices":
             nodes, first_side = _vertices(file, section)
         elif section.name in _LINKS:
             found = _edges(file, section, nodes, first_side)
             is_directed |= bool(found) and "edges" not in section.name
             edges += found
-        elif nodes:
-            notes.append(f"Left out all from line {section.line} on, after the first network.")
-            break
-    return records_of(file, nodes.items(), edges, is_directed=is_directed, notes=notes)
+        else:
+            current = section
+    notes += _add_columns(list(nodes.values()), columns)
+    return records_of(file, nodes.items(), edges, is_directed=is_directed, notes=notes, usual=1)
+
+
+def _add_columns(records: list[Any], columns: list[tuple[_Section, list[str]]]) -> list[str]:
+    """Give the nodes the partitions and vectors, the first partition as the class. Return notes."""
+    notes, has_class = [], False
+    for section, values in columns:
+        if section.name not in _COLUMNS or len(values) != len(records):
+            notes.append(f"Left out the {section.name[1:]} in line {section.line}.")
+            continue
+        title = " ".join(section.arguments) or section.name[1:]
+        if section.name == "*partition" and not has_class:
+            title, has_class = "class", True
+        for record, value in zip(records, values, strict=True):
+            record[title] = value
+    return notes
 
 
 def _sections(file: File) -> list[_Section]:
@@ -105,13 +121,19 @@ def _edges(file: File, section: _Section, nodes: dict[str, Any], first_side: int
     edges: list[Edge] = []
     for line, words in section.words():
         is_list = section.name.endswith("list")
+        # In a network of several relations, a row or its section says which: "2:" or ":2".
+        relation = next((w for w in section.arguments[:1] if w.startswith(":")), "")
+        if re.fullmatch(r"\d+:", words[0]):
+            relation, *words = words
         named, rest = (words, []) if is_list else (words[:2], words[2:])
         ends = [number if (number := _plain(w)) in nodes else by_label.get(w) for w in named]
-        if None in ends or len(ends) < 2 - is_list:
+        if None in ends or len(ends) < (1 if is_list else 2):
             cause = f"does not name two of the {len(nodes):,} vertices; mend that row"
             raise file.error(cause, line)
         has_weight = len(rest) % 2 or (rest and _NUMBER.fullmatch(rest[0]))
         record = {"weight": rest[0]} | _pairs(rest[1:]) if has_weight else _pairs(rest)
+        if relation:
+            record["relation"] = relation.strip(":")
         check_declared(file, 0, len(edges) + len(ends) - 1)
         edges += [(ends[0], end, record | {Fact.LINE: line}) for end in ends[1:]]
     return edges

@@ -1,7 +1,7 @@
 """A graph from a record of attributes for each node and each edge, as most formats give them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
@@ -10,21 +10,17 @@ import pandas as pd
 
 from gcnviz.errors import counted
 from gcnviz.graphs.conventions import build_graph, node_table
-from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.graphs.graph import Floats, GraphSet, Integers
+from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.file import MAX_BYTES, File
 from gcnviz.sources.files.formats.legend import Legend
 from gcnviz.sources.files.limits import check_cells, check_declared
-from gcnviz.sources.files.roles.choices import Roles, chosen, is_none
-from gcnviz.sources.files.roles.node_columns import edge_attributes, with_attributes, with_positions
-from gcnviz.sources.files.tables.cells import (
-    as_numbers,
-    column_named,
-    is_numeric,
-    key,
-    listed,
-    tidied,
-)
-from gcnviz.sources.files.tables.edge_list import read_weights
+from gcnviz.sources.files.roles.choices import NONE, Roles
+from gcnviz.sources.files.roles.names import as_whole_numbers
+from gcnviz.sources.files.roles.node_columns import with_positions
+from gcnviz.sources.files.roles.weights import EdgeColumns
+from gcnviz.sources.files.tables.cells import listed, tidied
+from gcnviz.sources.files.tables.numbers import as_numbers, without_doubt
 from gcnviz.sources.files.tables.vectors import VECTOR_NAMES, with_features
 
 Record = Mapping[Any, Any]
@@ -77,10 +73,12 @@ def records_of(
     defaults: Mapping[str, Record] | None = None,
     notes: Iterable[str] = (),
     legend: Legend | None = None,
+    usual: float | None = None,
 ) -> Records:
     """An end of an edge that is not among the nodes becomes one.
 
-    `defaults` may have a record for "node" and one for "edge".
+    `defaults` may have a record for "node" and one for "edge". `usual` is the weight that the
+    format gives to an edge without one.
     """
     said, defaults = list(notes), defaults or {}
     by_id: dict[Hashable, Record] = {}
@@ -101,8 +99,10 @@ def records_of(
 
     described, number = list(by_id.values()), {name: place for place, name in enumerate(by_id)}
     vectors = _vectors(described)
-    node_cells = _as_text(file, described, defaults.get("node", {}), said, vectors and vectors[0])
-    edge_cells = _as_text(file, [edge[2] for edge in edges], defaults.get("edge", {}), said)
+    node_cells = as_text(file, described, defaults.get("node", {}), said, vectors and vectors[0])
+    edge_cells = as_text(file, [edge[2] for edge in edges], defaults.get("edge", {}), said)
+    if usual is not None and "weight" in edge_cells:
+        edge_cells["weight"] = edge_cells["weight"].replace("", f"{usual:g}")
     lines = [edge[2].get(Fact.LINE, place) for place, edge in enumerate(edges, start=1)]
     return Records(
         file,
@@ -118,7 +118,7 @@ def records_of(
     )
 
 
-def records_of_networkx(file: File, graph: Any) -> Records:
+def records_of_networkx(file: File, graph: Any, usual: float | None = None) -> Records:
     defaults = {noun: graph.graph.get(f"{noun}_default") for noun in ("node", "edge")}
     return records_of(
         file,
@@ -126,69 +126,63 @@ def records_of_networkx(file: File, graph: Any) -> Records:
         list(graph.edges(data=True)),
         is_directed=graph.is_directed(),
         defaults={noun: each for noun, each in defaults.items() if isinstance(each, dict)},
+        usual=usual,
     )
 
 
-def graph_of_records(records: Records, roles: Roles, *, keeps_ids: bool = False) -> Graph:
-    file, legend, notes = records.file, records.legend, list(records.notes)
-    nodes, columns = records.nodes, records.edges
-    if not nodes.index.is_unique:
-        twin = nodes.index[nodes.index.duplicated()][0]
-        raise file.error(f"has two nodes called {twin!r}; rename one")
+def draft_of_records(records: Records, roles: Roles) -> Draft | GraphSet:
+    file, ids = records.file, records.nodes.index
+    if not ids.is_unique:
+        raise file.error(f"has two nodes called {ids[ids.duplicated()][0]!r}; rename one")
     weight = weight_attribute(records, roles)
-    weights = None
-    if weight:
-        weights = read_weights(file, columns[weight].str.strip(), by_line=records.by_line)
-    if legend:
-        columns = legend.edges.restored(file, columns).drop(columns="weight", errors="ignore")
-        kept, nodes = legend.edge_attributes(columns), legend.nodes.restored(file, nodes)
-        table = node_table(nodes.index)
-    else:
-        columns = _stripped(columns.drop(columns="id", errors="ignore"))
-        if unused := [column for column in columns if column != weight]:
-            notes.append(f"Edge attributes kept, not as weights: {listed(unused)}.")
-        kept, nodes = edge_attributes(columns, weight), _stripped(nodes)
-        if not keeps_ids and (ids := _tidy(nodes.index)).is_unique:
-            nodes = nodes.set_axis(ids)
-        table = node_table(nodes.index)
-        if not keeps_ids and (title := _real_names(nodes, roles)):
-            if not (names := pd.Index(nodes[title]).rename(None)).equals(nodes.index):
-                # A node table may use either.
-                table = node_table(
-                    names, **{"file id" if "id" in nodes else "id": nodes.index.array}
-                )
-                notes.append(f"Named the nodes by their {title!r}.")
-            nodes = nodes.drop(columns=title).set_axis(names)
+    if records.legend:
+        return _as_exported(records, records.legend, weight)
 
-    graph = build_graph(
-        table, records.arcs, weights, directed=records.is_directed, notes=notes, **kept
+    if (tidy := as_whole_numbers(_tidy(ids))).is_unique:
+        ids = tidy
+    cells = without_doubt(file, _stripped(records.edges), roles.decimal)
+    columns = EdgeColumns(
+        file, cells.drop(columns={"id"} - {weight}, errors="ignore"), records.by_line
     )
-    if legend:
-        return legend.described(replace(graph, positions=records.positions), nodes)
+    graph = build_graph(
+        node_table(ids),
+        records.arcs,
+        directed=records.is_directed,
+        notes=[*records.notes, *columns.notes(weight)],
+        **columns.as_arguments(weight),
+    )
     if records.positions is not None:
         graph = with_positions(graph, records.positions, "the drawing's coordinates")
     if records.vectors:
         graph = with_features(graph, records.vectors[1], f"the lists in {records.vectors[0]!r}")
-    return with_attributes(graph, nodes, roles)
+    nodes = without_doubt(file, _stripped(records.nodes), roles.decimal)
+    return Draft(graph, file.name, nodes.set_axis(ids))
 
 
-def weight_attribute(records: Records, roles: Roles) -> str | None:
-    titles = list(records.edges)
-    if is_none(roles.weight):
-        return None
-    if roles.weight:
-        return chosen(records.file.name, titles, roles.weight, "edge attribute")
-    if "weight" in titles or records.legend:
-        return "weight" if "weight" in titles else None
-    weight = column_named(titles, ["weight", "value"])
-    is_text = weight and key(weight) == "value" and not is_numeric(records.edges[weight])
-    return None if is_text else weight
+def weight_attribute(records: Records, roles: Roles) -> str:
+    """Return "" for a graph without weights."""
+    choice = roles.weight
+    if records.legend and not choice:
+        choice = "weight" if "weight" in records.edges else NONE
+    return EdgeColumns(records.file, records.edges).weight_column(choice)
 
 
-def _real_names(nodes: pd.DataFrame, roles: Roles) -> str | None:
-    """Ids are often only serial numbers, with the real names in an attribute."""
-    titles = (column_named(list(nodes), [n]) for n in ("name", "label") if n != key(roles.label))
-    return next((t for t in titles if t and nodes[t].is_unique and (nodes[t] != "").all()), None)
+def _as_exported(records: Records, legend: Legend, weight: str) -> Draft | GraphSet:
+    file = records.file
+    columns = legend.edges.restored(file, records.edges).drop(columns="weight", errors="ignore")
+    graph = build_graph(
+        node_table(records.nodes.index),
+        records.arcs,
+        EdgeColumns(file, records.edges, records.by_line).weights(weight) if weight else None,
+        directed=records.is_directed,
+        notes=records.notes,
+        positions=records.positions,
+        **legend.edge_attributes(columns),
+    )
+    graph = legend.described(graph, legend.nodes.restored(file, records.nodes))
+    if legend.graphs:
+        return legend.graphs.restored(file, graph)
+    return Draft.of(graph, file.name, keeps_order=True)
 
 
 def _stripped(cells: pd.DataFrame) -> pd.DataFrame:
@@ -212,8 +206,12 @@ def _vectors(records: list[Record]) -> tuple[str, Floats] | None:
     return None
 
 
-def _as_text(
-    file: File, records: list[Record], defaults: Record, notes: list[str], taken: str | None = None
+def as_text(
+    file: File,
+    records: Sequence[Record],
+    defaults: Record,
+    notes: list[str],
+    taken: str | None = None,
 ) -> pd.DataFrame:
     """Flatten attributes to text, so that they are typed by the same rules as a table's cells."""
     names = dict.fromkeys([*(name for record in records for name in record), *defaults])

@@ -1,19 +1,55 @@
-"""What a user can say about a file, where the reader's guess is wrong."""
+"""The roles: what a user can say about a file, to answer a question or to correct a guess."""
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from gcnviz.errors import UserError
+from gcnviz.settings import Option, Value
 from gcnviz.sources.files.tables.cells import column_named, key, listed
 
 NONE = "none"
 
+TEXT_ROLES = {
+    "encoding": Option("Encoding", "", help="Of a text file that is not Unicode, such as cp1252."),
+    "decimal": Option("Decimal mark", "", help="point or comma, for a number such as 1,250."),
+}
+EDGE_ROLES = {
+    "from": Option("From column", "", help="The title or number of the column with one end."),
+    "to": Option("To column", "", help="The title or number of the column with the other end."),
+    "weight": Option("Weight column", "", help="Greater numbers are stronger ties."),
+    "header": Option("The first row names the columns", False),
+    "bipartite": Option(
+        "The ends are two kinds of node",
+        False,
+        help="As users and items are, so that user 1 is not item 1.",
+    ),
+    "format": Option("Format", ""),
+    "sheet": Option("Edge sheet", "", help="The sheet, or the archive's file, with the edges."),
+    "variable": Option("Variable", "", help="The adjacency matrix in a .mat or .npz file."),
+}
+NODE_ROLES = {
+    "label": Option("Class column", ""),
+    "features": Option("Feature columns", ""),
+    "split": Option("Split column", "", help="The column that says which nodes train."),
+    "id": Option(
+        "Id column",
+        "",
+        help="What the edges call each node. With none, the rows are nodes 0, 1, 2 and so on.",
+    ),
+    "name": Option("Name column", "", help="What the pictures call each node."),
+    "missing": Option("No class", "", help="The values that mean that a node has no class."),
+    "node_sheet": Option("Node sheet", "", help="The sheet, or the file, with the nodes."),
+}
+ROLES = EDGE_ROLES | NODE_ROLES | TEXT_ROLES
+_FIELDS = {"from": "start", "to": "end"}
+
 
 @dataclass(frozen=True)
 class Roles:
-    """Columns and parts that the user has named, by title or by number from 1. Blank is a guess.
+    """The values of `ROLES`, with `start` and `end` for from and to. Blank or None is not said.
 
     `target` is the setting of that name. It is here so that no guess takes that column away.
     """
@@ -22,15 +58,36 @@ class Roles:
     end: str = ""
     weight: str = ""
     header: bool | None = None
+    bipartite: bool | None = None
     format: str = ""
     sheet: str = ""
     variable: str = ""
-    node_sheet: str = ""
-    id: str = ""
     label: str = ""
     features: str = ""
     split: str = ""
+    id: str = ""
+    name: str = ""
+    missing: str = ""
+    node_sheet: str = ""
+    encoding: str = ""
+    decimal: str = ""
     target: str = ""
+
+    @classmethod
+    def among(cls, choices: Mapping[str, Value]) -> Self:
+        return cls(target=str(choices.get("target", ""))).updated(choices)
+
+    def updated(self, choices: Mapping[str, Value]) -> Self:
+        given: dict[str, Any] = {
+            _FIELDS.get(name, name): option.parse(name, choices[name])
+            for name, option in ROLES.items()
+            if name in choices
+        }
+        return replace(self, **given)
+
+    def get(self, role: str) -> Value | None:
+        value: Value | None = getattr(self, _FIELDS.get(role, role))
+        return value
 
 
 def is_none(choice: str) -> bool:
@@ -47,6 +104,11 @@ def chosen(owner: str, titles: Sequence[str], choice: str, noun: str = "column")
         return titles[int(choice) - 1]
     way_out = f"choose from {listed(titles, 20)}" if titles else "it has none to choose from"
     raise UserError(f"{owner} has no {noun} {choice!r}; {way_out}.")
+
+
+def chosen_or_none(owner: str, titles: Sequence[str], choice: str, noun: str = "column") -> str:
+    """As `chosen`, but return "" for the choice `NONE`."""
+    return "" if is_none(choice) else chosen(owner, titles, choice, noun)
 
 
 def joined(titles: Iterable[str]) -> str:

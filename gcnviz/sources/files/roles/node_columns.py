@@ -1,208 +1,219 @@
-"""Node attributes, from a table or a graph file: which is the class, and which are features."""
+"""Giving the node columns their roles: the names, the places, the split, the class and features."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import UserError
-from gcnviz.graphs.columns import MAX_CLASSES, class_columns, is_quantity
+from gcnviz.errors import UserError, counted
+from gcnviz.graphs.columns import MAX_CLASSES, is_quantity
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.sources.files.roles.choices import Roles, chosen, is_none, parted
+from gcnviz.sources.files.draft import Draft
+from gcnviz.sources.files.roles.choices import Roles, chosen_or_none, parted
 from gcnviz.sources.files.roles.identifiers import is_identifier
+from gcnviz.sources.files.roles.names import NAME_COLUMNS, with_shown_names
 from gcnviz.sources.files.roles.split_columns import find_split, read_split
-from gcnviz.sources.files.tables.cells import (
-    as_cells,
-    as_numbers,
-    case_twins,
-    column_named,
-    decimal_mark_notes,
-    is_missing,
-    is_numeric,
-    key,
-    listed,
-    plain_numbers,
-)
+from gcnviz.sources.files.roles.typed_columns import as_classes, typed_table
+from gcnviz.sources.files.tables.cells import column_named, key, listed, written
 from gcnviz.sources.files.tables.vectors import VECTOR_NAMES, matrix_of_cells, with_features
 
-NAME_COLUMNS = ("id", "nodeid", "node", "name", "nodename", "vertex", "key", "sharedname")
 CLASS_COLUMNS = (
     *("class", "label", "target", "community", "category", "group", "club", "cluster"),
-    *("modularityclass", "gt", "gnd", "labels", "nodelabels", "type", "y", "value"),
+    *("modularityclass", "gt", "gnd", "labels", "nodelabel", "nodelabels", "type", "y", "value"),
 )
 _AXES = (("x", "y"), ("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long", "lat"))
 _DRAWING_COLUMNS = ("color", "colour", "shape", "shapetype", "fill", "graphics", "selected")
 _SERIAL_COLUMNS = ("column1", "index", "suid", "fileid")
 
 
-def with_attributes(graph: Graph, cells: pd.DataFrame, roles: Roles) -> Graph:
-    """Add columns of text, indexed by node name, and guess the role of each."""
-    cells = cells.reindex(graph.nodes.index, fill_value="")
-    vectors = column_named(list(cells), VECTOR_NAMES)
-    if vectors and (matrix := matrix_of_cells(cells[vectors])) is not None:
-        graph, cells = with_features(graph, matrix, repr(vectors)), cells.drop(columns=vectors)
-    notes: list[str] = []
-    columns = pd.DataFrame({name: _typed(cells[name], notes) for name in cells}, index=cells.index)
-    free = list(columns)
+def with_roles(draft: Draft, roles: Roles) -> Graph:
+    """Follow the user's roles, and guess the others among the columns that are still text."""
+    columns = _NodeColumns(with_shown_names(draft, roles), roles)
+    columns.take_vectors()
+    columns.take_types()
+    columns.take_positions()
+    columns.take_split()
+    columns.take_target()
+    columns.take_features()
+    return columns.graph
 
-    for names in _AXES:
-        axes = [column_named(free, [name]) for name in names]
-        if all(axis and _is_complete_number(columns[axis]) for axis in axes):
-            free = [column for column in free if column not in axes]
-            graph = with_positions(graph, columns[axes].to_numpy(), f"{axes[0]!r} and {axes[1]!r}")
-            break
 
-    # A column that the user has given a role is not open to guesses.
-    free = [column for column in free if not roles.split or key(column) != key(roles.split)]
-    named = {key(title) for title in (roles.label, *parted(roles.target), *parted(roles.features))}
-    guessable = [column for column in free if key(column) not in named]
-    if split := None if roles.split else find_split(columns[guessable]):
-        columns[split.title] = split.parts
-        free = [column for column in free if column not in (*split.columns, split.title)]
-        read = split.columns if split.title not in split.columns else [split.title]
-        notes.append(f"Read {listed(read)} as the split.")
-
-    target, numeric_target = _guess_target(columns[free])
-    if numeric_target:
-        notes.append(f"Read {numeric_target!r} as a number to predict.")
-    if set("rgb") <= set(map(key, free)):
-        free = [column for column in free if key(column) not in ("r", "g", "b")]
-
-    features = []
-    for name in free:
-        if name in (target, numeric_target):
-            continue
-        # As text an identifier is left out, or if many nodes share each value, is a category.
-        column = columns[name]
-        if is_identifier(column):
-            column = as_cells(column.to_frame())[name].mask(column.isna())
-        if _is_feature(column, name):
-            columns[name] = column
-            features.append(name)
-    kept = graph.nodes.drop(columns=list(columns), errors="ignore")
-    return replace(
-        graph,
-        nodes=pd.concat([kept, columns], axis=1),
-        feature_columns=(*(c for c in graph.feature_columns if c in kept), *features),
-        target=target or (graph.target if graph.target in kept else ""),
-        numeric_target=numeric_target or graph.numeric_target,
-        splits=(split.title,) if split else tuple(each for each in graph.splits if each in kept),
-        notes=(*graph.notes, *notes),
-    )
+def with_plain_columns(graph: Graph, draft: Draft) -> Graph:
+    """Add a draft's columns to the graph that it was made from, and change nothing else."""
+    if not draft.from_table:
+        return graph
+    cells, notes = draft.cells.iloc[: graph.node_count], list[str]()
+    beside = {title: f"{title} ({draft.owner})" for title in graph.nodes}
+    columns = typed_table(cells, notes).rename(columns=beside)
+    notes.append(f"Added {listed(list(columns))} to colour by. The run is kept as it was trained.")
+    if extra := len(draft.cells) - graph.node_count:
+        notes.append(f"Left out {counted(extra, 'row')} for nodes that the run does not have.")
+    return replace(graph.noting(*notes), nodes=graph.nodes.assign(**columns))
 
 
 def with_positions(graph: Graph, positions: Floats, origin: str) -> Graph:
     """Programs write the same place for every node that has none, and that is no layout."""
     if not np.isfinite(positions).all() or pd.DataFrame(positions).duplicated().mean() > 0.5:
         return graph
-    notes = (*graph.notes, f"Read {origin} as positions.")
-    return replace(graph, positions=positions.astype(float), notes=notes)
+    return replace(graph.noting(f"Read {origin} as positions."), positions=positions.astype(float))
 
 
-def with_roles(graph: Graph, roles: Roles, owner: str) -> Graph:
-    """Put the user's split, label and features in place of the guesses, and note them."""
-    if roles.split:
-        graph = _with_split(graph, roles.split, owner)
-    if roles.label:
-        graph = _with_label(graph, roles.label, owner)
-    nodes, target, titles = graph.nodes, graph.target, list(graph.nodes)
-    features = list(graph.feature_columns)
-    if roles.features:
-        named = (chosen(owner, titles, each, "node column") for each in parted(roles.features))
-        features = [column for column in dict.fromkeys(named) if column != target]
+class _NodeColumns:
+    """Each step gives one role, and takes the columns that it uses out of `free`."""
 
-    notes = [f"Read {target!r} as the class."] * bool(target)
-    is_numbered = target and nodes[target].dtype == float and (nodes[target] == 0).any()
-    if is_numbered and nodes[target].min() == -1:
-        nodes = nodes.assign(**{target: nodes[target].mask(nodes[target] == -1)})
-        notes.append(f"Read −1 in {target!r} as no class.")
-    if features:
-        notes.append(f"Node features: {listed(features)}.")
-    used = {*features, target, graph.numeric_target, *graph.splits}
-    spared = {
-        "id",
-        "fileid",
-        *(axis for axes in _AXES for axis in axes if graph.positions is not None),
-    }
-    if unused := [title for title in titles if title not in used and key(title) not in spared]:
-        notes.append(f"Node columns not used as features: {listed(unused)}.")
-    said = tuple(dict.fromkeys([*graph.notes, *notes]))
-    return replace(graph, nodes=nodes, feature_columns=tuple(features), notes=said)
+    def __init__(self, draft: Draft, roles: Roles) -> None:
+        self.graph, self.draft, self.roles = draft.graph, draft, roles
+        self.free = list(draft.cells)
 
+    def take_vectors(self) -> None:
+        title = column_named(self.free, VECTOR_NAMES)
+        if title and (matrix := matrix_of_cells(self.draft.cells[title])) is not None:
+            self.graph = with_features(self.graph, matrix, repr(title))
+            self._take(title)
 
-def _with_split(graph: Graph, choice: str, owner: str) -> Graph:
-    if is_none(choice):
-        return replace(graph, splits=())
-    title = chosen(owner, list(graph.nodes), choice, "node column")
-    return replace(
-        graph,
-        nodes=graph.nodes.assign(**{title: read_split(graph.nodes[title])}),
-        feature_columns=tuple(column for column in graph.feature_columns if column != title),
-        target="" if graph.target == title else graph.target,
-        splits=(title,),
-        notes=(*graph.notes, f"Read {title!r} as the split."),
-    )
-
-
-def _with_label(graph: Graph, choice: str, owner: str) -> Graph:
-    """The column that was the class becomes an ordinary one. Measurements are for regression."""
-    label = "" if is_none(choice) else chosen(owner, list(graph.nodes), choice, "node column")
-    if label and label == graph.target:
-        return graph
-    features = [column for column in graph.feature_columns if column != label]
-    if graph.target and _is_feature(graph.nodes[graph.target], graph.target):
-        features.append(graph.target)
-    splits = tuple(split for split in graph.splits if split != label)
-    graph = replace(graph, target="", feature_columns=tuple(features), splits=splits)
-    if not label:
-        return replace(graph, numeric_target="")
-    if _is_few_and_whole(graph.nodes[label]):
-        return replace(graph, target=label)
-    if graph.nodes[label].dtype != float or graph.nodes[label].isna().all():
-        raise UserError(
-            f"{owner} has {graph.nodes[label].nunique():,} different values in {label!r}; "
-            f"choose a label with 1 to {MAX_CLASSES}."
+    def take_types(self) -> None:
+        """A column replaces one of the same title that the graph came with, and its role."""
+        graph, cells = self.graph, self.draft.cells
+        notes: list[str] = []
+        columns = typed_table(cells[self.free], notes)
+        kept = graph.nodes.drop(columns=self.free, errors="ignore")
+        self.graph = replace(
+            graph.noting(*notes),
+            nodes=pd.concat([kept, columns], axis=1),
+            feature_columns=tuple(each for each in graph.feature_columns if each in kept),
+            target=graph.target if graph.target in kept else "",
+            splits=tuple(each for each in graph.splits if each in kept),
         )
-    notes = (*graph.notes, f"Read {label!r} as a number to predict.")
-    return replace(graph, numeric_target=label, notes=notes)
 
+    def take_positions(self) -> None:
+        nodes = self.graph.nodes
+        for names in _AXES:
+            x, y = (column_named(self._unasked(), [name]) for name in names)
+            if x and y and all(nodes[a].dtype == float and nodes[a].notna().all() for a in (x, y)):
+                places = nodes[[x, y]].to_numpy()
+                self.graph = with_positions(self.graph, places, f"{x!r} and {y!r}")
+                self._take(x, y)
+                return
 
-def edge_attributes(cells: pd.DataFrame, weight: str | None) -> dict[str, Any]:
-    """Return the arguments of `build_graph` that keep an edge table's other columns."""
-    kept = cells.drop(columns=["weight"] if weight == "weight" else [])
-    columns = pd.DataFrame({name: _typed(kept[name], []) for name in kept}, index=kept.index)
-    classes = column_named(class_columns(columns), ("sign", "class", "label", "type", "relation"))
-    return {"columns": columns, "edge_target": classes or "", "weight_column": weight or ""}
+    def take_split(self) -> None:
+        if self.roles.split:
+            title = self._chosen(self.roles.split)
+            self.graph = replace(self.graph, splits=())
+            if title:
+                self._set_split(title, read_split(self.graph.nodes[title]), [title])
+        elif self.graph.splits and not self.draft.from_table:
+            return  # The graph's own masks come before its other columns.
+        elif split := find_split(self.graph.nodes[self._unasked()]):
+            self._set_split(split.title, split.parts, split.columns)
 
+    def take_target(self) -> None:
+        before = self.graph
+        if self.roles.label:
+            target, numeric_target = self._chosen_target()
+            # The column that was the class becomes an ordinary one.
+            if before.target and before.target != target and before.target not in before.splits:
+                self.free.append(before.target)
+        else:
+            target, numeric_target = self._guessed_target()
+        self._take(target, numeric_target)
+        self.graph = replace(before, target=target, numeric_target=numeric_target)
 
-def _typed(cells: pd.Series, notes: list[str]) -> pd.Series:
-    """A column is numbers if all that is written in it is, and otherwise text."""
-    # A postal code such as 02134 is not a quantity.
-    is_code = cells.str.fullmatch(r"0\d+").any()
-    if (
-        not is_code
-        and (numbers := plain_numbers(cells)) is not None
-        and not np.isinf(numbers).any()
-    ):
-        return numbers
-    missing = is_missing(cells)
-    if not is_code and is_numeric(cells):
-        numbers = as_numbers(cells)
-        if (odd := cells[~missing & ~np.isfinite(numbers)]).empty:
-            notes += decimal_mark_notes(cells)
-            return numbers
-        notes.append(f"Read {cells.name!r} as text, because {odd.index[0]!r} has {odd.iloc[0]!r}.")
-    words = cells.mask(missing & (cells.str.lower() != "none"))
-    if len(twins := case_twins(words)):
-        notes.append(f"In {cells.name!r}, {twins.iloc[0]!r} is the same in any letter case.")
-        spellings = words.value_counts().index.to_series()
-        return words.str.lower().map(spellings.groupby(spellings.str.lower()).first())
-    return words
+        asked = column_named(list(before.nodes), [key(self.roles.target)] * bool(self.roles.target))
+        for title in filter(None, dict.fromkeys([target, asked])):
+            self._read_classes(title)
+        if target:
+            self.graph = self.graph.noting(f"Read {target!r} as the class.")
+        if numeric_target and numeric_target != before.numeric_target:
+            self.graph = self.graph.noting(f"Read {numeric_target!r} as a number to predict.")
 
+    def take_features(self) -> None:
+        if self.roles.features:
+            features = [self._chosen(title) for title in parted(self.roles.features)]
+        else:
+            features = [*self.graph.feature_columns, *self._guessed_features()]
+        graph = self.graph
+        others = (graph.target, graph.numeric_target, *graph.splits, "")
+        features = [title for title in dict.fromkeys(features) if title not in others]
+        notes = [f"Node features: {listed(features)}."] if features else []
+        if unused := [title for title in self.free if title not in features]:
+            notes.append(f"Node columns not used as features: {listed(unused)}.")
+        self.graph = replace(graph.noting(*notes), feature_columns=tuple(features))
 
-def _is_complete_number(column: pd.Series) -> bool:
-    return bool(column.dtype == float and column.notna().all())
+    def _set_split(self, title: str, parts: pd.Series, read: list[str]) -> None:
+        graph = self.graph.noting(
+            f"Read {listed([title] if title in read else read)} as the split."
+        )
+        self.graph = replace(
+            graph,
+            nodes=graph.nodes.assign(**{title: parts}),
+            splits=(title,),
+            target="" if graph.target == title else graph.target,
+        )
+        self._take(title, *read)
+
+    def _chosen_target(self) -> tuple[str, str]:
+        """Return the column of classes, or else the column of numbers to predict, or neither."""
+        if not (title := self._chosen(self.roles.label)):
+            return "", ""
+        column = self.graph.nodes[title]
+        self.graph = replace(self.graph, splits=tuple(s for s in self.graph.splits if s != title))
+        if title == self.graph.target or _is_few_and_whole(column):
+            return title, ""
+        if column.dtype != float or column.isna().all():
+            raise UserError(
+                f"{self.draft.owner} has {column.nunique():,} different values in {title!r}; "
+                f"choose a class column with 1 to {MAX_CLASSES}."
+            )
+        return "", title
+
+    def _guessed_target(self) -> tuple[str, str]:
+        """A node table's class comes before that of the graph's own file."""
+        nodes, from_table = self.graph.nodes, self.draft.from_table
+        tables = _guess_target(nodes[[title for title in self.free if title in from_table]])
+        files = _guess_target(nodes[[title for title in self.free if title not in from_table]])
+        self._take(*files)
+        return (
+            tables[0] or files[0] or self.graph.target,
+            tables[1] or files[1] or self.graph.numeric_target,
+        )
+
+    def _read_classes(self, title: str) -> None:
+        nodes, cells, missing = self.graph.nodes, self.draft.cells, self.roles.missing
+        if title in self.graph.splits or not (title in cells or missing):
+            return
+        notes: list[str] = []
+        text = cells[title] if title in cells else written(nodes[title])
+        column = as_classes(text, missing, self.draft.owner, notes)
+        self.graph = replace(self.graph.noting(*notes), nodes=nodes.assign(**{title: column}))
+
+    def _guessed_features(self) -> list[str]:
+        has_colours = set("rgb") <= set(map(key, self.free))
+        features, categories = [], {}
+        for title in self.free:
+            column = self.graph.nodes[title]
+            if has_colours and key(title) in ("r", "g", "b"):
+                continue
+            # As text an identifier is left out, or if many nodes share each value, is a category.
+            if is_identifier(column):
+                column = written(column).mask(column.isna())
+                if _is_feature(column, title):
+                    categories[title] = column
+            if _is_feature(column, title):
+                features.append(title)
+        self.graph = replace(self.graph, nodes=self.graph.nodes.assign(**categories))
+        return features
+
+    def _unasked(self) -> list[str]:
+        """The free columns that the user has not named for a role, and so are open to guesses."""
+        roles = self.roles
+        asked = (roles.label, roles.split, *parted(roles.target), *parted(roles.features))
+        return [title for title in self.free if key(title) not in {key(each) for each in asked}]
+
+    def _chosen(self, choice: str) -> str:
+        return chosen_or_none(self.draft.owner, list(self.graph.nodes), choice, "node column")
+
+    def _take(self, *titles: str) -> None:
+        self.free = [title for title in self.free if title not in titles]
 
 
 def _is_few_and_whole(column: pd.Series) -> bool:
@@ -211,7 +222,7 @@ def _is_few_and_whole(column: pd.Series) -> bool:
 
 def _guess_target(columns: pd.DataFrame) -> tuple[str, str]:
     """Return the column of classes, or else the column of numbers to predict, or neither."""
-    named = [c for c in columns if key(c) in CLASS_COLUMNS or columns[c].dtype != float]
+    named = [c for c, kind in columns.dtypes.items() if key(c) in CLASS_COLUMNS or kind.kind != "f"]
     possible = [column for column in named if _could_be_classes(columns[column], column)]
     if target := column_named(possible, CLASS_COLUMNS):
         return target, ""

@@ -1,14 +1,18 @@
 """A user's own split: a column of words such as train and holdout, or of flags such as is_test."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import UserError
 from gcnviz.graphs.columns import words_of
-from gcnviz.sources.files.tables.cells import as_cells, key, listed
+from gcnviz.graphs.graph import Graph
+from gcnviz.sources.files.question import Question
+from gcnviz.sources.files.roles.choices import NONE
+from gcnviz.sources.files.tables.cells import key, listed, written
 
 _PARTS = {
     **dict.fromkeys(["train", "training"], "train"),
@@ -25,14 +29,6 @@ _LIKELY_WORDS = {*_SPLIT_TITLES, "set", "subset", "dataset", "partition", "fold"
 # Alone, a yes/no column of such a title may be a test's result, or a way to get to work.
 _UNCLEAR_TITLES = ("train", "training", "test", "testing", "eval", "evaluation")
 _YES, _NO = {"1", "true", "yes", "y", "t", "x"}, {"0", "false", "no", "n", "f", ""}
-
-
-class UnclearSplitError(UserError):
-    """A column may be the split, but does not say so plainly enough to be followed."""
-
-    @property
-    def cause(self) -> str:
-        return str(self).rpartition("; ")[0]
 
 
 class FoundSplit(NamedTuple):
@@ -63,9 +59,10 @@ def find_split(table: pd.DataFrame) -> FoundSplit | None:
         return None
     title = "split" if len(flags) > 1 else next(iter(flags))
     if key(title) in _UNCLEAR_TITLES:
-        raise UnclearSplitError(
-            f"Column {title!r} may be the split, or an ordinary column of yes and no; set split "
-            f"to {title!r} or to none, or rename it."
+        raise Question(
+            f"Column {title!r} may be the split, or an ordinary column of yes and no",
+            "split",
+            {title: "it is the split", NONE: "it is ordinary"},
         )
     parts = _of_flags({_part(title): flag for title, flag in flags.items()})
     return FoundSplit(parts, title, [*flags])
@@ -78,6 +75,14 @@ def read_split(column: pd.Series) -> pd.Series:
     if (flag := _as_flag(column)) is None:
         raise _unreadable(column)
     return _of_flags({"train" if _part(str(column.name)) == "train" else "test": flag})
+
+
+def with_masks(graph: Graph, masks: Mapping[str, Any]) -> Graph:
+    """`masks` has a flag for each node in each part. Several columns are several splits."""
+    within = np.broadcast_arrays(*(mask.reshape(len(mask), -1) > 0 for mask in masks.values()))
+    parts = np.select(within, list(masks), "").T
+    columns = {f"split {k}" if len(parts) > 1 else "split": each for k, each in enumerate(parts)}
+    return replace(graph, nodes=graph.nodes.assign(**columns), splits=tuple(columns))
 
 
 def _part(word: str) -> str:
@@ -107,7 +112,7 @@ def _flag_of_a_part(column: pd.Series) -> pd.Series | None:
 
 
 def _as_flag(column: pd.Series) -> pd.Series | None:
-    words = as_cells(column.to_frame("flag"))["flag"].str.lower()
+    words = written(column).str.lower()
     flag = words.isin(_YES)
     return flag if words.isin(_YES | _NO).all() and flag.any() else None
 
@@ -128,9 +133,11 @@ def _of_flags(flags: dict[str, pd.Series]) -> pd.Series:
     return parts.mask(parts == "")
 
 
-def _unreadable(column: pd.Series) -> UserError:
-    values = as_cells(column.dropna().drop_duplicates().to_frame("value"))["value"].tolist()
-    return UnclearSplitError(
-        f"Column {column.name!r} has {listed(values, 4)}, which does not say which nodes train; "
-        "write train, validation and test in it, or set split to none."
+def _unreadable(column: pd.Series) -> Question:
+    values = written(column.dropna().drop_duplicates()).tolist()
+    return Question(
+        f"Column {column.name!r} has {listed(values, 4)}, and a split has to say train, validation "
+        "and test",
+        "split",
+        {NONE: "it is not the split"},
     )

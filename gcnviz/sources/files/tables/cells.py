@@ -1,19 +1,14 @@
-"""Cells of text: how titles are matched, and how numbers and missing values are written."""
+"""Cells of text: how titles are matched, and how a missing value is written."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import pandas as pd
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"})
-"""How a missing attribute or weight is written. A node's name is never missing."""
-
-_NUMBER = r"(?i)[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity)"
-# Numbers in which a comma cannot be separating thousands, or a point cannot be the decimal mark.
-_DECIMAL_COMMA = (
-    r"^[-+]?(?:[\d.]*,(?:\d{1,2}|\d{4,})(?:[eE].*)?|0,\d+|\d{4,},\d+|\d+\.\d{3}[.,][\d.,]+)$"
-)
+MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "none", "-", "?"})
+"""How a missing number is written, in lower case. A node's name is never missing."""
+WIDE = 100
 
 
 def key(name: str) -> str:
@@ -25,6 +20,11 @@ def column_named(columns: Sequence[str], names: Collection[str]) -> str | None:
     """Return the column with the earliest of `names`."""
     by_key = {key(column): column for column in reversed(columns)}
     return next((by_key[name] for name in names if name in by_key), None)
+
+
+def is_untitled(title: str) -> bool:
+    """Whether it is only the column's number, as we, pandas and R make one up."""
+    return re.fullmatch(r"(column|unnamed|v|x)?\d+", key(title)) is not None
 
 
 def listed(titles: Sequence[str], most: int = 8) -> str:
@@ -45,68 +45,33 @@ def is_missing(cells: pd.Series) -> pd.Series:
     return cells.str.lower().isin(MISSING)
 
 
-def plain_numbers(cells: pd.Series) -> pd.Series | None:
-    """Read a column that has only numbers as a program writes them, and blanks."""
-    try:
-        # Arrow rounds correctly, so an exported number comes back with every bit.
-        return cells.mask(cells == "").astype("float64[pyarrow]").astype(float)
-    except ValueError:
-        return None
-
-
-def as_numbers(cells: pd.Series) -> pd.Series:
-    """Read a column as numbers, with NaN for anything else. One decimal mark holds throughout."""
-    if (numbers := plain_numbers(cells)) is not None:
-        return numbers
-    text = cells.str.normalize("NFKC").str.replace("−", "-")
-    text = text.str.replace(r"(\d)[ '’](\d{3})", r"\1\2", regex=True)
-    if text.str.contains(_DECIMAL_COMMA).any():
-        text = text.str.replace(r"\.(\d{3})\b", r"\1", regex=True).str.replace(",", ".")
-    else:
-        text = text.str.replace(r",(\d{3})\b", r"\1", regex=True)
-    return plain_numbers(text.where(text.str.fullmatch(_NUMBER), ""))
-
-
-def decimal_mark_notes(cells: pd.Series) -> list[str]:
-    """Say so where nothing in the column shows whether 1,250 or 1.250 is over a thousand."""
-    points = cells.head(1000)[lambda top: top.str.fullmatch(r"[1-9]\d{0,2}\.\d\d0")]
-    if (
-        len(points)
-        and cells.str.fullmatch(r"\d{0,3}|[1-9]\d{0,2}\.\d{3}").all()
-        and cells.str.isdecimal().any()
-    ):
-        return [
-            f"Read the point in {points.iloc[0]!r} ({cells.name}) as a decimal mark; "
-            "if it separates thousands, remove it."
-        ]
-    commas = cells[cells.str.fullmatch(r"-?\d{1,3},\d{3}")]
-    if commas.empty or cells.str.contains(rf"{_DECIMAL_COMMA}|\.|,\d{{3}},").any():
-        return []
-    return [
-        f"Read the comma in {commas.iloc[0]!r} ({cells.name}) as separating thousands; "
-        "if it is a decimal mark, write a point."
-    ]
-
-
 def case_twins(words: pd.Series) -> pd.Series:
     """Return the distinct words that differ from another only in letter case."""
     distinct = words.dropna().drop_duplicates()
     return distinct[distinct.str.lower().duplicated(keep=False)]
 
 
-def is_numeric(cells: pd.Series) -> bool:
-    """Whether most of what is written in a column is numbers."""
-    written = cells[cells != ""].head(20_000)
-    written = written[~is_missing(written)].head(1000)
-    return bool(len(written) and as_numbers(written).notna().mean() > 0.5)
+def flattened(cells: pd.DataFrame) -> pd.Series:
+    """All the cells, one column after another."""
+    if cells.shape[1] > WIDE or cells.empty:
+        return pd.Series(cells.to_numpy().ravel(order="F"), dtype=str)
+    return pd.concat([cells[title] for title in cells], ignore_index=True).astype(str)
+
+
+def cell_by_cell(cells: pd.DataFrame, change: Callable[[pd.Series], pd.Series]) -> pd.DataFrame:
+    """A wide table is kept as one block of objects, on which pandas works all at once."""
+    if cells.shape[1] <= WIDE:
+        return cells.apply(change)
+    changed = change(flattened(cells)).to_numpy().reshape(cells.shape, order="F")
+    return pd.DataFrame(changed, cells.index, cells.columns, dtype=object)
 
 
 def as_cells(table: pd.DataFrame) -> pd.DataFrame:
     """Return a table as text: whole numbers without a point, and a blank for what is missing."""
-
-    def written(column: pd.Series) -> pd.Series:
-        if not pd.api.types.is_numeric_dtype(column):
-            return column.astype(str).fillna("")
-        return column.astype(float).astype(str).str.removesuffix(".0").fillna("")
-
     return pd.DataFrame({name: written(table[name]) for name in table}, index=table.index)
+
+
+def written(column: pd.Series) -> pd.Series:
+    if not pd.api.types.is_float_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        return column.astype(str).fillna("")
+    return column.astype(float).astype(str).str.removesuffix(".0").fillna("")

@@ -2,21 +2,27 @@
 
 import numpy as np
 
-from gcnviz.errors import counted
+from gcnviz.errors import UserError, counted
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.files.containers.folders import table_in
+from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.formats.arrays.npy import NPY_MAGIC, read_array
-from gcnviz.sources.files.tables.cells import as_numbers, is_numeric
-from gcnviz.sources.files.tables.node_tables import node_rows, rows_by_name
+from gcnviz.sources.files.question import Question
+from gcnviz.sources.files.roles.choices import Roles
+from gcnviz.sources.files.tables.node_files import read_node_file
+from gcnviz.sources.files.tables.numbers import as_numbers, is_numeric
 
 _LARGEST = 1e30
 
 
 def read_embeddings(file: File, graph: Graph) -> tuple[Floats, list[str]]:
     """Return one row for each node, in the graph's order, and notes on how it was read."""
-    file = table_in(file)
-    values, notes = (_array if file.content.startswith(NPY_MAGIC) else _table)(file, graph)
+    try:
+        file = table_in(file)
+        values, notes = (_array if file.content.startswith(NPY_MAGIC) else _table)(file, graph)
+    except Question as question:  # There are no roles to answer it with.
+        raise UserError(f"{question.doubt}; save it as plain CSV in UTF-8, with names.") from None
     if (wrong := ~(np.abs(values) < _LARGEST).all(axis=1)).any():
         name = graph.names[int(wrong.argmax())]
         raise file.error(f"has a missing or infinite value for node {name!r}; give finite numbers")
@@ -37,13 +43,16 @@ def _array(file: File, graph: Graph) -> tuple[Floats, list[str]]:
 
 
 def _table(file: File, graph: Graph) -> tuple[Floats, list[str]]:
-    cells, notes = rows_by_name(node_rows(file, graph), graph)
+    found = read_node_file(file, Draft.of(graph, file.name), Roles())
+    cells, notes = found.cells, found.notes
     if len(absent := graph.nodes.index.difference(cells.index)):
         raise file.error(
             f"has no row for {counted(len(absent), 'node')}, such as {absent[0]!r}; add them"
         )
     if extra := len(cells) - graph.node_count:
         notes.append(f"Left out {counted(extra, 'row')} for nodes that the graph does not have.")
+    if found.features is not None:
+        return found.features.toarray()[cells.index.get_indexer(graph.names)], notes
     numeric = [name for name in cells if is_numeric(cells[name])]
     if not numeric:
         raise file.error("has no column of numbers; give the node's name and then its embedding")

@@ -9,15 +9,11 @@ from scipy.sparse import block_array, coo_array
 
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.files.formats.arrays.matrices import graph_of_matrix
+from gcnviz.sources.files.question import Question
+from gcnviz.sources.files.roles.choices import Roles
 from gcnviz.sources.files.roles.end_titles import named_ends
-from gcnviz.sources.files.tables.cells import (
-    as_numbers,
-    decimal_mark_notes,
-    is_missing,
-    is_numeric,
-    key,
-    listed,
-)
+from gcnviz.sources.files.tables.cells import flattened, is_missing, key, listed
+from gcnviz.sources.files.tables.numbers import as_numbers, is_numeric, without_doubt
 from gcnviz.sources.files.tables.rows import Rows
 
 # So few rows and columns are as likely a short edge list.
@@ -69,23 +65,24 @@ def matrix_in(rows: Rows, *, is_certain: bool = False) -> MatrixTable | None:
     if found and len(set(names)) == len(names) and (is_certain or _looks_square(found)):
         return found
     if len(top) > _DOUBTFUL_SIZE + 1 and cells.iloc[:, :2].isin(["0", "1"]).all(axis=None):
-        raise rows.file.error(
-            f"has {len(cells):,} rows of {len(top):,} numbers; make the matrix square, "
-            "or set format to edges"
+        doubt = f"{rows.file.name} has {len(cells):,} rows of {len(top):,} numbers"
+        raise Question(
+            f"{doubt}, and a matrix must be square", "format", {"edges": "it lists edges"}
         )
     return None
 
 
-def graph_of_matrix_table(table: MatrixTable) -> Graph:
+def graph_of_matrix_table(table: MatrixTable, roles: Roles) -> Graph:
     file, above, beside = table.rows.file, table.above, table.beside
-    entries = _entries(table.body)
+    entries = flattened(
+        without_doubt(file, table.body, roles.decimal, separator=table.rows.separator)
+    )
     values = as_numbers(entries)
     doubtful = entries[~np.isfinite(values)]
     if len(wrong := doubtful[~is_missing(doubtful)]):
         line = table.body.index[wrong.index[0] % len(table.body)]
         raise file.error(f"has the entry {wrong.iloc[0][:40]!r}; give a finite number", line)
-    notes = [*table.rows.notes, *decimal_mark_notes(entries.rename("the matrix"))]
-    notes.append("Read the table as an adjacency matrix; if it lists edges, set format to edges.")
+    notes = [*table.rows.notes, "Read the table as an adjacency matrix."]
     if len(doubtful):
         notes.append("A blank or missing entry of the matrix is no edge.")
     matrix, names = _shaped(values.fillna(0), table.body), beside or above
@@ -135,7 +132,7 @@ def _looks_square(table: MatrixTable) -> bool:
         return True
     if table.beside and is_numeric(pd.Series(table.beside)):
         return False
-    matrix = _shaped(as_numbers(_entries(table.body)).fillna(0), table.body)
+    matrix = _shaped(as_numbers(flattened(table.body)).fillna(0), table.body)
     is_binary, is_symmetric = np.isin(matrix, (0, 1)).all(), np.array_equal(matrix, matrix.T)
     if len(matrix) < 3:
         return False
@@ -146,13 +143,9 @@ def _looks_square(table: MatrixTable) -> bool:
 
 def _is_numbers(cells: pd.DataFrame) -> bool:
     """Nearly all must be, so that one mistyped entry is reported as such."""
-    entries = _entries(cells.iloc[:50, :50])
+    entries = flattened(cells.iloc[:50, :50])
     numbers = as_numbers(entries[~is_missing(entries)])
     return bool(len(numbers) and numbers.notna().mean() > 0.85)
-
-
-def _entries(cells: pd.DataFrame) -> pd.Series:
-    return pd.concat([cells[column] for column in cells], ignore_index=True)
 
 
 def _shaped(values: pd.Series, cells: pd.DataFrame) -> Floats:

@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import counted
-from gcnviz.sources.files.file import File
+from gcnviz.sources.files.file import File, TitledSheet
 from gcnviz.sources.files.limits import check_cells, check_lines
-from gcnviz.sources.files.tables.cells import as_numbers, is_missing, is_numeric, tidied
+from gcnviz.sources.files.tables.cells import WIDE, cell_by_cell, is_missing, tidied
+from gcnviz.sources.files.tables.numbers import as_numbers, is_numeric
 from gcnviz.sources.spreadsheets import from_text
 
 IsHeader = Callable[[list[str]], bool]
@@ -40,6 +41,7 @@ class Table:
     cells: pd.DataFrame
     has_header: bool
     notes: tuple[str, ...]
+    separator: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class Rows:
     Attributes:
         is_titled: the first row was recognised as a header.
         first_width: how many cells that row has, before it was filled up with blanks.
+        known_titles: what the format says that the columns are, if it has no header.
     """
 
     file: File
@@ -56,23 +59,28 @@ class Rows:
     is_titled: bool
     first_width: int
     notes: tuple[str, ...]
+    separator: str
+    known_titles: tuple[str, ...] = ()
 
-    def table(self, header: bool | None = None) -> Table:
-        """Unless `header` says, a first row with words above a column of numbers is one too."""
-        cells = self.cells
-        if header is None:
-            header = self.is_titled or _words_above_numbers(cells)
-        titles = list(cells.iloc[0]) if header else [""] * cells.shape[1]
+    @property
+    def has_titles(self) -> bool:
+        """Whether the first row is a header by its words, or as words above numbers."""
+        return self.is_titled or _words_above_numbers(self.cells)
+
+    def table(self, has_header: bool) -> Table:
+        cells, width = self.cells, self.cells.shape[1]
+        titles = list(cells.iloc[0]) if has_header else [*self.known_titles, *[""] * width][:width]
         # R leaves out the title of its column of row numbers.
-        if header and self.first_width == len(titles) - 1 and _counts_rows(cells.iloc[1:, 0]):
+        if has_header and self.first_width == len(titles) - 1 and _counts_rows(cells.iloc[1:, 0]):
             titles = ["", *titles[:-1]]
-        cells = cells.iloc[int(header) :]
+        cells = cells.iloc[int(has_header) :]
         # An empty column is only spacing, unless it has a title.
         is_used = ((cells != "").any() | np.array(titles, dtype=bool)).to_numpy()
         names = pd.Index([title or f"column {place + 1}" for place, title in enumerate(titles)])
         while (is_again := names.duplicated()).any():
             names = names.where(~is_again, [f"{n} ({p + 1})" for p, n in enumerate(names)])
-        return Table(self.file, cells.set_axis(names, axis=1).loc[:, is_used], header, self.notes)
+        cells = cells.set_axis(names, axis=1).loc[:, is_used]
+        return Table(self.file, cells, has_header, self.notes, self.separator)
 
 
 def read_rows(file: File, is_header: IsHeader) -> Rows:
@@ -80,6 +88,8 @@ def read_rows(file: File, is_header: IsHeader) -> Rows:
     lines = check_lines(file)
     text, separator, rows = _sampled(file, file.text, is_header)
     named = next((n for n in list(rows)[:10] if is_header(rows[n])), None)
+    if isinstance(file, TitledSheet):
+        named = next(iter(rows))
     first = _first_full_row(rows, separator) if named is None else named
     width = max(len(row) for number, row in rows.items() if number >= first)
     check_cells(file, lines, width, len(text))
@@ -87,11 +97,12 @@ def read_rows(file: File, is_header: IsHeader) -> Rows:
     if cells.empty:
         raise file.error("has only empty cells; choose a file with data in it")
     skipped = sum(number < first for number in rows)
-    notes = [f"Skipped {counted(skipped, 'line')} above the table in {file.name}."] * (skipped > 0)
-    notes += _comments_among(file, cells)
-    if not str(file.encoding).lower().startswith(("ascii", "utf")):
-        notes.append(f"Read {file.name} as {file.encoding}; if names look wrong, save it as UTF-8.")
-    return Rows(file, cells, named is not None, len(rows[first]), tuple(notes))
+    notes = _comments_among(file, cells)
+    if skipped:
+        notes.insert(0, f"Skipped {counted(skipped, 'line')} above the table in {file.name}.")
+    if not file.is_unicode:
+        notes.append(f"Read {file.name} as {file.encoding}.")
+    return Rows(file, cells, named is not None, len(rows[first]), tuple(notes), separator)
 
 
 def _comments_among(file: File, cells: pd.DataFrame) -> list[str]:
@@ -213,8 +224,9 @@ def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.
             io.BytesIO(text.split("\n", first)[-1].encode(errors="replace")),
             sep=r"\s+" if separator == " " else separator,
             names=range(max(width, 1)),
-            # Several times faster than str, for which each cell is first a Python object.
-            dtype="large_string[pyarrow]",
+            # Arrow's text is several times faster for each cell, but costs more for each column.
+            dtype=object if width > WIDE else "large_string[pyarrow]",
+            low_memory=width <= WIDE,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -231,8 +243,7 @@ def _parse(file: File, text: str, separator: str, first: int, width: int) -> pd.
     if not isinstance(cells.index, pd.RangeIndex):
         cause = "has a quotation mark that runs into the next row; close or remove it"
         raise file.error(cause, first + 1)
-    cells = cells.apply(lambda column: column.astype(str).fillna("").str.strip())
-    cells = cells.apply(from_text) if "'" in text else cells
+    cells = cell_by_cell(cells, lambda each: from_text(each.astype(str).fillna("").str.strip()))
     cells.index += first + 1
     is_filled = (cells != "").any(axis=1)
     return cells if is_filled.all() else cells[is_filled]
@@ -245,5 +256,5 @@ def _words_above_numbers(cells: pd.DataFrame) -> bool:
     return len(below) > 0 and any(
         is_numeric(below[column])
         and (as_numbers(below[column]).notna() | is_missing(below[column])).all()
-        for column in cells.columns[words]
+        for column in cells.columns[words][:20]
     )

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from gcnviz.errors import counted
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.files.tables.cells import plain_numbers
+from gcnviz.sources.files.tables.numbers import plain_numbers
 
 VECTOR_NAMES = ("x", "features", "feature", "feat")
 
@@ -22,7 +22,7 @@ def with_features(graph: Graph, matrix: Any, origin: str) -> Graph:
         features.data[wrong] = 0
         notes.append(f"Read {counted(int(wrong.sum()), 'missing or infinite feature')} as 0.")
     features.eliminate_zeros()
-    return replace(graph, features=features.astype(np.float32), notes=(*graph.notes, *notes))
+    return replace(graph.noting(*notes), features=features.astype(np.float32))
 
 
 def matrix_of_cells(cells: pd.Series, width: int | None = None) -> csr_array | None:

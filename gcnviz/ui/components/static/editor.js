@@ -43,15 +43,15 @@ export class View {
   /** The sheet as it is seen, drawn again with the stage's marks. */
   asSvg() {
     const { network, theme, container } = this.sheet;
-    const [{ names, edges, widths }, { classes }] = [this.shown.drawing, this.shown.message];
+    const [{ names, edges, widths, negative_colour: negativeColour }, { classes }] = [this.shown.drawing, this.shown.message];
     const places = names.flatMap((name) => Object.values(network.canvasToDOM(network.getPosition(name))));
     const [colours, radius] = [nodeColours(classes, theme), this.sheet.radius * network.getScale()];
     const paint = (context) => {
-      drawEdges(context, places, edges, { colour: css(theme.text, 0.32), width: 1.3, widths });
+      drawEdges(context, places, edges, { colour: css(theme.text, 0.32), width: 1.3, widths, negativeColour });
       drawNodes(context, places, colours, radius, theme, [...names.keys()]);
       drawNames(context, places, names, colours, radius, theme, { inside: names.every((name) => name.length <= 3) });
     };
-    const keys = [...legendEntries([{ paint: classes, lines: [] }], theme)].map((entry) => entry.flat());
+    const keys = [...legendEntries([{ panel: { paint: classes, lines: [], show_edges: true }, drawing: this.shown.drawing }], theme)].map((entry) => entry.flat());
     return framedSvg({ title: "Graph", size: { width: container.clientWidth, height: container.clientHeight }, theme, paint, keys });
   }
 

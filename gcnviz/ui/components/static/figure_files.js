@@ -80,7 +80,7 @@ export function viewAsSvg(view) {
     const [low, , high] = [...view.bar.children].map((end) => end.textContent);
     figure.scale = { low, high, colours: view.panel.paint.colours, isOneSided: view.panel.paint.is_one_sided };
   }
-  const keys = view.panel ? [...legendEntries([view.panel], theme)].map((entry) => entry.flat()) : chartKeys;
+  const keys = view.panel ? [...legendEntries([view], theme)].map((entry) => entry.flat()) : chartKeys;
   return framedSvg({ ...figure, keys, paint: (context) => view.paint(context) });
 }
 

@@ -12,9 +12,9 @@ function refill(node, content, build) {
   filled.set(node, signature);
 }
 
-/** The colour, and maybe the shape, of each thing that the panels show, by its name. */
-export function legendEntries(panels, theme) {
-  const entries = new Map();
+/** The colour, and maybe the shape, of each thing that the views of panels show, by its name. */
+export function legendEntries(views, theme) {
+  const [entries, panels] = [new Map(), views.map(({ panel }) => panel)];
   for (const { paint } of panels.filter(({ paint, shows_groups }) => paint.codes && paint.label && !shows_groups)) {
     paint.names.slice(0, MOST_CLASSES).forEach((name, k) => entries.set(name, [paint.colours[k]]));
     if (paint.names.length > MOST_CLASSES) entries.set(`and ${paint.names.length - MOST_CLASSES} more`, ["none"]);
@@ -26,11 +26,14 @@ export function legendEntries(panels, theme) {
     if (crosses) entries.set(crosses.label, ["none", "cross"]);
     for (const { label, colour } of lines) if (label) entries.set(label, [colour ?? css(theme.text), "line"]);
   }
+  for (const { panel, drawing } of views) {
+    if (panel.show_edges && drawing.negative_colour) entries.set("negative edge", [drawing.negative_colour, "line dashed"]);
+  }
   return entries;
 }
 
-export function showLegend(node, panels, theme) {
-  const entries = legendEntries(panels, theme);
+export function showLegend(node, views, theme) {
+  const entries = legendEntries(views, theme);
   node.hidden = !entries.size;
   refill(node, [...entries], () =>
     [...entries].map(([name, look]) => element("span", { className: "key" }, swatch(...look), name)),

@@ -5,13 +5,20 @@ import { pixelRatio } from "./dom.js";
 const MOST_SMOOTH_NODES = 1200;
 const FULL_TURN = 2 * Math.PI;
 
-export function drawEdges(context, places, edges, { colour, width, widths }) {
+export const NEGATIVE_DASHES = [2, 5];
+
+/** An edge whose entry of `widths` is negative is dotted, in `negativeColour`. */
+export function drawEdges(context, places, edges, { colour, width, widths, negativeColour }) {
   context.strokeStyle = colour;
   context.lineWidth = width;
   // One long path is slow to fill in, and many short ones are slow to start.
   const run = widths ? 1 : 64;
   for (let first = 0; first < edges.length / 2; first += run) {
-    if (widths) context.lineWidth = width * (0.5 + 3 * widths[first]);
+    if (widths) context.lineWidth = width * (0.5 + 3 * Math.abs(widths[first]));
+    if (negativeColour) {
+      context.strokeStyle = widths[first] < 0 ? negativeColour : colour;
+      context.setLineDash(widths[first] < 0 ? NEGATIVE_DASHES : []);
+    }
     context.beginPath();
     for (let at = 2 * first; at < Math.min(2 * (first + run), edges.length); at += 2) {
       context.moveTo(places[2 * edges[at]], places[2 * edges[at] + 1]);
@@ -19,6 +26,7 @@ export function drawEdges(context, places, edges, { colour, width, widths }) {
     }
     context.stroke();
   }
+  if (negativeColour) context.setLineDash([]);
 }
 
 /** A coarse graph: a pale disc for each cluster, joined by lines as wide as their weights. */

@@ -163,7 +163,8 @@ export class PanelView {
     if (panel.show_edges) {
       const ink = clamp(3 / drawing.edges.length ** 0.4, 0.02, 0.32);
       const colour = css(theme.text, panel.axes ? 0.6 * ink : ink);
-      drawEdges(context, this.places, drawing.edges, { colour, width: 1, widths: drawing.widths });
+      const negativeColour = drawing.negative_colour && css(rgb(drawing.negative_colour), 2.5 * ink);
+      drawEdges(context, this.places, drawing.edges, { colour, width: 1, widths: drawing.widths, negativeColour });
     }
     this.backdrop = points;
   }

@@ -1,6 +1,7 @@
 // The graph on vis-network, with physics off so that nothing moves unless it is dragged.
 import "../vis/vis-network.min.js";
 import { css, inkOn, rgb } from "./colours.js";
+import { NEGATIVE_DASHES } from "./marks.js";
 
 // Python's positions lie in [−1, 1] with y up; vis-network's are pixels with y down.
 const UNIT = 260;
@@ -50,7 +51,9 @@ export class Sheet {
     }));
     const links = Array.from({ length: edges.length / 2 }, (_, k) => {
       const [from, to] = [names[edges[2 * k]], names[edges[2 * k + 1]]];
-      return { id: edgeId(from, to), from, to, width: widths ? 0.6 + 4 * widths[k] : 1.3 };
+      const link = { id: edgeId(from, to), from, to, width: widths ? 0.6 + 4 * Math.abs(widths[k]) : 1.3 };
+      const isNegative = widths?.[k] < 0;
+      return { ...link, dashes: isNegative && NEGATIVE_DASHES, color: isNegative ? drawing.negative_colour : null };
     });
     const ink = { color: css(theme.text, links.length > 300 ? 0.18 : 0.32), highlight: css(theme.text), inherit: false };
     this.network.setOptions({ edges: { color: ink } });

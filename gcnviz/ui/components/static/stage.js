@@ -145,7 +145,7 @@ export class View {
     scene.heatmaps.forEach((heatmap, k) => this.heatmaps[k].update(heatmap));
 
     setText(this.footnote, scene.footnote);
-    showLegend(this.legend, scene.panels, this.theme);
+    showLegend(this.legend, this.panels, this.theme);
     showTable(this.table, scene.table, scene.table_nodes, (name) => this.select([name]));
     setText(this.readout, scene.readout);
     this.refreshTooltip();

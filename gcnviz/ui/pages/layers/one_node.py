@@ -55,7 +55,7 @@ def what_if(bench: Bench) -> None:
         "Click a node and then a neighbour to remove their edge. The weights stay as trained.",
     )
     graph, replica, node = bench.graph, _replica(bench), bench.focus()
-    if not graph.edge_count:
+    if not graph.ties.edge_count:
         raise UserError("This graph has no edge to remove; connect some nodes on the Graph page.")
     node = node if graph.degrees[node] else int(graph.degrees.argmax())
     others = {graph.names[k]: int(k) for k in neighbours(graph, node)[:_MOST_EDGES_LISTED]}

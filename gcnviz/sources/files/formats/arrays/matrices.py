@@ -1,4 +1,4 @@
-"""An adjacency matrix."""
+"""An adjacency matrix, or its entries as pairs of node numbers."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array, issparse
 
 from gcnviz.graphs.conventions import HEAVIEST, MAX_EDGES, build_graph, node_table
-from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.graph import Graph, Integers
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.limits import check_declared
 
@@ -22,11 +22,14 @@ def graph_of_matrix(
     check_entries(file, count, matrix.nnz if issparse(matrix) else int(np.count_nonzero(matrix)))
     entries = coo_array(sparse(matrix))
     entries.sum_duplicates()
+    if (is_missing := np.isnan(entries.data)).any():
+        entries.data[is_missing] = 0
+        notes = [*notes, "A missing entry of the matrix is no edge."]
     entries.eliminate_zeros()
     check_finite(file, entries)
-    known = np.nan_to_num(entries.data, nan=1), entries.coords
-    whole = coo_array(known, shape=entries.shape).tocsr()
-    is_directed = bool((whole != whole.T).nnz)
+    whole = entries.tocsr()
+    # A matrix of correlations or similarities is symmetric only up to rounding.
+    is_directed = bool((abs(whole - whole.T) > 1e-6 * abs(whole)).nnz)
     kept = (entries.row <= entries.col) | is_directed
     return build_graph(
         node_table(count if names is None else names),
@@ -35,6 +38,14 @@ def graph_of_matrix(
         directed=is_directed,
         notes=notes,
     )
+
+
+def graph_of_arcs(count: int, arcs: Integers, weights: Any, notes: Iterable[str]) -> Graph:
+    """Read pairs of node numbers, which PyTorch Geometric lists in both directions."""
+    is_directed = bool(len(np.setxor1d(arcs @ [count, 1], arcs @ [1, count])))
+    if weights is None and not is_directed:  # Each edge is there twice, which is no news.
+        arcs = arcs[arcs[:, 0] <= arcs[:, 1]]
+    return build_graph(node_table(count), arcs, weights, directed=is_directed, notes=notes)
 
 
 def sparse(matrix: Any) -> Any:

@@ -15,6 +15,7 @@ from gcnviz.sources.files.formats.arrays.matrices import (
     graph_of_matrix,
 )
 from gcnviz.sources.files.limits import check_declared, check_lines
+from gcnviz.sources.files.question import Question
 
 _HEAD = re.compile(
     r"(?:[ \t]*+(?:%.*)?\n)*+[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t]*(\d{0,18})[ \t]*\n"
@@ -34,7 +35,8 @@ def read_matrix_market(file: File) -> Graph:
     lines = check_lines(file, 2 * MAX_EDGES)
     text = file.unix_text() + "\n"
     if not (head := _HEAD.match(text)):
-        raise file.error("lacks the line with the matrix's size; add it, or set format to edges")
+        doubt = f"{file.name} lacks the line with the matrix's size"
+        raise Question(doubt, "format", {"edges": "it is a plain list of edges"})
     count, body = check_square(file, (int(head[1]), int(head[2]))), text[head.end() :]
     banner = text.lstrip().partition("\n")[0].lower()
     symmetry = next((k for k in ("skew-symmetric", "symmetric") if k in banner), "general")
@@ -49,6 +51,7 @@ def read_matrix_market(file: File) -> Graph:
 
     # Repositories bend the banner, so SciPy gets one that agrees with the rows. As "general", a
     # symmetric file that lists both triangles does not have its weights doubled.
+    body = re.sub(r"(?<!\S)\+", "", body)  # SciPy refuses +1.5.
     body = _COMMENT.sub("", body) if "%" in body else body
     width = len(body.lstrip()[:200].partition("\n")[0].split())
     is_pattern = width == 2
@@ -69,13 +72,14 @@ def read_matrix_market(file: File) -> Graph:
     if not head[3]:
         return graph_of_matrix(file, matrix, names)
     check_finite(file, matrix)
-    is_listed_once = symmetry != "general"
-    is_mirrored = not is_listed_once and not (matrix.tocsr() != matrix.T.tocsr()).nnz
-    kept = (matrix.row <= matrix.col) | (not is_mirrored)
+    is_directed = symmetry == "general" and bool((matrix.tocsr() != matrix.T.tocsr()).nnz)
+    # Of an entry that is written on both sides of the diagonal, the lower one is kept.
+    row, column = (each.astype(np.int64) for each in matrix.coords)
+    kept = is_directed | (row >= column) | ~np.isin(column * count + row, row * count + column)
     return build_graph(
         node_table(names),
         np.c_[matrix.row, matrix.col][kept],
         None if is_pattern else matrix.data[kept],
-        directed=not (is_listed_once or is_mirrored),
+        directed=is_directed,
         notes=["Left out the numbers after the third on each row."] * (width > 3),
     )
