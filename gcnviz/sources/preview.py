@@ -104,7 +104,7 @@ def preview(reading: Reading, rows: int = 8) -> Preview:
         _edge_rows(shown, rows),
         _node_rows(shown, graph, rows),
         choices,
-        _class_sizes(graph) if graph and "missing" not in open_roles else {},
+        _class_sizes(graph) if graph and not open_roles else {},
         list(dict.fromkeys(odd_words))[:4],
     )
 

@@ -81,9 +81,9 @@ def _corner(course: Course) -> None:
         board().is_projecting = is_on
 
     with st.container(horizontal=True, key="corner", gap="medium", width="content"):
-        mount(
-            "page", "page", {"isProjecting": board().is_projecting, "language": course.language}, {}
-        )
+        message = {"isProjecting": board().is_projecting, "language": course.language}
+        # After a refused download, redrawing the page is all that is needed to show why.
+        mount("page", "page", message, {"refusal": lambda _: None})
         if course.is_newcomer:
             first = next(iter(course.lessons))
             label, icon = "New here? Take lesson 1", ":material/school:"

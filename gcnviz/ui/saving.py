@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import PurePath
-from threading import Lock
 
 import streamlit as st
 
@@ -18,51 +17,33 @@ from gcnviz.sources.files.formats.arrays.npy import array_bytes
 from gcnviz.sources.writers import WRITERS
 from gcnviz.training.player import Player
 from gcnviz.training.run import Snapshot
-from gcnviz.ui.messages import plain
 from gcnviz.ui.sharing import link_button
-from gcnviz.ui.state import kept
 from gcnviz.ui.take_home import pages
 from gcnviz.ui.workspace import Workspace
 
 
-def download(label: str, content: Callable[[], bytes], name: str, *, is_ready: bool = True) -> None:
+def _download(
+    workspace: Workspace, label: str, content: Callable[[], bytes], name: str, is_ready: bool = True
+) -> None:
     """The content is made when the button is pressed, so it has the run as it is then."""
-    lock = Lock()
 
-    # Streamlit fetches the file outside the script, and would not show why that has failed. So
-    # the click asks for the outcome too, and whichever of the two comes first makes it.
-    @cache
-    def outcome() -> bytes | UserError:
+    def make() -> bytes:
         try:
             return content()
         except UserError as error:
-            return error
+            # Streamlit only says that it has failed. page.js sees that, and has the page redrawn.
+            workspace.problem = str(error)
+            raise
 
-    def fetch() -> bytes:
-        with lock:
-            made = outcome()
-        if isinstance(made, UserError):
-            raise made
-        return made
-
-    def report() -> None:
-        try:
-            fetch()
-        except UserError as error:
-            refusals[label] = str(error)
-
-    refusals: dict[str, str] = kept("refused downloads", dict)
     st.download_button(
         label,
-        fetch,
+        make,
         name,
         "application/octet-stream",
         disabled=not is_ready,
-        on_click=report,
+        on_click="ignore",
         width="stretch",
     )
-    if label in refusals:
-        st.toast(plain(refusals.pop(label)), icon=":material/error:", duration="long")
 
 
 def file_stem(workspace: Workspace) -> str:
@@ -71,6 +52,7 @@ def file_stem(workspace: Workspace) -> str:
 
 def save_panel(workspace: Workspace) -> None:
     stem, title, graph = file_stem(workspace), workspace.document.title, workspace.graph
+    download = partial(_download, workspace)
 
     def replay() -> bytes:
         runs = [run.copy() for run in workspace.training().runs]
@@ -112,7 +94,8 @@ def export_panel(workspace: Workspace, player: Player) -> None:
     st.caption("From the epoch on the screen.")
 
     def offer(label: str, ending: str, content: Callable[[Snapshot], bytes]) -> None:
-        download(
+        _download(
+            workspace,
             label,
             lambda: content(player.runs[0].snapshot_near(player.cursor)),
             f"{file_stem(workspace)}-{ending}",

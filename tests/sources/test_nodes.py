@@ -21,6 +21,7 @@ from tests.sources.samples import (
     read,
     source_of,
     written,
+    zipped,
 )
 
 SHUFFLED = lines("source,target / 2,0 / 0,3 / 3,1")
@@ -171,6 +172,11 @@ def test_short_text_in_an_old_encoding_is_right_or_else_asked_about():
     role, answers = question(doubtful)
     firsts = {read(doubtful, encoding=each).names[0] for each in answers}
     assert (role, firsts) == ("encoding", {"Muñoz", "Muńoz"})
+
+
+def test_a_table_in_a_doubtful_encoding_is_not_passed_over_for_another():
+    doubtful = lines("from,to / Muñoz,Bob / Bob,Cy").encode("cp1252")
+    assert question(zipped({"a.csv": doubtful, "b.csv": SHUFFLED}))[0] == "sheet"
 
 
 def test_an_encoding_applies_only_to_the_file_that_is_not_unicode():

@@ -182,7 +182,9 @@ def _lists(nodes: list[pd.Series], edges: list[pd.Series]) -> bool:
 def _columns(file: File) -> list[pd.Series]:
     try:
         table = opened(file)
-        cells = read_rows(table, lambda _: False).cells if isinstance(table, File) else {}
+        if not isinstance(table, File):
+            return []
+        cells = read_rows(_at_a_glance(table), lambda _: False).cells
     except UserError:
         return []
     return [cells[title] for title in list(cells)[:_MOST_LOOKED_INTO]]
@@ -190,6 +192,13 @@ def _columns(file: File) -> list[pd.Series]:
 
 def _rows(file: File) -> list[list[str]]:
     try:
-        return first_rows(file)
+        return first_rows(_at_a_glance(file))
     except UserError:
         return []
+
+
+def _at_a_glance(file: File) -> File:
+    """Any likely encoding shows what a part is for, so that question can wait."""
+    if file.is_unicode or file.legacy_encoding:
+        return file
+    return file.in_encoding(next(iter(file.readings)))

@@ -1,4 +1,4 @@
-// What belongs to the whole page: projector mode, its keys, its history, and saving Plotly's figures.
+// What belongs to the whole page: projector mode, its keys, its history, and downloads.
 
 import { readTheme } from "./colours.js";
 import { plotlyAsSvg, saveButtons } from "./figure_files.js";
@@ -6,7 +6,7 @@ import { plotlyAsSvg, saveButtons } from "./figure_files.js";
 // A presenter's remote sends PageDown and PageUp.
 const BUTTONS = { n: "next", PageDown: "next", b: "back", PageUp: "back", p: "projector" };
 const TRANSPORT = { " ": "play", s: "step" };
-let latest;
+let latest, view;
 // A click leaves the focus on a button too, but only one that was tabbed to should take Space.
 let hasTabbed = false;
 document.addEventListener("pointerdown", () => (hasTabbed = false), { capture: true });
@@ -35,6 +35,10 @@ history.pushState = (state, title, address) => {
 };
 
 new MutationObserver(() => {
+  for (const failure of document.querySelectorAll('[data-testid="stDownloadButtonError"]:not([hidden])')) {
+    failure.hidden = true;
+    view.send("refusal", true);
+  }
   for (const chart of document.querySelectorAll('[data-testid="stPlotlyChart"]:not(:has(> .save-figure))')) {
     chart.append(saveButtons(() => plotlyAsSvg(chart, readTheme(latest))));
   }
@@ -43,6 +47,7 @@ new MutationObserver(() => {
 export class View {
   constructor(parent) {
     latest = parent.appendChild(document.createElement("span"));
+    view = this;
   }
 
   receive({ message }) {
