@@ -60,7 +60,7 @@ def without_doubt(
     mark = choice and chosen("gcnviz", (POINT, COMMA), choice, "decimal mark")
     text = flattened(cells)
     is_doubtful = text.str.fullmatch(rf"\s*{_DOUBTFUL}\s*").to_numpy()
-    if not is_doubtful.any():
+    if not is_doubtful.any() or mark == POINT or (not mark and _is_as_programs_write(text)):
         return cells
     text = _without_spacing(text).str.strip()
     is_clear = ~is_doubtful & text.str.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}").to_numpy()
@@ -83,6 +83,13 @@ def without_doubt(
         return cells
     mended = flattened(cells).mask(is_doubtful, _comma_to_point(text)).to_numpy()
     return pd.DataFrame(mended.reshape(by_column).T, cells.index, cells.columns)
+
+
+def _is_as_programs_write(text: pd.Series) -> bool:
+    """A quick way out for the usual large table: only plain numbers, some such as 0.25."""
+    first = text.head(1000)
+    shows_point = first.str.fullmatch(_WITH_POINT) & ~first.str.fullmatch(_DOUBTFUL)
+    return bool(shows_point.any()) and plain_numbers(text) is not None
 
 
 def _may_be_thousands(text: pd.Series, is_doubtful: np.ndarray, by_column: tuple[int, int]) -> bool:
