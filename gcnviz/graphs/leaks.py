@@ -61,7 +61,7 @@ def weights_give_away(graph: Graph, target: str) -> bool:
     if column.casefold() == "sign":
         return True
     signed = edges["weight"]
-    if "sign" in edges:
+    if "sign" in edges:  # A file may give the size of a weight in one column, and its sign in this.
         signed = signed.mask(edges["sign"] == "negative", -signed.abs())[edges["sign"].notna()]
     return _are_ranges(signed, edges[column]) or _are_ranges(signed.abs(), edges[column])
 

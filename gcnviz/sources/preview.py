@@ -42,7 +42,6 @@ _DEPENDENTS = {
     "header": _EDGE_COLUMNS,
     "encoding": (*_EDGE_COLUMNS, *_NODE_COLUMNS),
     "node_sheet": _NODE_COLUMNS,
-    "id": ("label", "features", "split", "name", "missing"),
     "label": ("missing",),
 }
 _MOST_ENCODINGS = 12
@@ -69,6 +68,7 @@ class Preview:
         edges, nodes: their first rows, as text.
         classes: how many nodes each class has.
         odd_words: a few names that depend on the encoding.
+        drops_run: whether a project's run is left behind.
     """
 
     outcome: Dataset | UserError
@@ -77,6 +77,7 @@ class Preview:
     choices: dict[str, Choice] = field(default_factory=dict)
     classes: dict[str, int] = field(default_factory=dict)
     odd_words: list[str] = field(default_factory=list)
+    drops_run: bool = False
 
 
 def preview(reading: Reading, rows: int = 8) -> Preview:
@@ -106,6 +107,7 @@ def preview(reading: Reading, rows: int = 8) -> Preview:
         choices,
         _class_sizes(graph) if graph and not open_roles else {},
         list(dict.fromkeys(odd_words))[:4],
+        drops_run=graph is not None and shown.has_run and not shown.keeps_run,
     )
 
 
@@ -271,7 +273,7 @@ def _legacy_files(reading: Reading) -> list[File]:
 
 
 def _odd_words(file: File) -> list[str]:
-    return _tried(lambda: file.odd_words(file.encoding)) or []
+    return file.odd_words(file.encoding) if _tried(lambda: file.text) else []
 
 
 def _class_sizes(graph: Graph) -> dict[str, int]:

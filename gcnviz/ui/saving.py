@@ -66,7 +66,7 @@ def save_panel(workspace: Workspace) -> None:
     if isinstance(workspace.data, GraphSet):
         st.caption("All the set's graphs, with each node's graph as a column, for other programs.")
     else:
-        st.caption("The graph with its attributes, for other programs.")
+        st.caption("The graph with its attributes, for other programs. CSV is a zip of tables.")
     download(
         "Replay of the run (HTML)", replay, f"{stem}-training.html", is_ready=workspace.has_run
     )

@@ -13,7 +13,7 @@ from gcnviz.settings import Value
 from gcnviz.sources.files.containers.archives import Folder
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.question import Question
-from gcnviz.sources.files.roles.choices import NONE, ROLES, joined, parted
+from gcnviz.sources.files.roles.choices import NODE_ROLES, NONE, ROLES, joined, parted
 from gcnviz.sources.preview import Preview, after_choosing, preview
 from gcnviz.sources.source import Source
 from gcnviz.ui.messages import plain, show_problem
@@ -46,13 +46,21 @@ class _Form:
         self.source = replace(self.source, choices=choices)
         self.revision += 1
 
+    def take_node_table(self, nodes: File | None) -> None:
+        """What was chosen for the edges still holds."""
+        if nodes != self.source.nodes:
+            choices = {k: value for k, value in self.source.choices.items() if k not in NODE_ROLES}
+            self.source = replace(self.source, nodes=nodes, choices=choices)
+            self.revision += 1
 
-@st.dialog("Open your own graph", width="large")
+
+@st.dialog("Open your own graph", width="large", on_dismiss="rerun")
 def upload_dialog(workspace: Workspace) -> None:
     source, identity = _ask_for_files()
     if source is None:
         return
     form = kept("upload", lambda: _Form(source), identity)
+    form.take_node_table(source.nodes)
     scope = (identity, form.revision)
     try:
         with st.spinner("Reading…"):
@@ -66,6 +74,8 @@ def upload_dialog(workspace: Workspace) -> None:
             _ask(seen.outcome, form)
         elif isinstance(seen.outcome, UserError):
             show_problem(str(seen.outcome))
+        elif seen.drops_run:
+            st.info("With new classes or features, training starts afresh, without the saved run.")
     _show(seen, form, str(scope))
     data = None if isinstance(seen.outcome, UserError) else seen.outcome
     if data is not None and (notes := whole_graph(data).notes):
@@ -85,7 +95,7 @@ def upload_dialog(workspace: Workspace) -> None:
 
 
 def _ask_for_files() -> tuple[Source | None, object]:
-    """Return the source, and something that changes whenever it does."""
+    """Return the source, and something that changes whenever its graph files do."""
     left, right = st.columns(2)
     uploads = left.file_uploader(
         "A graph, or a .gcnviz project", accept_multiple_files=True, help=_FORMATS
@@ -102,7 +112,7 @@ def _ask_for_files() -> tuple[Source | None, object]:
         return None, None
     files = [_file(each) for each in latest.values()] or [File.of_text("pasted edges", pasted)]
     origin = files[0] if len(files) == 1 else Folder(f"{files[0].name} and others", tuple(files))
-    identity = ([each.file_id for each in uploads], hash(pasted), table and table.file_id)
+    identity = ([each.file_id for each in uploads], hash(pasted))
     return Source(origin, _file(table) if table else None), identity
 
 
@@ -112,7 +122,8 @@ def _file(upload: UploadedFile) -> File:
 
 def _ask(question: Question, form: _Form) -> None:
     with st.container(border=True, key="question"):
-        st.markdown(f":material/help: **{plain(question.doubt)}.** Which is right?")
+        asking = "Which is right?" if len(question.answers) > 1 else ""
+        st.markdown(f":material/help: **{plain(question.doubt)}.** {asking}")
         with st.container(horizontal=True):
             for value, words in list(question.answers.items())[:_MOST_ANSWERS]:
                 st.button(
@@ -163,7 +174,7 @@ def _role_widget(role: str, seen: Preview, form: _Form, key: str) -> None:
     elif options:
         index = options.index(str(taken)) if taken in options else None
         st.selectbox(label, options, index, placeholder="", width=_WIDTH, **wiring)
-    else:
+    elif taken is not None:  # A switch cannot show that it is in question.
         st.toggle(label, bool(taken), **wiring)
 
     if role == "encoding" and taken:

@@ -109,7 +109,11 @@ def test_a_node_table_does_not_outlive_its_edge_list(visitor, tmp_path):
 def test_the_preview_shows_the_roles_and_lets_them_be_changed(visitor, tmp_path):
     edges = write(tmp_path / "e.csv", "call,caller,callee\n1,a,b\n2,b,c\n3,c,c\n")
     nodes = write(tmp_path / "n.csv", "id,class,team\na,x,red\nb,x,blue\nc,y,blue\n")
-    visitor.open().offer(edges, nodes).choose("To column", "callee").choose("From column", "caller")
+    visitor.open().offer(edges).choose("To column", "caller").choose("From column", "call")
+    visitor.page.get_by_role("dialog").locator("input[type=file]").nth(1).set_input_files(nodes)
+    expect(visitor.page.get_by_role("combobox", name="Id column")).to_be_visible()
+    expect(visitor.page.get_by_role("combobox", name="From column")).to_have_value("call")
+    visitor.settle().choose("To column", "callee").choose("From column", "caller")
     expect(visitor.text("Dropped the self-loop of 1 node")).to_be_visible()
     expect(visitor.text("3 nodes, 2 edges, 2 classes")).to_be_visible()
     visitor.choose("Class column", "team").confirm()
@@ -137,7 +141,7 @@ def test_a_file_with_two_readings_opens_only_once_the_question_is_answered(visit
     expect(visitor.open_button).to_be_disabled()
     expect(visitor.page.get_by_role("dialog")).not_to_contain_text("set decimal")
     visitor.press("it is 1.25")
-    visitor.press("it is one")
+    visitor.press("-1 is a class")
     expect(visitor.text("Classes: -1 (1), 0 (1), 1 (1)")).to_be_visible()
     visitor.settle().confirm().page.get_by_role("button", name="Save").click()
     exported = nx.parse_graphml(visitor.download("GraphML"))
@@ -148,7 +152,9 @@ def test_a_mended_file_takes_the_place_of_the_broken_one(visitor, tmp_path):
     visitor.open().offer(write(tmp_path / "e.csv", "a,b\nc\n"))
     expect(visitor.open_button).to_be_disabled()
     mended = write(tmp_path / "e.csv", "a,b\nb,c\n")
-    visitor.page.get_by_role("dialog").locator("input[type=file]").first.set_input_files(mended)
+    with visitor.page.expect_file_chooser() as chooser:
+        visitor.press("Add files")
+    chooser.value.set_files(mended)
     expect(visitor.open_button).to_be_enabled()
     expect(visitor.confirm().text("3 nodes, 2 edges")).to_be_visible()
 

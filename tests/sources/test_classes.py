@@ -16,6 +16,8 @@ def chain_with(values, **roles):
     ("values", "expected"),
     [
         (["NA", "EU", "AS", "NA"], ["NA", "EU", "AS", "NA"]),
+        (["ok", "no", "NA"], ["ok", "no", None]),
+        (["A", "AB", "O", "NA"], ["A", "AB", "O", None]),
         (["+", "-", "+"], ["+", "-", "+"]),
         (["AA", "Aa", "aa", "AA"], ["AA", "Aa", "aa", "AA"]),
         (["good", "bad", "unknown", "?", "NA"], ["good", "bad", None, None, None]),

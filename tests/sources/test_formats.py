@@ -6,6 +6,7 @@ import pickle
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 import torch
@@ -225,6 +226,7 @@ def test_a_node_table_and_embeddings_may_be_workbooks():
         (",a,b,c\na,0,1,1\nb,1,0,x\nc,1,1,0\n", "m.csv", "line 3, has the entry 'x'"),
         (",a,b,c\na,0,1,1\nb,1,0,1\n", "m.csv", "does not name 'c' once as a row"),
         ("0 1 0 0 1 1\n1 0 1 0 0 0\n", "m.txt", "a matrix must be square"),
+        (array_bytes(np.array([[0, 1, 1], [1, 1, 0], [0, 0, 1], [0, 1, 0]])), "m.npy", "is 4 × 3"),
         (npz(one=MATRIX, two=MATRIX), "m.npz", "several matrices.*set variable to 'one' or 'two'"),
         (npz(data=[1.0], indices=[7], indptr=[0, 1, 1], shape=[2, 2]), "m.npz", "not valid NumPy"),
         (mat(A=MATRIX)[:150], "m.mat", "not a whole MATLAB file"),
@@ -291,6 +293,11 @@ def test_an_array_s_row_i_describes_node_i():
     assert classes(read("2 1\n1 0\n", nodes=File("y.npy", array_bytes(np.r_[4, 4, 7])))) == [*"447"]
     with pytest.raises(UserError, match="3 rows without ids"):
         read(CLEAN, nodes=File("x.npy", array_bytes(MATRIX)))
+
+
+def test_a_column_of_lists_in_parquet_is_the_feature_matrix():
+    table = pd.DataFrame({"id": [0, 1], "x": [[0.5, 2], [0.25, 4]]}).to_parquet()
+    assert read("1 0\n", nodes=table).features.toarray().tolist() == [[0.5, 2], [0.25, 4]]
 
 
 def test_json_may_list_the_features_that_each_node_has():

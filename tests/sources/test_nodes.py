@@ -64,13 +64,19 @@ def test_users_and_items_with_the_same_numbers_are_different_nodes():
     assert read(content, bipartite="no").names == ["1", "2", "3", "4"]
 
 
-def test_titles_that_may_be_two_kinds_of_node_are_asked_about():
-    content = lines("pilot,plane / 1,2 / 1,3 / 2,4 / 3,4")
+@pytest.mark.parametrize(
+    "header", ["pilot,plane", "drug_id,target_id", "user_id,user_group_id", "u,i"]
+)
+def test_titles_that_may_be_two_kinds_of_node_are_asked_about(header):
+    content = lines(f"{header} / 1,2 / 1,3 / 2,4 / 3,4")
     assert question(content) == ("bipartite", ["no", "yes"])
     assert [read(content, bipartite=each).node_count for each in ("no", "yes")] == [4, 6]
 
 
-@pytest.mark.parametrize("header", ["source,target", "user_id,friend_id", "user1,user2", "u,v"])
+@pytest.mark.parametrize(
+    "header",
+    ["source,target", "user_id,friend_id", "user_a,user_b", "u,v", "n1,n2", "row,col", "simpul,to"],
+)
 def test_titles_of_one_kind_of_node_share_their_names(header):
     assert read(lines(f"{header} / 1,2 / 1,3 / 2,4 / 3,4")).node_count == 4
 
@@ -109,6 +115,7 @@ def test_numpy_s_edges_meet_a_table_by_its_ids_or_by_its_rows(table):
     ("content", "nodes"),
     [
         ("simpul,to / Ann,Bob / Bob,Cy", None),
+        ("0,1 / Ann,Bob / Bob,Cy", None),
         ("보낸사람,받는사람 / Ann,Bob / Bob,Cy", None),
         (":START_ID(Person),role,:END_ID(Film),:TYPE / Ann,Neo,Bob,ACTS / Cy,Tank,Bob,ACTS", None),
         ("kto,komu / Ann,Bob / Bob,Cy", "imie,class / Ann,a / Bob,b / Cy,a"),
@@ -124,7 +131,16 @@ def test_a_first_row_that_the_node_table_has_is_an_edge():
     assert read(lines("kto,komu / Ann,Bob"), nodes=nodes).edge_count == 2
 
 
-@pytest.mark.parametrize("content", ["kto,komu / Ann,Bob / Bob,Cy", "3 2 / 1 2 / 1 3"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "kto,komu / Ann,Bob / Bob,Cy",
+        "3 2 / 1 2 / 1 3",
+        "u,v / a,b / b,c",
+        "start,a / b,c / c,end",
+        "MYC,MAX / BRCA1,TP53 / TP53,MDM2",
+    ],
+)
 def test_a_first_row_that_may_be_an_edge_is_asked_about(content):
     assert question(lines(content)) == ("header", ["yes", "no"])
     assert [read(lines(content), header=each).edge_count for each in ("yes", "no")] == [2, 3]
@@ -154,6 +170,17 @@ def test_a_git_lfs_pointer_is_refused_as_one():
 def test_a_letter_is_no_graph(letter):
     with pytest.raises(UserError):
         read(letter, "letter.txt")
+
+
+def test_names_that_end_in_a_full_stop_are_no_letter():
+    content = lines("Apple Inc.,Foxconn / Sony Corp.,TSMC")
+    assert question(content)[0] == "header"
+
+
+def test_a_bare_table_of_numbers_or_words_loses_no_column_and_no_row():
+    graph = read(SHUFFLED, nodes=lines("5.1,3.5,1.4 / 4.9,3.0,1.3 / 4.7,3.2,1.2 / 4.6,3.1,1.5"))
+    assert graph.nodes[list(graph.feature_columns)].iloc[0].tolist() == [5.1, 3.5, 1.4]
+    assert classes(read(SHUFFLED, nodes=lines("r / b / b / b"))) == ["r", "b", "b", "b"]
 
 
 def test_any_column_can_give_the_shown_names():

@@ -107,6 +107,7 @@ def test_some_names_are_shown_in_the_encoding_that_is_taken():
     content = lines("from,to / Muñoz,Søren / Søren,Ann").encode("cp1252")
     assert shown(content, encoding="cp1252").odd_words == ["Muñoz", "Søren"]
     assert shown(content, encoding="cp1250").odd_words == ["Muńoz", "Sřren"]
+    assert "choose another encoding" in str(shown(content, encoding="hex").outcome)
     assert "encoding" not in shown(content.decode("cp1252")).choices
 
 

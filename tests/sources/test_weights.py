@@ -39,6 +39,18 @@ def test_zeros_under_a_title_that_may_be_a_weight_are_asked_about():
     assert (weights(text, weight="score"), weights(text, weight="none")) == ([6], [1, 1])
 
 
+def test_a_zero_among_untitled_correlations_is_asked_about():
+    assert question(lines("a,b,0.8 / b,c,-0.8 / c,d,0 / d,a,-0.5"))[0] == "weight"
+
+
+def test_a_score_that_is_not_all_numbers_is_no_weight():
+    assert weights("from,to,score / a,b,high / b,c,3 / c,d,5") == [1, 1, 1]
+
+
+def test_a_column_of_signs_makes_negative_edges():
+    assert weights("# FromNodeId\tToNodeId\tSign / 0\t1\t-1 / 1\t2\t1") == [-1, 1]
+
+
 @pytest.mark.parametrize("blank", ["", "\\N", "NA", "null"])
 def test_a_blank_weight_is_the_median(blank):
     found = weights(f"from,to,weight / a,b,0.002 / b,c,{blank} / c,d,0.003")
@@ -105,6 +117,12 @@ def test_a_mark_that_may_be_for_thousands_is_asked_about(text, point, comma):
 
 def test_three_decimals_as_a_program_writes_them_are_no_doubt():
     assert weights("a,b,1.250 / b,c,2.375") == [1.25, 2.375]
+
+
+def test_a_list_in_another_column_does_not_turn_decimals_into_thousands():
+    assert weights('from,to,weight,months / a,b,1.125,"3,5" / b,c,2.375,"4,7"') == [1.125, 2.375]
+    assert weights("from;to;weight;rate / a;b;1,125;3,5 / b;c;2,375;4,7") == [1.125, 2.375]
+    assert weights("from,to,weight / a,b,1.250 / b,c,2") == [1.25, 2]
 
 
 def test_an_unknown_decimal_mark_is_refused():

@@ -18,6 +18,7 @@ from gcnviz.sources.files.question import Question
 MAX_BYTES = 2**30
 EXPORT_AGAIN = "export it again from the program that made it"
 _OPENING_LETTERS = 2**16
+_COMMONEST = "Windows-1252"
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,9 @@ class File:
             return next(iter(self.readings))
         if self.legacy_encoding:
             return self.legacy_encoding
-        # Encodings that give the same words are one reading.
+        # Encodings that give the same words are one reading, under the best known name.
         alike: dict[tuple[str, ...], list[str]] = {}
-        for encoding in self.readings:
+        for encoding in sorted(self.readings, key=lambda name: name != _COMMONEST):
             alike.setdefault(tuple(self.odd_words(encoding)), []).append(encoding)
         chances = {words: sum(map(self.readings.__getitem__, alike[words])) for words in alike}
         close = [words for words in alike if 2 * chances[words] >= max(chances.values())]

@@ -166,7 +166,7 @@ def _names_ends(file: File) -> bool:
 
 
 def _has_node_header(file: File) -> bool:
-    return any(map(is_node_header, _rows(file)[:5]))
+    return any(is_node_header(row) and not named_ends(row) for row in _rows(file)[:5])
 
 
 def _lists(nodes: list[pd.Series], edges: list[pd.Series]) -> bool:

@@ -14,6 +14,7 @@ _PAIRS = [
         (f"{_STARTS}|start", f"{_ENDS}|end"),
         ("parent", "child"),
         ("head", "tail"),
+        ("row", "col|column"),
         ("citing", "cited"),
         ("ego", "alter"),
         ("follower", "followee|followed"),
@@ -28,6 +29,7 @@ _NUMBERED = re.compile(
 )
 _PEOPLE = {"user", "customer", "member", "person", "author", "actor", "student", "reviewer"}
 _THINGS = {"item", "movie", "film", "product", "book", "song", "track", "paper", "course", "game"}
+_BINDERS = {"drug", "compound", "ligand"}
 _PEER = re.compile(r"friend|follow|neighbo|contact|manager|parent|partner|other|cit(ed|ing|es)")
 
 
@@ -70,7 +72,7 @@ def kind_of(title: str) -> str:
         return found[2] or ""
     if is_untitled(title) or is_end_title(title):
         return ""
-    words = " ".join(word for word in words_of(title) if not word.isdecimal())
+    words = " ".join(filter(None, (word.rstrip("0123456789") for word in words_of(title))))
     return re.sub(r"(^|\s|(?<=...))(id|idx|index|name)$", "", words)
 
 
@@ -79,10 +81,13 @@ def are_one_kind(start: str, end: str) -> bool:
     one, other = kind_of(start), kind_of(end)
     if _NEO4J.fullmatch(start):
         return one == other or not (one and other)
+    if (one, other) == ("u", "i") or (one in _BINDERS and "target" in key(end)):
+        return False
     if named_ends([start, end]) or numbered_ends([start, end]) or min(len(one), len(other)) < 2:
         return True
-    is_alike = (len(one) > 3 and one[:4] == other[:4]) or set(one.split()) & set(other.split())
-    return bool(is_alike or _PEER.search(f"{one} {other}"))
+    # It is the last word that names the thing: a "user group" is no user.
+    nouns = [re.sub(r" \w$", "", kind).split()[-1] for kind in (one, other)]
+    return nouns[0][:4] == nouns[1][:4] or bool(_PEER.search(f"{one} {other}"))
 
 
 def are_two_kinds(start: str, end: str) -> bool:

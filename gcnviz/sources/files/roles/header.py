@@ -23,25 +23,30 @@ def has_header(rows: Rows, listed_nodes: Callable[[], Collection[str]]) -> bool:
     top = [cell for cell in rows.cells.iloc[0] if cell]
     if len(top) < 2 or len(rows.cells) < 2:
         return False
+    ends = flattened(rows.cells.iloc[1:1000, :2])
     if as_numbers(pd.Series(top, dtype=str)).notna().any():
         if _may_give_the_sizes(rows.cells):
             raise _edge_or_not(rows, top, "gives the numbers of nodes and edges")
-        return False
+        # pandas numbers the columns that have no titles.
+        return top == [str(k) for k in range(len(top))] and as_numbers(ends).isna().all()
 
     below = rows.cells.iloc[1:]
     # Files that were joined end to end repeat their header.
     others = flattened(below[(below != rows.cells.iloc[0]).any(axis=1)])
     if others.empty or others.isin(top).any():
         return False
-    if any(is_end_title(cell) or key(cell) in _OTHER_TITLES for cell in top):
+    shapes = set(map(_shape, ends))
+    like_nodes = [_shape(cell) in shapes - {""} for cell in top[:2]]
+    has_title = any(is_end_title(cell) or key(cell) in _OTHER_TITLES for cell in top)
+    if has_title and not any(like_nodes):
         return True
-    ends = flattened(below.iloc[:1000, :2])
     nodes = set(listed_nodes())
     if ends.isin(nodes).mean() > 0.5:
         return nodes.isdisjoint(top[:2])
-    if set(map(_shape, top[:2])) <= set(map(_shape, ends)) - {""}:
+    if all(like_nodes) and not has_title and top[:2] != ["u", "v"]:
         return False
-    if ends.str.contains(r"\d").all() and not re.search(r"\d", "".join(top)):
+    is_serial = len(shapes) <= 2 and ends.str.contains(r"\d").all()
+    if is_serial and not re.search(r"\d", "".join(top)):
         return True
     raise _edge_or_not(rows, top, "names the columns")
 

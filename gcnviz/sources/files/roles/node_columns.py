@@ -1,5 +1,6 @@
 """Giving the node columns their roles: the names, the places, the split, the class and features."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +24,8 @@ CLASS_COLUMNS = (
 )
 _AXES = (("x", "y"), ("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long", "lat"))
 _DRAWING_COLUMNS = ("color", "colour", "shape", "shapetype", "fill", "graphics", "selected")
-_SERIAL_COLUMNS = ("column1", "index", "suid", "fileid")
+_NOTE_ON_ROLES = re.compile(r"Node (features|columns not used).*|Read .* as the class\.")
+_SERIAL_COLUMNS = ("index", "suid", "fileid")
 
 
 def with_roles(draft: Draft, roles: Roles) -> Graph:
@@ -62,8 +64,10 @@ class _NodeColumns:
     """Each step gives one role, and takes the columns that it uses out of `free`."""
 
     def __init__(self, draft: Draft, roles: Roles) -> None:
-        self.graph, self.draft, self.roles = draft.graph, draft, roles
-        self.free = list(draft.cells)
+        self.draft, self.roles, self.free = draft, roles, list(draft.cells)
+        # A graph that was read before has notes on its roles, which are about to be written anew.
+        notes = tuple(note for note in draft.graph.notes if not _NOTE_ON_ROLES.match(note))
+        self.graph = replace(draft.graph, notes=notes)
 
     def take_vectors(self) -> None:
         title = column_named(self.free, VECTOR_NAMES)

@@ -89,7 +89,10 @@ def _class_or_not(owner: str, cells: pd.Series, value: str, others: list[str]) -
         f"{owner} has {value!r} beside {listed(others, 3)} in {cells.name!r}, which may or may "
         "not be a class",
         "missing",
-        {",".join([value, *markers]): "it is no class", ",".join(markers) or NONE: "it is one"},
+        {
+            ",".join([value, *markers]): f"{value} means that the class is missing",
+            ",".join(markers) or NONE: f"{value} is a class",
+        },
     )
 
 
@@ -104,8 +107,10 @@ def _markers_among_words(cells: pd.Series) -> list[str]:
     distinct = cells.drop_duplicates()
     is_marker = distinct.str.lower().isin(_NO_VALUE - {"none"})
     markers, words = distinct[is_marker], distinct[~is_marker]
-    if words.str.len().max() == 2 and not _is_yes_or_no(words.tolist()):
-        markers = markers[markers.str.lower() != "na"]
+    if len(words) and not _is_yes_or_no(words.tolist()):
+        for marker, kin in (("NA", "[A-Z]{2}"), ("Na", "[A-Z][a-z]?"), ("na", "[a-z]{2}")):
+            if words.str.fullmatch(kin).all():
+                markers = markers[markers != marker]
     if (words == "+").any():
         markers = markers[markers != "-"]
     return list(markers)

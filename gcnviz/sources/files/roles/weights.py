@@ -19,7 +19,7 @@ from gcnviz.sources.files.tables.numbers import as_numbers, is_numeric
 WEIGHT_NAMES = ("weight", "weights", "edgeweight", "edgeweights", "가중치")
 STRENGTH_NAMES = (
     *("value", "strength", "score", "combinedscore", "count", "w"),
-    *("rating", "similarity", "correlation", "frequency"),
+    *("rating", "similarity", "correlation", "corr", "frequency"),
 )
 """Titles of numbers that grow with the tie, unlike a distance or a p-value."""
 _EARLIEST_TIME = 1e8
@@ -48,15 +48,22 @@ class EdgeColumns:
             return title
         named = [column_named(titles, [name]) for name in STRENGTH_NAMES]
         named += [title for title in titles if "weight" in words_of(title)]
-        if title := next((each for each in named if each and is_numeric(self.cells[each])), None):
-            if (as_numbers(self.cells[title]) == 0).any():
-                raise Question(
-                    f"{self.file.name} has zeros in {title!r}, and an edge of weight 0 is no edge",
-                    "weight",
-                    {title: "leave those edges out", NONE: "keep all, without weights"},
-                )
+        if title := next((t for t in named if t and _are_numbers(self.cells[t])), None):
+            return self._unless_it_has_zeros(title)
+        if (title := column_named(titles, ["sign"])) and _are_signs(self.cells[title]):
             return title
-        return self.unnamed if self.unnamed and _can_be_weights(self.cells[self.unnamed]) else ""
+        if self.unnamed and _look_like_weights(self.cells[self.unnamed]):
+            return self._unless_it_has_zeros(self.unnamed)
+        return ""
+
+    def _unless_it_has_zeros(self, title: str) -> str:
+        if (as_numbers(self.cells[title]) == 0).any():
+            raise Question(
+                f"{self.file.name} has zeros in {title!r}, and an edge of weight 0 is no edge",
+                "weight",
+                {title: "it is the weight, so leave those out", NONE: "keep all, without weights"},
+            )
+        return title
 
     def weights(self, title: str) -> Floats:
         """NaN is a blank."""
@@ -97,12 +104,22 @@ class EdgeColumns:
         }
 
 
-def _can_be_weights(cells: pd.Series) -> bool:
-    """A guess must not delete an edge or refuse the file. Nor are Unix times weights."""
+def _are_numbers(cells: pd.Series) -> bool:
+    """Whether `weights` would take every cell. A guess must not get the file refused."""
     if not is_numeric(cells):
         return False
-    numbers = as_numbers(cells)
-    sizes = numbers.dropna().abs()
-    if not is_missing(cells[numbers.isna().to_numpy()]).all():
+    is_fine = (as_numbers(cells).abs() <= HEAVIEST).to_numpy()
+    return bool(is_missing(cells[~is_fine]).all())
+
+
+def _are_signs(cells: pd.Series) -> bool:
+    return set(as_numbers(cells).unique()) == {-1, 1}
+
+
+def _look_like_weights(cells: pd.Series) -> bool:
+    """Unix times do not, and nor do flags and other codes that count from 0."""
+    if not _are_numbers(cells):
         return False
-    return bool(0 < sizes.min() < _EARLIEST_TIME and sizes.max() <= HEAVIEST)
+    numbers = as_numbers(cells).dropna()
+    is_codes = numbers.min() == 0 and not (numbers % 1).any()
+    return bool(numbers.abs().min() < _EARLIEST_TIME and not is_codes)

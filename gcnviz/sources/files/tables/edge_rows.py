@@ -24,7 +24,7 @@ _SPACED_NAMES = re.compile(
 # Python prints a list of edges as [(0, 1), (1, 2)].
 _PAIR = r"[(\[]([^()\[\],\n]++,[^()\[\]\n]++)[)\]]"
 _PRINTED_PAIRS = re.compile(rf"\s*+\[??(?:[\s,]*+{_PAIR})++[\s,\]]*+")
-_SENTENCE = r".*[^\W\d]{2}[.!?:]|(?:\S+ ){4}.*"
+_SENTENCE = r"(?:.* )?[a-z]{2,}[.!?:]|(?:\S+ ){4}.*"
 
 
 def read_edge_rows(file: File, roles: Roles) -> Rows:

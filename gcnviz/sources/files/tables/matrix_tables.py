@@ -74,9 +74,8 @@ def matrix_in(rows: Rows, *, is_certain: bool = False) -> MatrixTable | None:
 
 def graph_of_matrix_table(table: MatrixTable, roles: Roles) -> Graph:
     file, above, beside = table.rows.file, table.above, table.beside
-    entries = flattened(
-        without_doubt(file, table.body, roles.decimal, separator=table.rows.separator)
-    )
+    column = flattened(table.body).to_frame()
+    entries = without_doubt(file, column, roles.decimal, separator=table.rows.separator)[0]
     values = as_numbers(entries)
     doubtful = entries[~np.isfinite(values)]
     if len(wrong := doubtful[~is_missing(doubtful)]):

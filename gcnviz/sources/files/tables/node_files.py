@@ -100,8 +100,9 @@ def _of_array(file: File, draft: Draft) -> NodeFile:
 def _of_json(file: File, draft: Draft, roles: Roles) -> NodeFile:
     """An object that maps each node to its features, its class or its attributes, or rows."""
     document = node_link.parse_json(file)
+    notes: list[str] = []
     if isinstance(document, list) and document and all(isinstance(r, dict) for r in document):
-        cells = as_text(file, document, {}, notes := list[str]())
+        cells = as_text(file, document, {}, notes)
         return _of_table(
             Table(file, cells.set_axis(cells.index + 1), True, (*notes,)), draft, roles
         )
@@ -114,7 +115,7 @@ def _of_json(file: File, draft: Draft, roles: Roles) -> NodeFile:
     if all(isinstance(value, list) for value in values):
         return NodeFile(pd.DataFrame(index=names), [], _matrix_of_lists(file, values))
     records = [value if isinstance(value, dict) else {"class": value} for value in values]
-    cells = as_text(file, records, {}, notes := list[str]())
+    cells = as_text(file, records, {}, notes)
     return NodeFile(cells.set_axis(names), notes)
 
 

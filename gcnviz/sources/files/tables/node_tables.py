@@ -98,7 +98,10 @@ def rows_by_name(table: Table, draft: Draft, choice: str = "") -> tuple[pd.DataF
     if (repeated := names.duplicated()).any():
         line = cells.index[repeated.argmax()]
         raise file.error(f"describes {cells[title][line]!r} a second time; keep one row", line)
-    return cells.drop(columns=title).set_axis(names), notes
+    unused = {title}
+    if table.has_header and "column 1" in cells and cells["column 1"].str.isdecimal().all():
+        unused.add("column 1")  # pandas and R number the rows under no title.
+    return cells.drop(columns=list(unused)).set_axis(names), notes
 
 
 def names_in_graph(ids: pd.Series, file: File, draft: Draft) -> pd.Index:
@@ -147,7 +150,8 @@ def _is_header_of_its_own(rows: Rows, draft: Draft, is_named: bool) -> bool:
         return True
     if list(top) == numbers and count == draft.graph.node_count + 1:
         return True
-    if is_named or as_numbers(top).notna().all():
+    is_bare_list = len(top) == 1 and count == draft.graph.node_count
+    if is_named or is_bare_list or as_numbers(top).notna().all():
         return False
     return not (rows.cells.iloc[1:, 0] == top.iloc[0]).any()
 

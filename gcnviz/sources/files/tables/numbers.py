@@ -1,14 +1,14 @@
 """Numbers as people write them, with a point or a comma as the decimal mark."""
 
-import numpy as np
 import pandas as pd
 
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import chosen
-from gcnviz.sources.files.tables.cells import flattened, is_missing
+from gcnviz.sources.files.tables.cells import cell_by_cell, flattened, is_missing
 
 POINT, COMMA = "point", "comma"
+_FIRST_CELLS = 1000
 
 _NUMBER = r"(?i)[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity)"
 _GROUPED = r"[-+]?[1-9]\d{0,2}"
@@ -56,49 +56,46 @@ def has_doubtful_numbers(cells: pd.DataFrame) -> bool:
 def without_doubt(
     file: File, cells: pd.DataFrame, choice: str, *, separator: str = ""
 ) -> pd.DataFrame:
-    """Rewrite numbers such as 1,250 by the decimal mark that is chosen, or that the others show."""
-    mark = choice and chosen("gcnviz", (POINT, COMMA), choice, "decimal mark")
-    text = flattened(cells)
-    is_doubtful = text.str.fullmatch(rf"\s*{_DOUBTFUL}\s*").to_numpy()
-    if not is_doubtful.any() or mark == POINT or (not mark and _is_as_programs_write(text)):
-        return cells
-    text = _without_spacing(text).str.strip()
-    is_clear = ~is_doubtful & text.str.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}").to_numpy()
-    # A list such as "1,250" in a column of words is no number, and says nothing of the others.
-    by_column = (cells.shape[1], len(cells))
-    is_number = is_doubtful | is_clear | text.str.fullmatch(_NUMBER) | is_missing(text)
-    is_among_numbers = np.repeat(np.reshape(is_number, by_column).mean(axis=1) > 0.5, len(cells))
-    is_doubtful = is_doubtful & is_among_numbers
-    if not is_doubtful.any():
-        return cells
+    """Rewrite numbers such as 1,250 by the decimal mark that is chosen, or that the others show.
 
-    if not mark:
-        points = text[is_clear & is_among_numbers].str.fullmatch(_WITH_POINT)
-        if len(points) and points.nunique() == 1:
-            mark = POINT if points.iloc[0] else COMMA
-        elif len(points) or separator == ";" or _may_be_thousands(text, is_doubtful, by_column):
-            place = int(is_doubtful.argmax())
-            raise _which_mark(file, text[place], cells.columns[place // len(cells)])
-    if mark != COMMA:
-        return cells
-    mended = flattened(cells).mask(is_doubtful, _comma_to_point(text)).to_numpy()
-    return pd.DataFrame(mended.reshape(by_column).T, cells.index, cells.columns)
+    `separator` is blank for a format that has no separators, such as GraphML.
+    """
+    chosen_mark = choice and chosen("gcnviz", (POINT, COMMA), choice, "decimal mark")
+
+    def settled(column: pd.Series) -> pd.Series:
+        is_doubtful = column.str.fullmatch(_DOUBTFUL)
+        if not is_doubtful.any() or not is_numeric(column):
+            return column
+        mark = chosen_mark or _decimal_mark(column, cells, separator)
+        if not mark:
+            raise _which_mark(file, column[is_doubtful].iloc[0], column.name)
+        return column.mask(is_doubtful, _comma_to_point(column)) if mark == COMMA else column
+
+    return cell_by_cell(cells, settled) if cells.size else cells
 
 
-def _is_as_programs_write(text: pd.Series) -> bool:
-    """A quick way out for the usual large table: only plain numbers, some such as 0.25."""
-    first = text.head(1000)
-    shows_point = first.str.fullmatch(_WITH_POINT) & ~first.str.fullmatch(_DOUBTFUL)
-    return bool(shows_point.any()) and plain_numbers(text) is not None
+def _decimal_mark(column: pd.Series, table: pd.DataFrame, separator: str) -> str:
+    """Return the mark of a column's doubtful numbers, or "" if nothing shows it."""
+    has_commas = column.str.contains(",", regex=False).any()
+    if not has_commas and separator in (",", ""):
+        return POINT
+    if own := _marks_shown(column.head(_FIRST_CELLS)) or _marks_shown(column):
+        return own.pop() if len(own) == 1 else ""
+    others = _marks_shown(flattened(table.head(_FIRST_CELLS)))
+    # Semicolons come from programs that are set to a decimal comma.
+    if has_commas or separator == ";":
+        return others.pop() if len(others) == 1 else ""
+    # A program that writes 1.250 with a decimal point would not write 950 beside it.
+    is_uneven = column.str.fullmatch(r"-?\d+\.\d\d0").any() and column.str.isdecimal().any()
+    return "" if is_uneven or COMMA in others else POINT
 
 
-def _may_be_thousands(text: pd.Series, is_doubtful: np.ndarray, by_column: tuple[int, int]) -> bool:
-    """A program writes 1.250 with a point, but would not write 950 in the same column."""
-    if text[is_doubtful].str.contains(",").any():
-        return True
-    is_padded = np.reshape(is_doubtful & text.str.endswith("0"), by_column).any(axis=1)
-    is_whole = np.reshape(text.str.fullmatch(r"-?[1-9]\d*"), by_column).any(axis=1)
-    return bool((is_padded & is_whole).any())
+def _marks_shown(cells: pd.Series) -> set[str]:
+    """The decimal marks of the numbers that have only one reading."""
+    text = _without_spacing(cells)
+    clear = text[~text.str.fullmatch(_DOUBTFUL)]
+    patterns = {POINT: _WITH_POINT, COMMA: _WITH_COMMA}
+    return {mark for mark, pattern in patterns.items() if clear.str.fullmatch(pattern).any()}
 
 
 def _which_mark(file: File, cell: str, title: object) -> Question:

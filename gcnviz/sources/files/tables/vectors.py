@@ -35,8 +35,9 @@ def matrix_of_cells(cells: pd.Series, width: int | None = None) -> csr_array | N
         words = words.str.replace(".*:", "", regex=True)
     else:
         places, lengths = words.groupby(level=0).cumcount(), np.unique(np.bincount(rows))
-        # Two numbers may be one with a decimal comma.
-        if len(lengths := lengths[lengths > 0]) != 1 or lengths[0] < 3:
+        # Without brackets, two numbers may be one with a decimal comma.
+        fewest = 2 if cells.str.startswith("[").any() else 3
+        if len(lengths := lengths[lengths > 0]) != 1 or lengths[0] < fewest:
             return None
     if (values := plain_numbers(words)) is None or places is None:
         return None

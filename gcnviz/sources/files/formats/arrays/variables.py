@@ -201,8 +201,14 @@ def _is_edges(name: str, array: Any) -> bool:
     if not isinstance(array, np.ndarray) or array.ndim != 2 or array.dtype.kind not in "iuf":
         return False
     is_listed = array.size > 0 and (2 in array.shape or array.shape[1] == 3)
-    is_square = array.shape[0] == array.shape[1]
-    return is_listed and (key(name) in _EDGES or (name == _UNNAMED and not is_square))
+    if not is_listed or key(name) in _EDGES:
+        return is_listed
+    if name != _UNNAMED or array.shape[0] == array.shape[1]:
+        return False
+    # With no name to go by, rows that repeat themselves are more likely features or a matrix.
+    ends = array.T if len(array) == 2 else array[:, :2]
+    links = np.unique(ends[ends[:, 0] != ends[:, 1]], axis=0)
+    return 2 * len(links) > len(ends)
 
 
 def _of_edges(variables: Variables, array: Any, others: dict[str, Any], roles: Roles) -> Graph:
