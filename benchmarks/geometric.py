@@ -11,8 +11,8 @@ from torch_geometric.loader import DataLoader
 from torch_geometric.nn import DenseGCNConv, GCNConv, dense_diff_pool, global_add_pool
 from torch_geometric.utils import to_dense_adj, to_dense_batch, to_torch_csr_tensor
 
-from gcnviz.training.graph_batches import node_inputs
 from gcnviz.training.inputs import model_input
+from gcnviz.training.tasks.graph_batches import node_inputs
 
 warnings.filterwarnings("ignore", "Sparse", UserWarning)
 

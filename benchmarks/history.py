@@ -7,7 +7,7 @@ import gcnviz
 from benchmarks.measuring import megabytes
 from gcnviz.settings import Settings
 from gcnviz.training.run import SNAPSHOT_BUDGET
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 
 EPOCHS = 10_000
 

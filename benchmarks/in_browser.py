@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 import gcnviz
 from benchmarks.measuring import WATCH, spread, timed
 from gcnviz.settings import Settings
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from tests.browser.chromium import launch
 from tests.browser.serving import serving
 from tests.browser.visitor import Visitor

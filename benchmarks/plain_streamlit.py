@@ -10,11 +10,11 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from gcnviz.live.player import Player
 from gcnviz.sources.source import Source
 from gcnviz.spectral.spectrum import lowest
-from gcnviz.training.player import Player
-from gcnviz.training.tasks import trainer_for
-from gcnviz.ui.documents import Document
+from gcnviz.training.tasks.known import trainer_for
+from gcnviz.ui.session.documents import Document
 
 
 @st.cache_resource

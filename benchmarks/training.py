@@ -21,7 +21,7 @@ from gcnviz.settings import Settings
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.training.run import Problem
 from gcnviz.training.splits import split_by_class, split_nodes
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 
 LARGE, ROUNDS, SECONDS_A_ROUND = "169,000 nodes", 5, 1.0
 OURS, PLAIN, TUNED = "gcnviz", "PyG as in its examples", "PyG at its best"

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gcnviz.project.loading import load
-    from gcnviz.project.recorder import Recorder
+    from gcnviz.project.recording.recorder import Recorder
     from gcnviz.project.viewing import show
 
 __all__ = ["Recorder", "load", "show"]
-_MODULES = {"Recorder": "recorder", "load": "loading", "show": "viewing"}
+_MODULES = {"Recorder": "recording.recorder", "load": "loading", "show": "viewing"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,9 +7,9 @@ import torch
 
 from gcnviz.graphs.graph import Floats, GraphSet
 from gcnviz.nn.pooling import GraphNetwork, Level
-from gcnviz.training.graph_batches import GraphBatches, input_widths
 from gcnviz.training.objective import load_weights
 from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.tasks.graph_batches import GraphBatches, input_widths
 
 _COLLAPSED_BELOW, _GRACE_EPOCHS = 1.1, 10
 

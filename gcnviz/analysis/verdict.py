@@ -13,9 +13,9 @@ from scipy.special import bdtr, stdtr
 from gcnviz.graphs.graph import Floats, Mask
 from gcnviz.settings import Metric, Pooling
 from gcnviz.training.metrics import METRIC_NAMES, score, written
-from gcnviz.training.race import contestant_name
 from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.training.scores import Summary
+from gcnviz.training.sweeps.contestants import contestant_name
 
 Entrant = TypeVar("Entrant", Run, Summary)
 _LEVEL, _TEST_TO_TRAIN = 0.05, 1 / 3

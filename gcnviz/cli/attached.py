@@ -7,9 +7,9 @@ from threading import Thread
 from gcnviz.cli.options import source_of
 from gcnviz.errors import UserError
 from gcnviz.project.token import account_token
-from gcnviz.ui.launch import Launch
 from gcnviz.ui.server import default_data_dir, run
 from gcnviz.ui.server.access import Access
+from gcnviz.ui.server.launch import Launch
 
 
 def _exit_with_parent() -> None:

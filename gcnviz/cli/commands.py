@@ -57,9 +57,9 @@ def serve(
 ) -> None:
     """Open the app in the browser."""
     from gcnviz.project.token import account_token
-    from gcnviz.ui.launch import Launch
     from gcnviz.ui.server import run
     from gcnviz.ui.server.access import Access
+    from gcnviz.ui.server.launch import Launch
 
     access = Access(host, public_url)
     launch = Launch.of(source_of(source, nodes, assignments), data_dir, lessons)

@@ -19,7 +19,7 @@ from gcnviz.sources.source import Source
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from gcnviz.training.scores import Summary, score_of, summarize, train_to_the_end
 from gcnviz.training.splits import seeds_of
-from gcnviz.training.sweeps import Sweep, executor_for, variants
+from gcnviz.training.sweeps.sweep import Sweep, executor_for, variants
 
 _OF_A_RECORDING = (
     "A recording does not hold its model, so these scores are of gcnviz's own on its graph."

@@ -15,8 +15,8 @@ from gcnviz.nn.sparse import Matrix, as_matrix
 from gcnviz.settings import Inputs, Model, Settings, Task
 from gcnviz.spectral.clusters import eigenvector_coordinates
 from gcnviz.spectral.propagation import RULES
-from gcnviz.training.link_split import split_links
 from gcnviz.training.objective import to_array
+from gcnviz.training.tasks.link_split import split_links
 
 _eigenvectors = lru_cache(maxsize=2)(eigenvector_coordinates)
 

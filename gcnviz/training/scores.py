@@ -14,7 +14,7 @@ from gcnviz.graphs.graph import Dataset
 from gcnviz.settings import METRICS, Metric, Settings, Task
 from gcnviz.training.metrics import score
 from gcnviz.training.run import Run
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
 
 

@@ -13,10 +13,10 @@ from gcnviz.nn.layers import Dropout
 from gcnviz.nn.networks import ConvolutionStack
 from gcnviz.settings import Settings
 from gcnviz.training.adam import Adam
-from gcnviz.training.node_classification import NodeClassification
-from gcnviz.training.node_objective import NodeObjective
 from gcnviz.training.objective import Objective, Sampling, load_weights, to_array
 from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Metrics, Run, Snapshot
+from gcnviz.training.tasks.node_classification import NodeClassification
+from gcnviz.training.tasks.node_objective import NodeObjective
 
 
 class Trainer:

@@ -5,19 +5,19 @@ from pathlib import Path
 import streamlit as st
 
 from gcnviz.errors import UserError
-from gcnviz.ui import links
 from gcnviz.ui.components.mount import mount
+from gcnviz.ui.components.problems import show_problem
 from gcnviz.ui.components.routes import STATIC
-from gcnviz.ui.launch import Launch
 from gcnviz.ui.lessons.card import lesson_card
 from gcnviz.ui.lessons.course import Course
-from gcnviz.ui.messages import show_problem
 from gcnviz.ui.navigation import PAGES, page_for
-from gcnviz.ui.picker import graph_picker
-from gcnviz.ui.saving import save_panel
 from gcnviz.ui.server import visitors
-from gcnviz.ui.state import board, kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.server.launch import Launch
+from gcnviz.ui.session import links
+from gcnviz.ui.session.state import board, kept
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.picker import graph_picker
+from gcnviz.ui.sidebar.saving import save_panel
 
 _HERE = Path(__file__).parent
 

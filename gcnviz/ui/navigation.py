@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 if TYPE_CHECKING:
-    from gcnviz.ui.workspace import Workspace
+    from gcnviz.ui.session.workspace import Workspace
 
 PAGES = ("graph", "spectrum", "filters", "train", "layers", "pooling", "compare", "lessons")
 

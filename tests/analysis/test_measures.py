@@ -10,15 +10,15 @@ from sklearn.metrics import calinski_harabasz_score
 from gcnviz.analysis import mistakes, smoothing
 from gcnviz.analysis.frequencies import BANDS, Bands, learned_responses
 from gcnviz.analysis.projection import nearest, project
-from gcnviz.analysis.t_sne import TsneJob
 from gcnviz.graphs.columns import Classes
+from gcnviz.live.t_sne import TsneJob
 from gcnviz.nn.layers import GraphConvolution
 from gcnviz.settings import Model, Settings
 from gcnviz.spectral.propagation import RULES, renormalized
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.run import Problem
 from gcnviz.training.splits import Split
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from tests.examples import KARATE, graph_of, path
 
 H = np.random.default_rng(0).normal(size=(34, 6))

@@ -11,7 +11,7 @@ from gcnviz.settings import Model, Settings
 from gcnviz.sources.recipes import LINKS
 from gcnviz.spectral.signals import hops_from
 from gcnviz.training.inputs import message_graph
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from tests.examples import KARATE, graph_of
 
 WITH_FEATURES = replace(KARATE, features=csr_array(np.random.default_rng(0).normal(size=(34, 5))))

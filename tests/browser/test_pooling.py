@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from gcnviz.figures.clusters import cluster_colours
 from gcnviz.figures.palette import class_colours
+from gcnviz.figures.pooling.clusters import cluster_colours
 
 SMALL = "pooling?graph=regions&graphs=40&side=3&epochs=15"
 

@@ -8,21 +8,21 @@ import pytest
 from gcnviz.analysis.frequencies import Bands
 from gcnviz.analysis.mistakes import groupings
 from gcnviz.analysis.replica import Replica
-from gcnviz.figures import node_context
-from gcnviz.figures.colouring import colourings
-from gcnviz.figures.embeddings import RunScenes
-from gcnviz.figures.frequencies import FrequencyScenes
-from gcnviz.figures.mistakes import mistake_scene
-from gcnviz.figures.node_arithmetic import node_arithmetic
-from gcnviz.figures.smoothing import SmoothingScenes
-from gcnviz.figures.units import units
+from gcnviz.figures.layers import node_context
+from gcnviz.figures.layers.frequencies import FrequencyScenes
+from gcnviz.figures.layers.mistakes import mistake_scene
+from gcnviz.figures.layers.node_arithmetic import node_arithmetic
+from gcnviz.figures.layers.smoothing import SmoothingScenes
+from gcnviz.figures.layers.units import units
+from gcnviz.figures.training.colouring import colourings
+from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs import edits
-from gcnviz.project.recordings import Recording
+from gcnviz.project.recording.recording import Recording
 from gcnviz.settings import Model, Task
 from gcnviz.sources.source import Source
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.inputs import model_input
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.components.wire import pack
 
 GRAPH = edits.add_node(Source("karate").load(), "lone", 0, 0)

@@ -15,7 +15,7 @@ from gcnviz.sources.files.file import File
 from gcnviz.sources.files.formats.arrays.npy import array_bytes
 from gcnviz.sources.files.tables.embeddings import read_embeddings
 from gcnviz.sources.source import Source
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from tests.examples import graph_of
 
 NAMES = ["=1+1", "@a", "-2", "서울\tb"]

@@ -20,7 +20,7 @@ from gcnviz.project.saving import save_project
 from gcnviz.settings import Settings, Task
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from tests.examples import graphs
 from tests.released import pinned
 

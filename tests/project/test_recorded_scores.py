@@ -13,7 +13,7 @@ from torch_geometric.utils import from_networkx
 
 import gcnviz
 from gcnviz.errors import UserError
-from gcnviz.figures.embeddings import RunScenes
+from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.project.file import read_project
 from gcnviz.sources.files.file import File
 

@@ -1,9 +1,9 @@
 from gcnviz.sources.source import Source
-from gcnviz.ui.board import Board
-from gcnviz.ui.documents import Document
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.files import read_lessons
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.workspace import Workspace
 from tests.released.pinned import VERSION_1
 
 

@@ -4,7 +4,7 @@ import pytest
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.project.file import project_bytes, read_project
 from gcnviz.sources.files.file import File
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from tests.released.pinned import VERSION_1, pinned
 
 NUMBERS = pinned("projects")

@@ -10,11 +10,11 @@ from gcnviz.analysis.hierarchy import MemberHierarchy, collapse_warning
 from gcnviz.graphs.columns import Classes
 from gcnviz.settings import Settings
 from gcnviz.sources.catalogue.entries import CATALOGUE
-from gcnviz.training.coarsening import COARSENING, Coarsening
-from gcnviz.training.race import CONTESTANTS, contestant
 from gcnviz.training.scores import score_seed
 from gcnviz.training.splits import seeds_of, split_by_class
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.sweeps.contestants import CONTESTANTS, contestant
+from gcnviz.training.tasks.coarsening import COARSENING, Coarsening
+from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
 from tests.examples import from_networkx
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gcnviz.figures.curves import headline
+from gcnviz.figures.training.curves import headline
 from gcnviz.graphs import edits
 from gcnviz.graphs.features import given_features
 from gcnviz.project.file import project_bytes
@@ -14,9 +14,9 @@ from gcnviz.sources.source import Source
 from gcnviz.spectral.clusters import eigenvector_coordinates
 from gcnviz.training.inputs import message_graph, model_input
 from gcnviz.training.scores import score_seed
-from gcnviz.training.tasks import trainer_for
-from gcnviz.ui.documents import Document
-from gcnviz.ui.workspace import Workspace
+from gcnviz.training.tasks.known import trainer_for
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.workspace import Workspace
 
 COUNT = 400
 RNG = np.random.default_rng(0)

@@ -13,13 +13,13 @@ from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import as_users_own
 from gcnviz.settings import METRICS, Settings, Task
 from gcnviz.sources.source import Source
-from gcnviz.training.classification import Scorer
 from gcnviz.training.metrics import score
-from gcnviz.training.race import contestant
 from gcnviz.training.run import Problem
 from gcnviz.training.scores import score_of
 from gcnviz.training.splits import Split
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.sweeps.contestants import contestant
+from gcnviz.training.tasks.classification import Scorer
+from gcnviz.training.tasks.known import trainer_for
 from tests.examples import graph_of
 
 SPLIT = Split(*np.array_split(np.arange(240), 3))

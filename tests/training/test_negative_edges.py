@@ -16,8 +16,8 @@ from gcnviz.sources.recipes import recipe
 from gcnviz.sources.writers import WRITERS
 from gcnviz.spectral.signals import crossing_edges
 from gcnviz.training.inputs import message_graph
-from gcnviz.training.link_split import split_links
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
+from gcnviz.training.tasks.link_split import split_links
 from tests.sources.samples import read
 
 RNG = np.random.default_rng(0)

@@ -1,8 +1,8 @@
 import time
 
+from gcnviz.live.player import Player
 from gcnviz.settings import Settings
-from gcnviz.training.player import Player
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
 from tests.examples import KARATE
 
 

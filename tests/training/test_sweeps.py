@@ -8,7 +8,7 @@ from gcnviz.settings import Settings
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import LINKS
 from gcnviz.training.scores import score_seed
-from gcnviz.training.sweeps import Sweep, Variant, executor_for, variants
+from gcnviz.training.sweeps.sweep import Sweep, Variant, executor_for, variants
 
 GRAPH = CATALOGUE["digits"].load({})
 SHORT = Settings(epochs=10)

@@ -19,10 +19,10 @@ from gcnviz.settings import HEADS, Task
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import EDGE_CLASSES, LINKS, REGRESSION
 from gcnviz.spectral.propagation import renormalized
-from gcnviz.training.link_prediction import untrained_scores
-from gcnviz.training.link_split import NonEdges, split_links
 from gcnviz.training.scores import score_seed
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.known import trainer_for
+from gcnviz.training.tasks.link_prediction import untrained_scores
+from gcnviz.training.tasks.link_split import NonEdges, split_links
 from tests.examples import KARATE, from_networkx, graphs, path
 
 RNG = np.random.default_rng(0)

@@ -17,11 +17,11 @@ from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.adam import Adam
-from gcnviz.training.classification import Scorer
-from gcnviz.training.filter_fit import FilterFit
 from gcnviz.training.scores import score_seed
 from gcnviz.training.splits import split_nodes
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.tasks.classification import Scorer
+from gcnviz.training.tasks.filter_fit import FilterFit
+from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
 from tests.examples import KARATE, graph_of, path
 

@@ -10,11 +10,11 @@ import pytest
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.generators import path
+from gcnviz.live import turns
+from gcnviz.live.pace import Pace
+from gcnviz.live.turns import Account, Job, Lane, processes_turn
 from gcnviz.settings import Settings
-from gcnviz.training import turns
-from gcnviz.training.tasks import trainer_for
-from gcnviz.training.turns import Account, Job, Lane, processes_turn
-from gcnviz.ui.components.pace import Pace
+from gcnviz.training.tasks.known import trainer_for
 
 
 def job_of(work, *, times=1, used=0.0, rate=math.inf, is_long=False):

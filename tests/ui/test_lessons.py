@@ -26,15 +26,15 @@ from gcnviz.spectral.kernels import KERNELS
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.spectral.spectrum import lowest
-from gcnviz.training.coarsening import COARSENING, Coarsening
-from gcnviz.training.race import contestant
-from gcnviz.training.tasks import trainer_for
+from gcnviz.training.sweeps.contestants import contestant
+from gcnviz.training.tasks.coarsening import COARSENING, Coarsening
+from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
-from gcnviz.ui.board import Board
-from gcnviz.ui.documents import Document
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.files import PLACEHOLDER, query_of, read_lessons
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.workspace import Workspace
 
 LESSONS = read_lessons()
 STEPS = [(name, k + 1) for name, lesson in LESSONS.items() for k in range(len(lesson.steps))]

@@ -14,11 +14,11 @@ from gcnviz.project.file import read_project
 from gcnviz.project.packed import packed, unpacked
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
-from gcnviz.ui import links
-from gcnviz.ui.board import Board
-from gcnviz.ui.documents import Document
-from gcnviz.ui.sharing import part_in_use
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session import links
+from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.sharing import part_in_use
 from tests.browser.serving import ROOT
 from tests.examples import KARATE, graphs
 from tests.released import pinned

@@ -5,11 +5,11 @@ from gcnviz.graphs import edits
 from gcnviz.project.file import Project, project_bytes
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
-from gcnviz.training.tasks import trainer_for
-from gcnviz.ui import links
-from gcnviz.ui.board import Board
-from gcnviz.ui.documents import Document
-from gcnviz.ui.workspace import Workspace
+from gcnviz.training.tasks.known import trainer_for
+from gcnviz.ui.session import links
+from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.workspace import Workspace
 
 
 def fresh():

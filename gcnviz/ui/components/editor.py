@@ -13,9 +13,9 @@ from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.messages import attempt
-from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.components.problems import attempt
+from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.workspace import Workspace
 
 MOST_NODES, MOST_EDGES = 600, 2500
 

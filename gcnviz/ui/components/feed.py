@@ -15,10 +15,10 @@ from pydantic import BaseModel
 
 from gcnviz.errors import UserError
 from gcnviz.figures.scene import Scene
-from gcnviz.training.player import SPEEDS, Player
+from gcnviz.live.pace import PACE
+from gcnviz.live.player import SPEEDS, Player
 from gcnviz.training.run import Run
-from gcnviz.ui.board import Board
-from gcnviz.ui.components.pace import PACE
+from gcnviz.ui.session.board import Board
 
 Draw = Callable[[Sequence[Run], int | None], Scene]
 """Draws the runs at an epoch, or with None at their last."""

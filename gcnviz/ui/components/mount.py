@@ -8,7 +8,7 @@ import streamlit as st
 
 from gcnviz.ui.components.routes import STATIC
 from gcnviz.ui.components.wire import pack
-from gcnviz.ui.state import widget_value
+from gcnviz.ui.session.state import widget_value
 
 
 def styles(name: str) -> str:

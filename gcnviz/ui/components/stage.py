@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from gcnviz.figures.scene import Scene
-from gcnviz.training.player import SPEEDS, Player
+from gcnviz.live.player import SPEEDS, Player
 from gcnviz.ui.components.feed import Dial, DialFeed, Draw, DrawAbout, Feed, RunFeed
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.state import board, kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import board, kept
+from gcnviz.ui.session.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from gcnviz.ui.components.problems import plain
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.files import PLACEHOLDER, in_language
-from gcnviz.ui.messages import plain
 
 WORDS = {
     "back": {"en": "Back", "ko": "이전"},

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from gcnviz.ui import links
-from gcnviz.ui.board import Board
 from gcnviz.ui.lessons.files import Lesson, Step, page_of, query_of
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session import links
+from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.workspace import Workspace
 
 PARAMETERS = ("lesson", "step", "lang", "projector")
 

@@ -8,12 +8,12 @@ import streamlit as st
 from gcnviz.settings import HEADS, SETTINGS, Model, Settings, Task
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
-from gcnviz.ui.comparison_panel import comparison_panel
-from gcnviz.ui.comparisons import Plan
-from gcnviz.ui.controls import choice, lead, slider, text_box
-from gcnviz.ui.documents import Document
-from gcnviz.ui.messages import plain
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.components.comparison_panel import comparison_panel
+from gcnviz.ui.components.controls import choice, lead, slider, text_box
+from gcnviz.ui.components.problems import plain
+from gcnviz.ui.session.comparisons import Plan
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from gcnviz.ui.components.problems import plain
 from gcnviz.ui.lessons.card import word
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.files import in_language, page_of
-from gcnviz.ui.messages import plain
-from gcnviz.ui.state import existing, widget_value
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import existing, widget_value
+from gcnviz.ui.session.workspace import Workspace
 
 _LANGUAGES = {"en": "English", "ko": "한국어"}
 _ABOUT = {

@@ -4,20 +4,20 @@ import numpy as np
 import streamlit as st
 
 from gcnviz.errors import counted
-from gcnviz.figures import spectrum_plots
-from gcnviz.figures.eigenvectors import Eigenvectors
 from gcnviz.figures.numbers import subscript
 from gcnviz.figures.scene import Scene
+from gcnviz.figures.spectral import spectrum_plots
+from gcnviz.figures.spectral.eigenvectors import Eigenvectors
 from gcnviz.graphs.graph import Integers
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.signals import rebuild
+from gcnviz.ui.components.controls import choice, lead, plot, slider, toggle, view_switch
 from gcnviz.ui.components.feed import Dial
 from gcnviz.ui.components.stage import dial_stage, stage
-from gcnviz.ui.controls import choice, lead, plot, slider, toggle, view_switch
-from gcnviz.ui.signal_panel import CLASS, choose_signal
-from gcnviz.ui.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
-from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.signal_panel import CLASS, choose_signal
+from gcnviz.ui.sidebar.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
 
 _LAPLACIANS = {Laplacian.NORMALIZED: "normalised", Laplacian.COMBINATORIAL: "D − A"}
 

@@ -4,17 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from gcnviz.figures.pipeline import pipeline
+from gcnviz.figures.training.pipeline import pipeline
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import whole_graph
 from gcnviz.settings import Task
+from gcnviz.ui.components.controls import toggle
+from gcnviz.ui.components.problems import plain
 from gcnviz.ui.components.stage import Pointer, live_stage
-from gcnviz.ui.controls import toggle
-from gcnviz.ui.messages import plain
-from gcnviz.ui.model_panel import current_run, model_panel
-from gcnviz.ui.state import kept, widget_value
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import kept, widget_value
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.model_panel import current_run, model_panel
 
 _SYMBOLS = (
     "X holds each node's features, or is the identity if there are none. A layer mixes each row of "

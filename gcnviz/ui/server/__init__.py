@@ -21,9 +21,9 @@ from gcnviz.errors import UserError
 from gcnviz.project.token import private_redirect
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.routes import ROUTES
-from gcnviz.ui.launch import Launch
 from gcnviz.ui.server.access import Access
 from gcnviz.ui.server.guard import Guard
+from gcnviz.ui.server.launch import Launch
 from gcnviz.ui.server.memory import never_collected, share_heaps
 from gcnviz.ui.server.visitors import sweep_forever
 

@@ -1,8 +1,8 @@
 """Filters: how does a filter become a GCN? All four views use the normalised Laplacian."""
 
-from gcnviz.ui.controls import view_switch
+from gcnviz.ui.components.controls import view_switch
 from gcnviz.ui.pages.filters import approximation, derivation, fit, theorem
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.workspace import Workspace
 
 _VIEWS = {
     "Chebyshev": approximation.render,

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from gcnviz.figures.approximation import ApproximationScenes
 from gcnviz.figures.numbers import rounded
+from gcnviz.figures.spectral.approximation import ApproximationScenes
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.filtering import filter_interval
+from gcnviz.ui.components.controls import choice, lead, toggle
 from gcnviz.ui.components.stage import dial_stage
-from gcnviz.ui.controls import choice, lead, toggle
-from gcnviz.ui.kernel_panel import MOST_ORDER, choose_kernel, order_dial
-from gcnviz.ui.signal_panel import choose_signal
-from gcnviz.ui.spectra import partial_note, solve
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.kernel_panel import MOST_ORDER, choose_kernel, order_dial
+from gcnviz.ui.sidebar.signal_panel import choose_signal
+from gcnviz.ui.sidebar.spectra import partial_note, solve
 
 
 def render(workspace: Workspace) -> None:

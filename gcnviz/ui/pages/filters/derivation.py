@@ -6,9 +6,9 @@ import numpy as np
 import streamlit as st
 
 from gcnviz.errors import UserError, counted
-from gcnviz.figures import filter_plots
 from gcnviz.figures.numbers import rounded
 from gcnviz.figures.scene import Drawing, Scene, input_panel, signal_panel
+from gcnviz.figures.spectral import filter_plots
 from gcnviz.settings import Model
 from gcnviz.spectral.derivation import (
     RENORMALIZED,
@@ -19,14 +19,14 @@ from gcnviz.spectral.derivation import (
     stack,
 )
 from gcnviz.spectral.filtering import REFERENCE_ORDER, filter_interval
+from gcnviz.ui.components.controls import lead, plot, slider, tabs
 from gcnviz.ui.components.stage import stage
-from gcnviz.ui.controls import lead, plot, slider, tabs
-from gcnviz.ui.kernel_panel import choose_kernel, choose_order
 from gcnviz.ui.navigation import page_for
-from gcnviz.ui.signal_panel import choose_signal
-from gcnviz.ui.spectra import partial_note, solve
-from gcnviz.ui.state import widget_value
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import widget_value
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.kernel_panel import choose_kernel, choose_order
+from gcnviz.ui.sidebar.signal_panel import choose_signal
+from gcnviz.ui.sidebar.spectra import partial_note, solve
 
 _MOST_LAYERS = 20
 _TRAINING = "Trains a network of these layers, with the depth and width set on the Train page."

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from gcnviz.figures.fitting import FitScenes
 from gcnviz.figures.scene import Drawing
+from gcnviz.figures.spectral.fitting import FitScenes
 from gcnviz.graphs.graph import digest
 from gcnviz.settings import Settings
 from gcnviz.spectral.filtering import filter_interval
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.signals import noisy_copies
-from gcnviz.training.filter_fit import FilterFit
+from gcnviz.training.tasks.filter_fit import FilterFit
 from gcnviz.training.trainer import Trainer
+from gcnviz.ui.components.controls import lead, slider
 from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.controls import lead, slider
-from gcnviz.ui.kernel_panel import choose_order
-from gcnviz.ui.signal_panel import SMOOTH, choose_signal
-from gcnviz.ui.spectra import solve
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.kernel_panel import choose_order
+from gcnviz.ui.sidebar.signal_panel import SMOOTH, choose_signal
+from gcnviz.ui.sidebar.spectra import solve
 
 _SETTINGS = Settings(learning_rate=0.015, weight_decay=0, epochs=200)
 

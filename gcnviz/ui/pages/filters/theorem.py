@@ -4,15 +4,15 @@ import numpy as np
 import streamlit as st
 
 from gcnviz.figures.scene import Drawing, Scene, input_panel, signal_panel
-from gcnviz.figures.spectrum_plots import coefficients
+from gcnviz.figures.spectral.spectrum_plots import coefficients
 from gcnviz.spectral.filtering import REFERENCE_ORDER, exact_filter, filter_interval
 from gcnviz.spectral.laplacian import laplacian
+from gcnviz.ui.components.controls import lead, plot
 from gcnviz.ui.components.stage import stage
-from gcnviz.ui.controls import lead, plot
-from gcnviz.ui.kernel_panel import choose_kernel
-from gcnviz.ui.signal_panel import choose_signal
-from gcnviz.ui.spectra import partial_note, solve
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.kernel_panel import choose_kernel
+from gcnviz.ui.sidebar.signal_panel import choose_signal
+from gcnviz.ui.sidebar.spectra import partial_note, solve
 
 _HEIGHT = 430
 _STAGES = (

@@ -3,18 +3,18 @@
 import numpy as np
 import streamlit as st
 
-from gcnviz.figures import matrices
 from gcnviz.figures.scene import ByClass, ByValue, Drawing, Marks, Panel, Scene
+from gcnviz.figures.spectral import matrices
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.laplacian import laplacian
+from gcnviz.ui.components.controls import lead, plot
 from gcnviz.ui.components.editor import MOST_EDGES, MOST_NODES, editor, is_editable
+from gcnviz.ui.components.problems import plain
 from gcnviz.ui.components.stage import stage
-from gcnviz.ui.controls import lead, plot
-from gcnviz.ui.messages import plain
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.workspace import Workspace
 
 
 def render(workspace: Workspace) -> None:

@@ -7,15 +7,15 @@ import numpy as np
 import streamlit as st
 
 from gcnviz.analysis.shuffling import shuffle
-from gcnviz.figures import matrices
 from gcnviz.figures.scene import Drawing, Scene, signal_panel
-from gcnviz.figures.spectrum_plots import two_spectra
+from gcnviz.figures.spectral import matrices
+from gcnviz.figures.spectral.spectrum_plots import two_spectra
 from gcnviz.graphs.graph import Graph
+from gcnviz.ui.components.controls import lead, plot
 from gcnviz.ui.components.stage import stage
-from gcnviz.ui.controls import lead, plot
-from gcnviz.ui.spectra import partial_note, solve, solve_alike
-from gcnviz.ui.state import board, kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import board, kept
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.spectra import partial_note, solve, solve_alike
 
 
 def render(workspace: Workspace) -> None:

@@ -5,15 +5,15 @@ from functools import cache, lru_cache
 import streamlit as st
 
 from gcnviz.analysis.stencil import stencil_fits
-from gcnviz.figures import stencil
+from gcnviz.figures.spectral import stencil
 from gcnviz.graphs.generators import pixel_grid
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.source import Source
+from gcnviz.ui.components.controls import lead
 from gcnviz.ui.components.stage import Pointer, stage
-from gcnviz.ui.controls import lead
-from gcnviz.ui.documents import Document
-from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.workspace import Workspace
 
 _SIDE, _MOST_NODES = 7, 300
 _fits = lru_cache(maxsize=8)(stencil_fits)

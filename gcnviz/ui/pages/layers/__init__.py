@@ -7,14 +7,14 @@ import streamlit as st
 
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.file import File
-from gcnviz.ui.controls import view_switch
-from gcnviz.ui.messages import attempt, plain
-from gcnviz.ui.model_panel import current_run, model_panel
+from gcnviz.ui.components.controls import view_switch
+from gcnviz.ui.components.problems import attempt, plain
 from gcnviz.ui.pages.layers import look, measure, one_node
 from gcnviz.ui.pages.layers.bench import Bench
-from gcnviz.ui.saving import export_panel
-from gcnviz.ui.state import widget_value
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import widget_value
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.model_panel import current_run, model_panel
+from gcnviz.ui.sidebar.saving import export_panel
 
 
 def render(workspace: Workspace) -> None:

@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from streamlit.delta_generator import DeltaGenerator
 
-from gcnviz.figures.embeddings import RunScenes
 from gcnviz.figures.scene import Scene
+from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs.graph import Graph
-from gcnviz.training.player import Player
+from gcnviz.live.player import Player
 from gcnviz.training.run import Run, Snapshot
+from gcnviz.ui.components.controls import choice_from_data, slider
 from gcnviz.ui.components.feed import Draw
 from gcnviz.ui.components.stage import AboutNode, Pointer, live_stage
-from gcnviz.ui.controls import choice_from_data, slider
-from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.workspace import Workspace
 
 T = TypeVar("T")
 

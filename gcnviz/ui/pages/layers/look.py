@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from gcnviz.analysis.t_sne import TsneJob
-from gcnviz.figures import units as unit_figures
-from gcnviz.figures.colouring import BY_COLUMN, colourings
-from gcnviz.ui.controls import choice_from_data, lead
+from gcnviz.figures.layers import units as unit_figures
+from gcnviz.figures.training.colouring import BY_COLUMN, colourings
+from gcnviz.live.t_sne import TsneJob
+from gcnviz.ui.components.controls import choice_from_data, lead
 from gcnviz.ui.pages.layers.bench import Bench
-from gcnviz.ui.state import board
+from gcnviz.ui.session.state import board
 
 
 def embeddings(bench: Bench) -> None:

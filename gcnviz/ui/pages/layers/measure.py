@@ -4,13 +4,13 @@ import streamlit as st
 
 from gcnviz.analysis.frequencies import Bands
 from gcnviz.analysis.mistakes import groupings
-from gcnviz.figures.frequencies import FrequencyScenes
-from gcnviz.figures.mistakes import mistake_scene
-from gcnviz.figures.smoothing import SmoothingScenes
+from gcnviz.figures.layers.frequencies import FrequencyScenes
+from gcnviz.figures.layers.mistakes import mistake_scene
+from gcnviz.figures.layers.smoothing import SmoothingScenes
 from gcnviz.training.inputs import model_input, shown_inputs
-from gcnviz.ui.controls import lead
+from gcnviz.ui.components.controls import lead
 from gcnviz.ui.pages.layers.bench import Bench
-from gcnviz.ui.spectra import whole_if_quick
+from gcnviz.ui.sidebar.spectra import whole_if_quick
 
 
 def smoothing(bench: Bench) -> None:

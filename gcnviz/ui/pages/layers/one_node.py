@@ -3,13 +3,13 @@
 from gcnviz.analysis.replica import Replica
 from gcnviz.analysis.stencil import neighbours
 from gcnviz.errors import UserError
-from gcnviz.figures import node_context
-from gcnviz.figures.node_arithmetic import UNITS_IN_TABLE, node_arithmetic
+from gcnviz.figures.layers import node_context
+from gcnviz.figures.layers.node_arithmetic import UNITS_IN_TABLE, node_arithmetic
 from gcnviz.spectral.propagation import RULES
+from gcnviz.ui.components.controls import choice_from_data, lead
 from gcnviz.ui.components.stage import Pointer
-from gcnviz.ui.controls import choice_from_data, lead
 from gcnviz.ui.pages.layers.bench import Bench
-from gcnviz.ui.state import set_widget
+from gcnviz.ui.session.state import set_widget
 
 _MOST_EDGES_LISTED = 200
 

@@ -1,8 +1,8 @@
 """Pooling: global or hierarchical?"""
 
-from gcnviz.ui.controls import view_switch
+from gcnviz.ui.components.controls import view_switch
 from gcnviz.ui.pages.pooling import by_hand, own_graph, race
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.workspace import Workspace
 
 _VIEWS = {
     "Race": race.live,

@@ -6,10 +6,10 @@ import streamlit as st
 
 from gcnviz.analysis import worked_example
 from gcnviz.figures.numbers import rounded
-from gcnviz.figures.pooling_trees import trees
-from gcnviz.ui.controls import choice, lead, plot, text_box
-from gcnviz.ui.state import board, set_widget
-from gcnviz.ui.workspace import Workspace
+from gcnviz.figures.pooling.trees import trees
+from gcnviz.ui.components.controls import choice, lead, plot, text_box
+from gcnviz.ui.session.state import board, set_widget
+from gcnviz.ui.session.workspace import Workspace
 
 
 def render(_: Workspace) -> None:

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from gcnviz.figures.coarsening import CoarseningScenes
+from gcnviz.figures.pooling.coarsening import CoarseningScenes
 from gcnviz.graphs.columns import classes_of
 from gcnviz.spectral.clusters import spectral_clusters
-from gcnviz.training.coarsening import COARSENING
+from gcnviz.training.tasks.coarsening import COARSENING
+from gcnviz.ui.components.controls import lead, slider
 from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.controls import lead, slider
-from gcnviz.ui.state import kept
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.workspace import Workspace
 
 
 def render(workspace: Workspace) -> None:

@@ -7,20 +7,20 @@ import streamlit as st
 
 from gcnviz.analysis.projection import SteadyProjector
 from gcnviz.analysis.verdict import verdict_over_seeds
-from gcnviz.figures.race import RaceScenes
+from gcnviz.figures.pooling.race import RaceScenes
 from gcnviz.graphs.graph import GraphSet
+from gcnviz.live.player import Player
 from gcnviz.settings import Pooling, Settings, Task
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
-from gcnviz.training.player import Player
-from gcnviz.training.race import CONTESTANTS, EDGE_BLIND, contestant
-from gcnviz.ui.comparison_panel import comparison_panel
-from gcnviz.ui.comparisons import Plan
+from gcnviz.training.sweeps.contestants import CONTESTANTS, EDGE_BLIND, contestant
+from gcnviz.ui.components.comparison_panel import comparison_panel
+from gcnviz.ui.components.controls import choice, choices, lead, settings_widgets, slider
 from gcnviz.ui.components.stage import Pointer, live_stage
-from gcnviz.ui.controls import choice, choices, lead, settings_widgets, slider
-from gcnviz.ui.documents import Document, member_of
-from gcnviz.ui.state import kept, set_widget, widget_value
-from gcnviz.ui.workspace import Workspace
+from gcnviz.ui.session.comparisons import Plan
+from gcnviz.ui.session.documents import Document, member_of
+from gcnviz.ui.session.state import kept, set_widget, widget_value
+from gcnviz.ui.session.workspace import Workspace
 
 VIEW_KEY, OVER_SEEDS = "pooling view", "Over seeds"
 _REPEAT_KEY = "repeat the race"

@@ -1,0 +1,1 @@
+"""Pictures of what each layer does."""

@@ -1,0 +1,1 @@
+"""Pictures of clusters, and of poolings side by side."""

@@ -1,0 +1,177 @@
+"""The scenes of a pooling race: everyone's embeddings and curves, and the inside of DiffPool."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import softmax
+
+from gcnviz.analysis.hierarchy import Clustering, MemberHierarchy, collapse_warning
+from gcnviz.analysis.projection import SteadyProjector
+from gcnviz.analysis.verdict import verdict
+from gcnviz.figures import palette
+from gcnviz.figures.numbers import rounded
+from gcnviz.figures.pooling import clusters
+from gcnviz.figures.scene import Axis, ByClass, ByValue, Drawing, Heatmap, Marks, Panel, Scene
+from gcnviz.figures.training import outcomes
+from gcnviz.figures.training.curves import (
+    chart,
+    level_curves,
+    level_facts,
+    loss_on,
+    score_chart,
+    score_on,
+)
+from gcnviz.graphs.columns import classes_of
+from gcnviz.graphs.graph import Graph, GraphSet
+from gcnviz.nn.pooling import cluster_counts
+from gcnviz.settings import Pooling
+from gcnviz.training.metrics import METRIC_NAMES, written
+from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.sweeps.contestants import EDGE_BLIND, contestant_name
+
+_COLOURS = {
+    Pooling.MEAN: "#7B52C7",
+    Pooling.MAX: "#009E73",
+    Pooling.SUM: "#0072B2",
+    Pooling.SPECTRAL: "#E69F00",
+    Pooling.DIFFPOOL: "#D55E00",
+    Pooling.RANDOM: "#CC79A7",
+    EDGE_BLIND: palette.MUTED,
+}
+
+
+class RaceScenes:
+    """Draws runs on a set of graphs, with `graph`, its `member`, opened."""
+
+    def __init__(
+        self, graphs: GraphSet, member: int, graph: Graph, project: SteadyProjector
+    ) -> None:
+        self._graphs, self._member, self._project = graphs, member, project
+        self._drawing, self._input = Drawing.of(graph), _first_feature(graph)
+        self._points = Drawing.of_set(graphs)
+        self._hierarchies: dict[Pooling, MemberHierarchy] = {}
+
+    def race(self, runs: Sequence[Run], epoch: int | None) -> Scene:
+        last, problem = min(run.epoch for run in runs), runs[0].problem
+        shown = min(runs[0].snapshot_near(epoch).epoch, last)
+        panels = [self._opened(problem)]
+        hierarchies = [run for run in runs if not run.settings.pooling.is_global]
+        if hierarchies:
+            run = max(hierarchies, key=lambda each: each.settings.pooling is Pooling.DIFFPOOL)
+            first, *_ = self._levels(run, run.snapshot_near(shown))
+            title = f"Clusters of {run.settings.pooling}"
+            panel = clusters.on_the_graph(title, self._drawing, first.membership)
+            panels.append(replace(panel, note=panel.note.removesuffix(" hold nodes")))
+        panels += [self._embedding(run, run.snapshot_near(shown)) for run in runs]
+
+        names = [contestant_name(run.settings) for run in runs]
+        named = [(name, _COLOURS[name], run) for name, run in zip(names, runs, strict=True)]
+        part = "validation" if len(problem.split.validation) else "train"
+        losses = chart("Training loss", [(*each, loss_on("train")) for each in named], shown)
+        scores = score_chart([(*each, score_on(part)) for each in named], shown)
+        # An untrained sum has a huge loss, which would flatten every curve.
+        chance = float(np.log(max(len(problem.classes.names), 2)))
+        unnamed = tuple(replace(series, name="") for series in losses.series)
+        return Scene(
+            tuple(panels),
+            columns=min(max(math.ceil(len(panels) / 2), 2), 4),
+            charts=(
+                replace(scores, title=f"{part.capitalize()} {METRIC_NAMES[problem.metric]}"),
+                replace(losses, series=unnamed, y=Axis("loss", (0, 2 * chance))),
+            ),
+            charts_at="beside, narrow",
+            table=(("Pooling", "Test", "Weights", "Time"), *map(_standing, runs)),
+            readout=verdict(runs)
+            if last
+            else "Press Play to start. Click a point to open its graph.",
+            epoch=shown,
+            facts={"epoch": f"{shown:,}"}
+            | {f"{name}_score": test for name, test, *_ in map(_standing, runs)},
+        )
+
+    def inside(self, runs: Sequence[Run], epoch: int | None, *, level: int) -> Scene:
+        """DiffPool's levels side by side, with the matrices of one."""
+        run = next(run for run in runs if run.settings.pooling is Pooling.DIFFPOOL)
+        snapshot = run.snapshot_near(min(each.epoch for each in runs) if epoch is None else epoch)
+        levels, counts = self._levels(run, snapshot), cluster_counts(run.settings)
+        opened = self._opened(run.problem)
+        first = clusters.on_the_graph(opened.title, self._drawing, levels[0].membership)
+        panels = [
+            replace(first, note=self._truth(run.problem)),
+            *(
+                clusters.gathered(f"Level {k}", self._drawing, each)
+                for k, each in enumerate(levels, 1)
+            ),
+            self._last_step(run, snapshot),
+        ]
+        vector = snapshot.layers["Graphs"][self._member][:, None]
+        return Scene(
+            tuple(panels),
+            columns=len(panels),
+            charts=level_curves(run, level - 1, counts[level - 1], snapshot.epoch),
+            charts_at="below, tall",
+            heatmaps=(
+                *clusters.matrices(levels[level - 1], level, is_first=level == 1),
+                Heatmap.of("h", vector, ("", "unit of the vector")),
+            ),
+            footnote="Hover a cluster to light its nodes. A node that is unsure is greyer, and "
+            "hangs between clusters. The curves are means over all graphs.",
+            warning=collapse_warning(run, snapshot.epoch, counts),
+            epoch=snapshot.epoch,
+            facts=level_facts(run, level - 1, snapshot.epoch),
+        )
+
+    def _levels(self, run: Run, snapshot: Snapshot) -> list[Clustering]:
+        pooling = run.settings.pooling
+        if pooling not in self._hierarchies:
+            self._hierarchies[pooling] = MemberHierarchy(self._graphs, run, self._member)
+        return self._hierarchies[pooling](snapshot)
+
+    def _opened(self, problem: Problem) -> Panel:
+        note = f"{self._truth(problem)}; by {self._input.label}"
+        return Panel(f"Graph {self._member}", self._drawing, self._input, note)
+
+    def _truth(self, problem: Problem) -> str:
+        if problem.targets is None:
+            return f"“{problem.classes.names[problem.classes.codes[self._member]]}”"
+        return f"{problem.targets.columns[0]} {rounded(problem.targets.iloc[self._member, 0])}"
+
+    def _last_step(self, run: Run, snapshot: Snapshot) -> Panel:
+        output, names = snapshot.output[self._member], run.problem.classes.names
+        answer = rounded(output[0])
+        if names:
+            answer = f"“{names[output.argmax()]}”, {softmax(output).max():.0%}"
+        everyone = np.ones((len(self._drawing.names), 1))
+        panel = clusters.gathered(
+            "Vector h", self._drawing, Clustering(everyone, everyone, np.ones((1, 1)))
+        )
+        grey = ByClass("", np.zeros(len(everyone), int), ("",), [palette.MUTED])
+        return replace(panel, paint=grey, note=f"predicts {answer}")
+
+    def _embedding(self, run: Run, snapshot: Snapshot) -> Panel:
+        name, embedding = contestant_name(run.settings), snapshot.layers["Graphs"]
+        projection = self._project(name, snapshot.epoch, embedding)
+        panel = outcomes.scatter(
+            name, self._points, outcomes.truth(run.problem), projection, embedding.shape[1]
+        )
+        return replace(panel, rings=Marks("the open graph", np.array([self._member])))
+
+
+def _standing(run: Run) -> tuple[str, ...]:
+    test = "–" if run.test_score is None else written(run.problem.metric, run.test_score)
+    return contestant_name(run.settings), test, f"{run.parameter_count:,}", f"{run.seconds:.1f} s"
+
+
+def _first_feature(graph: Graph) -> ByClass | ByValue:
+    if not graph.feature_columns:
+        return ByValue.of("degree", graph.degrees)
+    name = graph.feature_columns[0]
+    if graph.nodes[name].dtype.kind in "fi":
+        return ByValue.of(name, graph.nodes[name].to_numpy(dtype=float))
+    # Nodes and graphs both have classes here, so the nodes' take other colours.
+    classes = classes_of(graph.nodes, name)
+    names = tuple(f"{name} {each}" for each in classes.names)
+    colours = palette.class_colours(len(names) + 6)[6:]
+    return ByClass(name, classes.codes, names, colours)

@@ -1,0 +1,1 @@
+"""Pictures of a graph's matrices, its spectrum and its filters."""

@@ -1,0 +1,1 @@
+"""Pictures of a run: its predictions, its embeddings and its curves."""

@@ -1,0 +1,109 @@
+"""What a network's output looks like for the tasks on edges."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from gcnviz.analysis.pair_scores import likeliest_links, score_terms
+from gcnviz.figures import palette
+from gcnviz.figures.numbers import rounded
+from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel
+from gcnviz.figures.training.outcomes import Outcome, confusion_on_test
+from gcnviz.graphs.columns import UNLABELLED, Classes
+from gcnviz.graphs.graph import Graph, Integers
+from gcnviz.settings import Head
+from gcnviz.training.run import Problem, Snapshot
+
+_FOUND_ABOVE, _CANDIDATES, _MOST_LINES, _TERMS_WRITTEN = 0.9, 5, 1200, 6
+_SCORES = {Head.DOT: "hᵤᵀhᵥ", Head.MULTI_HEAD: "hᵤᵀWhᵥ", Head.CONCAT: "w₁ᵀhᵤ + w₂ᵀhᵥ + b"}
+
+
+def linked(
+    seen: Graph,
+    problem: Problem,
+    snapshot: Snapshot,
+    head: Head,
+    picked: Sequence[int],
+    paint: ByClass,
+) -> Outcome:
+    """Held-out edges light up once they outscore nine in ten of the test non-edges."""
+    assert problem.pairs is not None
+    test, scores = problem.split.test, snapshot.output[:, 0]
+    is_edge = problem.classes.codes[test] == 1
+    held = problem.pairs[test[is_edge]]
+    is_found = scores[test[is_edge]] > np.quantile(scores[test[~is_edge]], _FOUND_ABOVE)
+    note = f"{is_found.sum():,} of {len(held):,} found" + f"; {_MOST_LINES:,} drawn" * (
+        len(held) > _MOST_LINES
+    )
+    drawn, lit = held[:_MOST_LINES], is_found[:_MOST_LINES]
+    lines = [
+        Lines("held out", drawn[~lit], palette.MUTED, is_dashed=True),
+        Lines(
+            f"found: above {_FOUND_ABOVE:.0%} of non-edges",
+            drawn[lit],
+            palette.SECOND,
+            is_dashed=True,
+        ),
+    ]
+
+    table: tuple[tuple[str, ...], ...] = ()
+    footnote = "Click a node for its likeliest missing links, and then another for their score."
+    if len(picked) == 2:
+        lines.append(Lines("asked about", np.array([picked]), palette.ACCENT))
+        footnote = _arithmetic(seen, snapshot, head, *picked)
+    elif picked:
+        others, best = likeliest_links(head, snapshot, seen, picked[0], _CANDIDATES)
+        lines.append(Lines.spokes("likeliest", picked[0], others, palette.ACCENT))
+        rows = ((seen.names[k][:14], rounded(score)) for k, score in zip(others, best, strict=True))
+        table = ((f"From {seen.names[picked[0]][:10]} to", "Score"), *rows)
+    rings = Marks("clicked", np.array(picked)) if picked else None
+    panel = Panel(
+        "Held-out edges", Drawing.of(seen), _grey(seen), note, rings=rings, lines=tuple(lines)
+    )
+    return Outcome(panel, paint, table=table, footnote=footnote)
+
+
+def _arithmetic(seen: Graph, snapshot: Snapshot, head: Head, one: int, other: int) -> str:
+    terms, back = (
+        score_terms(head, snapshot, u, np.array([v]))[0] for u, v in ((one, other), (other, one))
+    )
+    written = terms.tolist()
+    if len(terms) > _TERMS_WRITTEN + 1:
+        largest = terms[np.argsort(-np.abs(terms))]
+        written = [*largest[:_TERMS_WRITTEN], largest[_TERMS_WRITTEN:].sum()]
+    addition = " + ".join(rounded(term, 2) for term in written).replace("+ −", "− ")
+    addition += f" (the other {len(terms) - _TERMS_WRITTEN} units)" * (len(written) < len(terms))
+    return (
+        f"u = {seen.names[one]}, v = {seen.names[other]}: {_SCORES[head]} = {addition} = "
+        f"{rounded(terms.sum())}, so σ gives {expit(terms.sum()):.0%}. "
+        f"From v to u it is {rounded(back.sum())}."
+    )
+
+
+def edges_classified(graph: Graph, problem: Problem, snapshot: Snapshot, paint: ByClass) -> Outcome:
+    """Each edge takes its predicted class's colour, and a wrong one is dashed."""
+    assert problem.pairs is not None
+    classes, predicted = problem.classes, snapshot.output.argmax(axis=1)
+    shown: Integers = np.arange(len(predicted))
+    note = "dashed where wrong"
+    if len(shown) > _MOST_LINES:
+        test = problem.split.test
+        shown = test[:: len(test) // _MOST_LINES + 1]
+        note += f"; {len(shown):,} test edges coloured"
+    truth, lines = classes.codes[shown], []
+    is_wrong = (predicted[shown] != truth) & (truth != UNLABELLED)
+    for code, colour in enumerate(palette.class_colours(len(classes.names))):
+        has = predicted[shown] == code
+        right = Lines(classes.names[code], problem.pairs[shown[has & ~is_wrong]], colour)
+        lines += [
+            right,
+            replace(right, label="", pairs=problem.pairs[shown[has & is_wrong]], is_dashed=True),
+        ]
+    panel = Panel("Predicted edge class", Drawing.of(graph), _grey(graph), note, lines=tuple(lines))
+    return Outcome(panel, paint, heatmaps=confusion_on_test(problem, predicted))
+
+
+def _grey(graph: Graph) -> ByClass:
+    return ByClass.of("", Classes(np.full(graph.node_count, UNLABELLED), ()))

@@ -1,0 +1,1 @@
+"""Playing runs for visitors, who share the machine's cores."""

@@ -1,0 +1,1 @@
+"""Recording a model that is trained in someone else's script."""

@@ -1,0 +1,1 @@
+"""Many runs to compare, over settings and seeds."""

@@ -1,0 +1,25 @@
+"""What every visitor starts from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from gcnviz.settings import Settings
+from gcnviz.sources.source import Source
+from gcnviz.ui.lessons.files import Lesson, read_lessons
+from gcnviz.ui.session.documents import Document
+
+
+@dataclass(frozen=True)
+class Launch:
+    document: Document
+    settings: Settings
+    data_dir: Path | None
+    lessons: Mapping[str, Lesson]
+
+    @classmethod
+    def of(cls, source: Source, data_dir: Path | None, lessons: Path | None = None) -> Self:
+        document = Document.of(source, data_dir)
+        settings = source.settings(document.data, document.defaults)
+        return cls(document, settings, data_dir, read_lessons(lessons))

@@ -1,0 +1,1 @@
+"""The sidebar's panels, which several pages share."""

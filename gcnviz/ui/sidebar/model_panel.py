@@ -1,0 +1,126 @@
+"""The model's settings in the sidebar, and the run that they describe."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from gcnviz.figures.training.run_scenes import RunScenes
+from gcnviz.graphs.columns import class_columns, is_quantity, numeric_columns
+from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.layout import positions_of
+from gcnviz.live.player import Player
+from gcnviz.settings import HEADS, METRICS, SETTINGS, Inputs, Metric, Model, Pooling, Task
+from gcnviz.ui.components.controls import folded, settings_widgets
+from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.workspace import Workspace
+
+_FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
+
+
+def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
+    if workspace.document.recording:
+        place.caption("This run was made elsewhere, so it can be replayed but not trained.")
+        place.button("Train a GCN on this graph", on_click=workspace.leave_recording)
+        return
+
+    def show(*names: str) -> None:
+        workspace.settings = settings_widgets(workspace.settings, names, workspace.revision)
+
+    def show_more() -> None:
+        if isinstance(workspace.data, Graph):
+            _target(workspace, workspace.data)
+        task = workspace.settings.task
+        if task is Task.NODE_CLASSIFICATION:
+            show("labels_per_class")
+        if task.is_on_nodes:
+            _one_of(workspace, "head", HEADS[task])
+        _one_of(workspace, "metric", (Metric.AUTOMATIC, *METRICS[task]))
+        show("inputs")
+        is_diffpool = task.is_on_graphs and workspace.settings.pooling is Pooling.DIFFPOOL
+        if is_diffpool or workspace.settings.inputs is Inputs.EIGENVECTORS:
+            show("eigenvectors")
+        if workspace.settings.allow_leaks or workspace.document.defaults.allow_leaks:
+            show("allow_leaks")
+        show(*_FOLDED, "epochs", "patience", "seed")
+
+    with place:
+        _task(workspace)
+        task = workspace.settings.task
+        show("model")
+        if workspace.settings.model is Model.CHEBYSHEV:
+            show("order")
+        show("layers", "hidden")
+        if task.is_on_graphs:
+            show("pooling")
+        elif not task.is_on_nodes:
+            _one_of(workspace, "head", HEADS[task])
+        show("learning_rate")
+        workspace.has_contrast = st.toggle(
+            "Without the graph",
+            workspace.has_contrast,
+            key=f"with mlp {workspace.revision}",
+            help="Also train an MLP, which ignores the edges.",
+        )
+        # The target's widget also drops a name that this graph has no column for.
+        folded("More settings", "more", show_more, is_needed=bool(workspace.settings.target))
+
+
+def _task(workspace: Workspace) -> None:
+    tasks = [task for task in Task if task.is_on_graphs != isinstance(workspace.data, Graph)]
+    current = workspace.settings.task
+    index = tasks.index(current) if current in tasks else 0
+    task = st.selectbox(
+        "Task", tasks, index, lambda each: each.replace("-", " "), key=f"task {workspace.revision}"
+    )
+    if task != current:
+        workspace.configure({"task": task})
+        st.rerun()
+
+
+def _one_of(workspace: Workspace, name: str, values: Sequence[str]) -> None:
+    """A setting of which only some values suit the task."""
+    settings, option, key = workspace.settings, SETTINGS[name], f"{name} {workspace.revision}"
+    index = values.index(getattr(settings, name))
+    chosen = st.selectbox(option.label, values, index, key=key, help=option.help)
+    workspace.settings = settings.updated({name: chosen})
+
+
+def _target(workspace: Workspace, graph: Graph) -> None:
+    settings, key = workspace.settings, f"target {workspace.revision} {[*graph.nodes]}"
+    if settings.task is Task.NODE_REGRESSION:
+        usual, named = graph.numeric_target, settings.target or graph.numeric_target
+        columns = numeric_columns(graph.nodes)
+        with_case = {column.casefold(): column for column in columns}
+        current = [with_case[name] for name in named.casefold().split(",") if name in with_case]
+        chosen = ",".join(st.multiselect("Targets", columns, current, key=key))
+    elif settings.task is Task.LINK_PREDICTION:
+        return
+    else:
+        is_on_nodes = settings.task.is_on_nodes
+        table = (
+            graph.nodes.drop(columns=list(graph.splits)) if is_on_nodes else graph.edge_attributes
+        )
+        usual = graph.target if is_on_nodes else graph.edge_target
+        named = workspace.target if is_on_nodes else settings.target or usual
+        columns = list(
+            dict.fromkeys(c for c in (usual, named, *class_columns(table)) if c in table)
+        )
+        index = columns.index(named) if named in columns else None
+
+        def as_listed(column: str) -> str:
+            if column == usual or not is_quantity(table[column]):
+                return column
+            return f"{column}, as {table[column].nunique()} classes"
+
+        help = "The column to predict. To predict an amount, choose the task node regression."
+        chosen = st.selectbox("Target", columns, index, as_listed, key=key, help=help) or ""
+    workspace.settings = settings.updated({"target": "" if chosen == usual else chosen})
+
+
+def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
+    """Return the run that Train and Layers share, and what draws it."""
+    with st.spinner("Building the model…"):
+        player, data = workspace.training(), workspace.data
+        version = (player, data.content_key, positions_of(workspace.graph).tobytes())
+        return player, kept("run scenes", lambda: RunScenes(data, player.runs[0]), version)

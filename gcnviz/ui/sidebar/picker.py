@@ -1,0 +1,83 @@
+"""The top of the sidebar: which graph is open, and how to open another."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from gcnviz.errors import counted
+from gcnviz.graphs.graph import GraphSet
+from gcnviz.sources.catalogue.entries import CATALOGUE
+from gcnviz.sources.source import Source
+from gcnviz.ui.components.controls import option_widget
+from gcnviz.ui.components.problems import attempt
+from gcnviz.ui.session.links import is_too_large
+from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.upload import upload_dialog
+
+
+def graph_picker(workspace: Workspace) -> DeltaGenerator:
+    """Return the place for what can be saved, which depends on what the page goes on to build."""
+    before = (workspace.document, workspace.revision)
+    choosing, folded = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
+    with attempt(workspace), choosing:
+        _choose(workspace)
+        _parameters(workspace)
+    wants_upload = folded.button("Upload", width="stretch")
+    saving = folded.popover("Save", width="stretch", key="save")
+    if (workspace.document, workspace.revision) != before:
+        st.rerun()
+    if isinstance(workspace.data, GraphSet):
+        last, key = len(workspace.data) - 1, f"member {workspace.revision}"
+        workspace.member = st.number_input("Graph of the set", 0, last, workspace.member, key=key)
+    if wants_upload:
+        upload_dialog(workspace)
+    return saving
+
+
+def _choose(workspace: Workspace) -> None:
+    document, graph, data = workspace.document, workspace.graph, workspace.data
+    own = workspace.own if document.catalogue_name else workspace.own | {document.title: document}
+    # A file may have a catalogue entry's name, so the two kinds of option are told apart.
+    options = [*((title, True) for title in own), *((name, False) for name in CATALOGUE)]
+    current = (document.title, document.catalogue_name is None)
+    name, is_own = chosen = st.selectbox(
+        "Graph",
+        options,
+        options.index(current),
+        lambda option: option[0] + " (file)" * (option[1] and option[0] in CATALOGUE),
+        key=f"graph {workspace.revision} {current}",
+        help="The public benchmarks, from cora on, are downloaded when first opened.",
+    )
+    size = f"{counted(graph.node_count, 'node')}, {counted(graph.edge_count, 'edge')}."
+    size = f"{counted(len(data), 'graph')}." if isinstance(data, GraphSet) else size
+    about = "" if current[1] else CATALOGUE[document.title].about
+    st.caption(f"{about} {size} {_what_a_reload_loses(workspace)}")
+    if chosen != current and is_own:
+        workspace.switch_to(own[name])
+    elif chosen != current:
+        with st.spinner(f"Opening {name}…"):
+            workspace.open(Source(name))
+
+
+def _what_a_reload_loses(workspace: Workspace) -> str:
+    if workspace.is_on_start:
+        return ""
+    if workspace.document.is_private:
+        return "Your data stays out of the address, so a reload loses it; Save keeps it."
+    if is_too_large(workspace.document):
+        return "It is too large for a link, so a reload loses it; Save keeps it as a project."
+    return ""
+
+
+def _parameters(workspace: Workspace) -> None:
+    name, source = workspace.document.catalogue_name, workspace.document.source
+    if not (name and source and source.options):
+        return
+    current = source.parameters
+    with st.popover("Parameters", width="stretch", key="parameters"):
+        chosen = {
+            key: option_widget(source.options[key], value, f"{name} {key} {workspace.revision}")
+            for key, value in current.items()
+        }
+        if chosen != current:
+            with st.spinner(f"Generating {name}…"):
+                workspace.open(Source(name, choices=chosen))

@@ -1,0 +1,88 @@
+"""Spectra for the pages: shared by all visitors, and whole where that is quick or asked for."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.settings import Laplacian
+from gcnviz.spectral.density import eigenvalue_histogram
+from gcnviz.spectral.lanczos import BETWEEN_PRODUCTS
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.spectrum import Spectrum, both_ends, informative_ends
+from gcnviz.ui.components.controls import toggle
+from gcnviz.ui.session.state import allow_interruption
+
+PAIRS_AT_EACH_END = 32
+_ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
+_BY_STRUCTURE: dict[Any, Any] = {Graph: lambda graph: graph.structure_key}
+
+
+def solve(graph: Graph, kind: Laplacian | None = None) -> Spectrum:
+    """Return the spectrum, with a switch in the sidebar where more of it is a matter of waiting.
+
+    Without a `kind` it is for filtering: normalised, and if partial then of the largest component.
+    """
+    count = graph.node_count
+    if not count:
+        raise UserError("The graph has no nodes yet; draw some on the Graph page, or pick a graph.")
+    is_whole = count <= _ALWAYS_WHOLE
+    if _ALWAYS_WHOLE < count <= _WHOLE_IF_ASKED:
+        is_whole = _asked("Whole spectrum", graph, "A dense decomposition, which takes seconds.")
+    elif count > _SOLVED_UNASKED and not _asked("Compute the spectrum", graph, None):
+        raise UserError(
+            f"The eigenvectors of {count:,} nodes can take a minute; "
+            "switch on “Compute the spectrum” in the sidebar, and off again to cancel."
+        )
+    return _solve(graph, kind, count if is_whole else PAIRS_AT_EACH_END)
+
+
+def whole_if_quick(graph: Graph) -> Spectrum | None:
+    return _solve(graph, None, graph.node_count) if graph.node_count <= _ALWAYS_WHOLE else None
+
+
+def solve_alike(graph: Graph, other: Spectrum) -> Spectrum:
+    """Return as much of the normalised spectrum as `other` has of its own."""
+    count = graph.node_count if other.is_complete else PAIRS_AT_EACH_END
+    return _solve(graph, None, count)
+
+
+def partial_note(spectrum: Spectrum, whose: str = "the largest component") -> str:
+    if spectrum.is_complete:
+        return ""
+    return (
+        f"This is part of the spectrum: the lowest and highest {PAIRS_AT_EACH_END} "
+        f"pairs of {whose}."
+    )
+
+
+def _asked(label: str, graph: Graph, help: str | None) -> bool:
+    with st.sidebar:
+        return toggle(label, False, f"{label} {graph.structure_key}", help=help)
+
+
+def _solve(graph: Graph, kind: Laplacian | None, count: int) -> Spectrum:
+    if kind is None and count < graph.node_count and len(graph.components) > 1:
+        return _of_largest_component(graph, count)
+    return _ends(graph, kind or Laplacian.NORMALIZED, count)
+
+
+@st.cache_resource(max_entries=4, hash_funcs=_BY_STRUCTURE, show_spinner=False)
+def _of_largest_component(graph: Graph, count: int) -> Spectrum:
+    part = _ends(graph.subgraph(graph.components[0]), Laplacian.NORMALIZED, count)
+    return informative_ends(graph, part)
+
+
+@st.cache_resource(max_entries=8, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
+def _ends(graph: Graph, kind: Laplacian, count: int) -> Spectrum:
+    start = time.perf_counter()
+    BETWEEN_PRODUCTS.set(allow_interruption)
+    return replace(both_ends(graph, count, kind), seconds=time.perf_counter() - start)
+
+
+@st.cache_resource(max_entries=12, hash_funcs=_BY_STRUCTURE, show_spinner="Estimating the density…")
+def density(graph: Graph, kind: Laplacian, lambda_max: float) -> Floats:
+    return eigenvalue_histogram(laplacian(graph, kind), lambda_max)
