@@ -136,6 +136,10 @@ class Option:
     help: str = ""
     zero_means: str = ""
 
+    @property
+    def choices(self) -> list[str]:
+        return list(type(self.default)) if isinstance(self.default, StrEnum) else []
+
     def parse(self, name: str, given: Value) -> Value:
         """Return `given`, which may be text, as a valid value of this option."""
         kind, text = type(self.default), str(given).strip().lower()

@@ -30,7 +30,7 @@ class Player:
     can_train = True
 
     def __init__(self, build: Build, is_watching: Callable[[], bool] = lambda: True) -> None:
-        self._build, self._is_watching = build, is_watching
+        self._build, self.is_watching = build, is_watching
         start = time.thread_time()
         self._trainers = build()
         # Building runs the network once, so it costs somewhat more than an epoch.
@@ -110,7 +110,7 @@ class Player:
         with self._stepping:
             if not paused.is_set():
                 self._advance()
-            if self.failure or self.is_finished or not self._is_watching():
+            if self.failure or self.is_finished or not self.is_watching():
                 paused.set()
 
     def _advance(self) -> None:

@@ -101,5 +101,5 @@ class LightClient:
         assert response.status == 200, (self._page, self.query)
         header = unpacked(block)
         self._drawings += header["drawings"]
-        assert not header["message"].get("status", {}).get("failure")
+        assert not (header["message"]["status"] or {}).get("failure")
         return header["message"]

@@ -32,7 +32,7 @@ from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.files import PLACEHOLDER, query_of, read_lessons
-from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.controls import PendingControls
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.workspace import Workspace
 
@@ -41,13 +41,13 @@ STEPS = [(name, k + 1) for name, lesson in LESSONS.items() for k in range(len(le
 
 
 def new_course(lessons=LESSONS):
-    return Course(lessons, Workspace(Document.of(Source("karate"), None)), Board())
+    return Course(lessons, Workspace(Document.of(Source("karate"), None)))
 
 
 def at(lesson, step):
     course = new_course()
     course.go(list(LESSONS)[lesson - 1], step)
-    assert course.board.refusals == []
+    assert course.pending.refusals == []
     return course.workspace
 
 
@@ -75,11 +75,11 @@ def test_korean_quotes_the_same_numbers_and_controls_and_nothing_is_downloaded(n
 
 def test_an_answer_sets_up_what_it_speaks_of_or_else_leaves_the_view_alone():
     course = new_course()
-    for number, wishes in ((1, {}), (2, {"Order K": "5", "Kernel": "band-pass"})):
+    for number, values in ((1, {}), (2, {"Order K": "5", "Kernel": "band-pass"})):
         course.go("04-chebyshev", number)
-        course.board.finish()
+        course.pending = PendingControls()
         course.reveal()
-        assert course.board.wishes == wishes
+        assert course.pending.values == values
 
 
 def test_a_lecturers_lesson_comes_first_and_a_copied_address_is_its_step(tmp_path):
@@ -89,7 +89,7 @@ def test_a_lecturers_lesson_comes_first_and_a_copied_address_is_its_step(tmp_pat
     course = new_course(read_lessons(tmp_path))
     course.follow({"lesson": next(iter(course.lessons))})
     assert (course.name, course.destination, len(course.lessons)) == ("week 1", "layers", 11)
-    assert (course.workspace.graph.node_count, course.board.wishes) == (7, {"View": "Units"})
+    assert (course.workspace.graph.node_count, course.pending.values) == (7, {"View": "Units"})
 
 
 @pytest.mark.parametrize(

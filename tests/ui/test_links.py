@@ -15,7 +15,7 @@ from gcnviz.project.packed import packed, unpacked
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from gcnviz.ui.session import links
-from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.controls import ShownControls
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.sharing import part_in_use
@@ -33,9 +33,8 @@ VERSION_1 = (
 
 
 def followed(query):
-    workspace, board = Workspace(Document.of(Source("karate"), None)), Board()
-    links.follow(workspace, board, query)
-    return workspace, board
+    workspace = Workspace(Document.of(Source("karate"), None))
+    return workspace, links.follow(workspace, query)
 
 
 def result(workspace):
@@ -48,11 +47,15 @@ def result(workspace):
 def test_an_edited_graph_and_its_training_come_back_from_its_link():
     first, _ = followed({"graph": "karate", "seed": "4", "node": "9", "contrast": "yes"})
     first.edit(edits.paint(edits.disconnect(first.graph, "0", "1"), "9", "mine"))
-    second, board = followed(links.link_to(first, Board()))
+    second, pending = followed(links.link_to(first, ShownControls()))
     assert (second.graph.content_key, second.settings) == (first.graph.content_key, first.settings)
-    assert (second.selection, second.has_contrast, board.finish()) == (["9"], True, [])
+    assert (second.viewpoint.selection, second.setup.has_contrast, pending.left_out()) == (
+        ["9"],
+        True,
+        [],
+    )
     assert result(second) == result(first)
-    assert links.link_to(second, Board()) == links.link_to(first, Board())
+    assert links.link_to(second, ShownControls()) == links.link_to(first, ShownControls())
 
 
 @given(graphs(), st.text(min_size=1))
@@ -84,13 +87,13 @@ def test_a_damaged_drawing_gives_a_graph_or_our_error(place, junk):
 
 def test_each_bad_parameter_is_left_out_alone_with_its_reason():
     query = {"graph": "ring", "nodes": "-4", "layers": "many", "hidden": "9", "colour": "red"}
-    workspace, board = followed(query)
+    workspace, pending = followed(query)
     assert (workspace.graph.node_count, workspace.settings.layers, workspace.settings.hidden) == (
         30,
         3,
         9,
     )
-    assert [reason.split(" must")[0] for reason in board.finish()] == [
+    assert [reason.split(" must")[0] for reason in pending.left_out()] == [
         "nodes",
         "layers",
         "This view has no 'colour'.",
@@ -99,24 +102,28 @@ def test_each_bad_parameter_is_left_out_alone_with_its_reason():
 
 @pytest.mark.parametrize("name", ["README.md", "/etc/hostname", "assets/office-edges.csv"])
 def test_a_link_cannot_name_a_file_or_a_device(name):
-    workspace, board = followed({"graph": name, "device": "cuda"})
+    workspace, pending = followed({"graph": name, "device": "cuda"})
     assert (workspace.document.title, workspace.settings.device) == ("karate", "cpu")
-    assert "not in the catalogue" in board.finish()[0]
+    assert "not in the catalogue" in pending.left_out()[0]
 
 
 def test_a_large_graph_of_ones_own_has_no_link():
     workspace, _ = followed({})
     workspace.open(Source(File("e.csv", "".join(f"{k},{k + 1}\n" for k in range(3000)).encode())))
     assert links.is_too_large(workspace.document)
-    assert links.link_to(workspace, Board()) == {}
+    assert links.link_to(workspace, ShownControls()) == {}
     moved = replace(Document.of(Source("digits"), None), is_rearranged=True)
     assert not links.is_too_large(moved)
 
 
 def test_a_setting_that_clashes_or_a_missing_node_is_left_out_alone():
-    workspace, board = followed({"graph": "karate", "hidden": "7", "folds": "1", "node": "zzz"})
-    assert (workspace.settings.hidden, workspace.settings.folds, workspace.selection) == (7, 0, [])
-    assert len(board.finish()) == 2
+    workspace, pending = followed({"graph": "karate", "hidden": "7", "folds": "1", "node": "zzz"})
+    assert (workspace.settings.hidden, workspace.settings.folds, workspace.viewpoint.selection) == (
+        7,
+        0,
+        [],
+    )
+    assert len(pending.left_out()) == 2
 
 
 @pytest.mark.parametrize(
@@ -129,15 +136,15 @@ def test_a_setting_that_clashes_or_a_missing_node_is_left_out_alone():
     ],
 )
 def test_a_target_that_the_task_cannot_predict_is_left_out_with_its_reason(query, reason):
-    workspace, board = followed(query | {"seed": "5"})
+    workspace, pending = followed(query | {"seed": "5"})
     assert (workspace.settings.target, workspace.settings.seed) == ("", 5)
-    [notice] = board.finish()
+    [notice] = pending.left_out()
     assert reason in notice
 
 
 def test_a_page_that_is_cut_short_keeps_the_controls_that_its_link_has_set():
-    _, board = followed({"View": "Gallery"})
-    assert [board.wish_for("View", "Eigenvectors", str) for _ in range(2)] == ["Gallery", None]
+    _, pending = followed({"View": "Gallery"})
+    assert [pending.take("View", "Eigenvectors", str) for _ in range(2)] == ["Gallery", None]
 
 
 def office():
@@ -149,22 +156,22 @@ def office():
 
 def test_a_file_stays_out_of_the_address_when_it_is_edited_too():
     workspace = office()
-    assert links.link_to(workspace, Board()) == {}
+    assert links.link_to(workspace, ShownControls()) == {}
     workspace.edit(edits.move_node(workspace.graph, "sales 1", 0, 0))
     workspace.edit(edits.paint(workspace.graph, "sales 1", "design"))
-    assert links.link_to(workspace, Board()) == {}
+    assert links.link_to(workspace, ShownControls()) == {}
     workspace.start_blank()
     workspace.edit(edits.add_node(workspace.graph, "a", 0, 0))
-    assert "drawing" in links.link_to(workspace, Board())
+    assert "drawing" in links.link_to(workspace, ShownControls())
 
 
 def test_so_do_a_node_table_on_a_catalogue_graph_and_an_edited_graph_of_a_users_set():
     workspace, _ = followed({})
     workspace.open(Source("path", File("n.csv", b"id,class\n0,a\n1,b\n"), {"nodes": 2}))
-    assert links.link_to(workspace, Board()) == {}
+    assert links.link_to(workspace, ShownControls()) == {}
     workspace.open(Source(File.at(pinned.VERSION_1 / "pooling-sum.gcnviz")))
     workspace.edit(edits.delete_node(workspace.graph, "0"))
-    assert links.link_to(workspace, Board()) == {}
+    assert links.link_to(workspace, ShownControls()) == {}
 
 
 @pytest.mark.parametrize(
@@ -177,8 +184,8 @@ def test_the_link_that_is_asked_for_trains_as_the_file_does(name, choices):
         as_users_own(read_project(File.at(pinned.VERSION_1 / f"{name}.gcnviz")).data)
     )
     first.use(first.document.settings_for(choices))
-    second, board = followed(
+    second, pending = followed(
         links.link_holding(part_in_use(first.graph, first.settings, ()), first)
     )
-    assert board.finish() == []
+    assert pending.left_out() == []
     assert result(second) == result(first)

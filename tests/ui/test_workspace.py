@@ -7,7 +7,7 @@ from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.session import links
-from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.controls import ShownControls
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.workspace import Workspace
 
@@ -26,7 +26,7 @@ def test_undo_and_redo_walk_through_edits_and_other_graphs():
         counts.append(workspace.graph.node_count)
     assert counts == [33, 34, 34, 33]
     workspace.edit(edits.delete_node(workspace.graph, "1"))
-    assert not workspace.can_redo
+    assert not workspace.library.can_redo
 
 
 def test_an_edited_graph_is_kept_while_another_is_open_and_is_not_shared():
@@ -36,7 +36,7 @@ def test_an_edited_graph_is_kept_while_another_is_open_and_is_not_shared():
     workspace.edit(edits.delete_node(workspace.graph, "0"))
     workspace.open(Source("karate"))
     workspace.edit(edits.connect(workspace.graph, "0", "33"))
-    sizes = {title: each.data.node_count for title, each in workspace.own.items()}
+    sizes = {title: each.data.node_count for title, each in workspace.library.own.items()}
     assert sizes == {"my karate": 33, "my ring": 29, "my karate 2": 34}
     assert fresh().graph.node_count == 34
 
@@ -47,7 +47,7 @@ def test_a_file_that_cannot_be_read_changes_nothing():
     with pytest.raises(UserError):
         workspace.open(Source(File("empty.csv", b"")))
     assert workspace.document is before
-    assert not workspace.can_undo
+    assert not workspace.library.can_undo
 
 
 def test_a_run_outlives_a_move_but_not_an_edit_or_a_new_setting():
@@ -71,13 +71,13 @@ def test_a_link_restores_the_graph_and_the_settings():
     workspace, visitor = fresh(), fresh()
     workspace.open(Source("grid", choices={"rows": 3}))
     workspace.configure({"model": "chebyshev", "dropout": 0.25})
-    assert links.link_to(workspace, Board()) == {
+    assert links.link_to(workspace, ShownControls()) == {
         "graph": "grid",
         "rows": "3",
         "model": "chebyshev",
         "dropout": "0.25",
     }
-    links.follow(visitor, Board(), links.link_to(workspace, Board()))
+    links.follow(visitor, links.link_to(workspace, ShownControls()))
     assert visitor.graph.content_key == workspace.graph.content_key
     assert visitor.settings == workspace.settings
 
@@ -154,7 +154,7 @@ def test_a_run_on_a_sets_member_goes_on_until_another_member_is_shown():
     workspace.open(Source("regions", choices={"graphs": 10}))
     player = playing(workspace, "coarsening", workspace.graph, workspace.settings)
     assert plays_on(workspace, player)
-    workspace.member = 1
+    workspace.library.member = 1
     assert not plays_on(workspace, player)
 
 
@@ -162,9 +162,9 @@ def test_a_link_restores_another_task_and_a_target_in_any_letter_case():
     workspace, visitor = fresh(), fresh()
     workspace.configure({"task": "link-prediction"})
     workspace.configure({"head": "concat"})
-    links.follow(visitor, Board(), links.link_to(workspace, Board()))
+    links.follow(visitor, links.link_to(workspace, ShownControls()))
     assert visitor.settings == workspace.settings
-    links.follow(visitor, Board(), {"graph": "karate", "target": "Club"})
+    links.follow(visitor, {"graph": "karate", "target": "Club"})
     assert visitor.target == "club"
 
 
@@ -172,7 +172,7 @@ def test_another_file_of_the_same_name_is_listed_beside_the_first():
     workspace = fresh()
     for content in (b"a,b\n", b"a,b\nb,c\n", b"a,b\n"):
         workspace.open(Source(File("edges.csv", content)))
-    sizes = {title: each.data.node_count for title, each in workspace.own.items()}
+    sizes = {title: each.data.node_count for title, each in workspace.library.own.items()}
     assert sizes == {"edges.csv": 2, "edges.csv (2)": 3}
 
 

@@ -7,21 +7,22 @@ import streamlit as st
 from gcnviz.analysis.comparison import results_table
 from gcnviz.figures.training.comparison_plot import comparison as comparison_plot
 from gcnviz.training.scores import Summary
-from gcnviz.ui.components.controls import plot
-from gcnviz.ui.components.problems import plain
+from gcnviz.ui.components.frame import plot
+from gcnviz.ui.components.text import plain
 from gcnviz.ui.session.comparisons import Comparison, Plan
-from gcnviz.ui.session.state import kept
-from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.session.state import (
+    remembered,
+)
 
 Judge = Callable[[Sequence[Summary]], str]
 _MOST_KEPT = 20
 
 
 def comparison_panel(
-    workspace: Workspace, plan: Plan, judge: Judge | None = None, *, starts: bool = False
+    is_watching: Callable[[], bool], plan: Plan, judge: Judge | None = None, *, starts: bool = False
 ) -> None:
     """Each comparison keeps its results, and only the one last in view runs."""
-    made: dict[tuple[str, Plan], Comparison] = kept("comparisons", dict)
+    made: dict[tuple[str, Plan], Comparison] = remembered("comparisons", dict)
     key = (plan.document.data.content_key, plan)
     comparison = made.pop(key, None) or Comparison(plan)
     for other in made.values():
@@ -30,21 +31,21 @@ def comparison_panel(
         del made[next(iter(made))]
     made[key] = comparison
     if starts:
-        comparison.start(workspace.runs.is_watching)
+        comparison.start(is_watching)
     was_running = comparison.is_running
     results = st.fragment(_results, run_every=0.7 if was_running else None)
-    results(workspace, comparison, judge, was_running)
+    results(is_watching, comparison, judge, was_running)
 
 
 def _results(
-    workspace: Workspace, comparison: Comparison, judge: Judge | None, was_running: bool
+    is_watching: Callable[[], bool], comparison: Comparison, judge: Judge | None, was_running: bool
 ) -> None:
     sweep, summaries = comparison.sweep, comparison.sweep.summaries()
     with st.container(horizontal=True, vertical_alignment="center"):
         if comparison.is_running:
             st.button("Cancel", on_click=comparison.cancel, width=110)
         elif st.button("Run", type="primary", disabled=sweep.done == sweep.total, width=110):
-            comparison.start(workspace.runs.is_watching)
+            comparison.start(is_watching)
         st.progress(
             sweep.done / sweep.total,
             f"{sweep.done} of {sweep.total} runs" + ", waiting for a turn" * comparison.is_waiting,

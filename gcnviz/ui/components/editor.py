@@ -5,19 +5,31 @@ confirmed, so none is lost when several are made during one run of the script.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 from gcnviz.figures import palette
 from gcnviz.figures.scene import ByClass, Drawing
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph
+from gcnviz.ui.components.messages import (
+    Command,
+    Deleting,
+    Edit,
+    EditorEvent,
+    EditorMessage,
+    Linking,
+    Painting,
+    Placing,
+    Selecting,
+)
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.components.problems import attempt
-from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.state import (
+    remembered,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 MOST_NODES, MOST_EDGES = 600, 2500
+_SPARE_COLOURS = 24
 
 
 @dataclass
@@ -32,51 +44,51 @@ def is_editable(graph: Graph) -> bool:
 
 
 def editor(workspace: Workspace) -> None:
-    confirmed = kept("confirmed edits", _Confirmed)
+    confirmed = remembered("confirmed edits", _Confirmed)
 
-    def receive(pending: list[dict[str, Any]]) -> None:
-        for edit in pending:
-            if edit["number"] > confirmed.number:
-                confirmed.number = edit["number"]
-                with attempt(workspace):
-                    apply(workspace, edit)
+    def receive(event: EditorEvent) -> None:
+        for numbered in event.pending:
+            if numbered.number > confirmed.number:
+                confirmed.number = numbered.number
+                with workspace.notices.attempt():
+                    _apply(workspace, numbered.edit)
 
-    graph = workspace.graph
+    graph, library = workspace.graph, workspace.library
     classes = classes_of(graph.nodes, workspace.target)
-    message = {
-        "drawing": Drawing.of(graph),
-        "classes": ByClass.of("class", classes),
-        "palette": palette.class_colours(len(classes.names) + 24),
-        "painted": graph.painted_in(workspace.target),
-        "selected": workspace.selected,
-        "confirmed": confirmed.number,
-        "layout": [workspace.layout_revision, workspace.member],
-        "canUndo": workspace.can_undo,
-        "canRedo": workspace.can_redo,
-    }
-    mount("editor", "editor", message, {"edits": receive})
+    message = EditorMessage(
+        drawing=Drawing.of(graph),
+        classes=ByClass.of("class", classes),
+        palette=palette.class_colours(len(classes.names) + _SPARE_COLOURS),
+        painted=graph.painted_in(workspace.target),
+        selected=workspace.viewpoint.selected,
+        confirmed=confirmed.number,
+        layout=[workspace.viewpoint.layout, library.member],
+        can_undo=library.can_undo,
+        can_redo=library.can_redo,
+    )
+    mount("editor", "editor", message, EditorEvent, receive)
 
 
-def apply(workspace: Workspace, edit: dict[str, Any]) -> None:
+def _apply(workspace: Workspace, edit: Edit) -> None:
     graph = workspace.graph
     match edit:
-        case {"kind": "add", "name": str(name), "x": x, "y": y}:
-            workspace.edit(edits.add_node(graph, name, float(x), float(y)))
-        case {"kind": "move", "name": str(name), "x": x, "y": y}:
-            workspace.edit(edits.move_node(graph, name, float(x), float(y)))
-        case {"kind": "delete", "name": str(name)}:
-            workspace.edit(edits.delete_node(graph, name))
-        case {"kind": "connect", "from": str(one), "to": str(other)}:
-            workspace.edit(edits.connect(graph, one, other))
-        case {"kind": "disconnect", "from": str(one), "to": str(other)}:
-            workspace.edit(edits.disconnect(graph, one, other))
-        case {"kind": "paint", "name": str(name), "label": label}:
-            workspace.edit(edits.paint(graph, name, label, workspace.target))
-        case {"kind": "select", "name": name}:
-            workspace.selection = [] if name is None else [name]
-        case {"kind": "undo"}:
+        case Placing(kind="add"):
+            workspace.edit(edits.add_node(graph, edit.name, edit.x, edit.y))
+        case Placing(kind="move"):
+            workspace.edit(edits.move_node(graph, edit.name, edit.x, edit.y))
+        case Deleting():
+            workspace.edit(edits.delete_node(graph, edit.name))
+        case Linking(kind="connect"):
+            workspace.edit(edits.connect(graph, edit.one, edit.other))
+        case Linking(kind="disconnect"):
+            workspace.edit(edits.disconnect(graph, edit.one, edit.other))
+        case Painting():
+            workspace.edit(edits.paint(graph, edit.name, edit.label, workspace.target))
+        case Selecting():
+            workspace.viewpoint.selection = [] if edit.name is None else [edit.name]
+        case Command(kind="undo"):
             workspace.undo()
-        case {"kind": "redo"}:
+        case Command(kind="redo"):
             workspace.redo()
-        case {"kind": "blank"}:
+        case Command(kind="blank"):
             workspace.start_blank()

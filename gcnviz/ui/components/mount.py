@@ -1,14 +1,17 @@
 """Mounting one of the modules in `static/` as a Streamlit component."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
+from pydantic import BaseModel
 
 from gcnviz.ui.components.routes import STATIC
 from gcnviz.ui.components.wire import pack
 from gcnviz.ui.session.state import widget_value
+
+Event = TypeVar("Event", bound=BaseModel)
 
 
 def styles(name: str) -> str:
@@ -23,15 +26,13 @@ def _component(name: str) -> Callable[..., Any]:
     )
 
 
-def mount(name: str, key: str, message: Any, events: Mapping[str, Callable[[Any], None]]) -> None:
-    """Show `static/{name}.js`. Its events are handled before the page is next drawn."""
+def mount(
+    name: str, key: str, message: object, event: type[Event], on_event: Callable[[Event], None]
+) -> None:
+    """Show `static/{name}.js`. What it sends back is handled before the page is next drawn."""
 
-    def handler(event: str) -> Callable[[], None]:
-        def handle() -> None:
-            if (value := widget_value(key).get(event)) is not None:
-                events[event](value)
+    def handle() -> None:
+        if (sent := widget_value(key).get("event")) is not None:
+            on_event(event.model_validate(sent))
 
-        return handle
-
-    callbacks = {f"on_{event}_change": handler(event) for event in events}
-    _component(name)(key=key, data=pack(message), **callbacks)
+    _component(name)(key=key, data=pack(message), on_event_change=handle)

@@ -12,6 +12,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gcnviz.ui.components import feed
+from gcnviz.ui.components.messages import FrameRequest
 from gcnviz.ui.components.wire import pack
 
 STATIC = Path(__file__).with_name("static")
@@ -39,7 +40,7 @@ async def _frame(request: Request) -> Response:
     if found is None:
         return Response(status_code=404)
     try:
-        asked = feed.Request.model_validate_json(await request.body())
+        asked = FrameRequest.model_validate_json(await request.body())
     except (ValidationError, ClientDisconnect):
         return Response(status_code=400)
     frame = await run_in_threadpool(lambda: pack(found.answer(asked), asked.drawings))

@@ -2,15 +2,27 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from gcnviz.figures.scene import Scene
 from gcnviz.live.player import SPEEDS, Player
-from gcnviz.ui.components.feed import Dial, DialFeed, Draw, DrawAbout, Feed, RunFeed
+from gcnviz.ui.components.dial import Dial
+from gcnviz.ui.components.feed import DialFeed, Draw, DrawAbout, Feed, RunFeed
+from gcnviz.ui.components.messages import (
+    DialState,
+    PointerMode,
+    PointEvent,
+    StageMessage,
+    TransportState,
+)
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.session.state import board, kept
-from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.session.state import (
+    pending_controls,
+    presentation,
+    remembered,
+    shown_facts,
+)
+from gcnviz.ui.session.viewpoint import Viewpoint
 
 
 @dataclass(frozen=True)
@@ -29,19 +41,22 @@ class AboutNode:
 
 
 def stage(
-    workspace: Workspace,
+    viewpoint: Viewpoint,
     scene: Scene,
     key: str,
     height: int | None = None,
     pointer: Pointer | None = None,
 ) -> None:
     """Draw a scene, by default down to the bottom of the window."""
-    board().fact_sources.append(lambda: scene.facts)
-    _mount(workspace, key, {"scene": scene, "height": height and board().height(height)}, pointer)
+    shown_facts().add(lambda: scene.facts)
+    if height is not None:
+        height = presentation().height(height)
+    message = _message(viewpoint, key, pointer)
+    _mount(viewpoint, key, replace(message, scene=scene, height=height), pointer)
 
 
 def live_stage(
-    workspace: Workspace,
+    viewpoint: Viewpoint,
     player: Player,
     draw: Draw | AboutNode,
     key: str,
@@ -51,59 +66,55 @@ def live_stage(
 ) -> None:
     """Draw runs as they train, under Play, Pause, Step, Reset and a slider over the epochs."""
     draw_about = draw.draw_about if isinstance(draw, AboutNode) else lambda _: draw
-    feed = kept(f"feed {key}", lambda: RunFeed(player, draw_about), player)
+    feed = remembered(f"feed {key}", lambda: RunFeed(player, draw_about), player)
     feed.draw_about = draw_about
-    if board().starts_playing and not player.is_finished:
+    if pending_controls().starts_playing and not player.is_finished:
         player.play()
-    board().fact_sources.append(
-        lambda: draw_about(workspace.selected)(player.runs, player.cursor).facts
-    )
-    controls = {
-        "speeds": list(SPEEDS),
-        "cursor": player.cursor,
-        "canSearch": can_search,
-        "isAboutNode": isinstance(draw, AboutNode),
-    }
-    _mount(workspace, key, _fed_by(feed) | controls, pointer)
+    shown_facts().add(lambda: draw_about(viewpoint.selected)(player.runs, player.cursor).facts)
+    transport = TransportState(list(SPEEDS), player.cursor, can_search, isinstance(draw, AboutNode))
+    message = _fed_by(feed, _message(viewpoint, key, pointer))
+    _mount(viewpoint, key, replace(message, transport=transport), pointer)
 
 
 def dial_stage(
-    workspace: Workspace,
+    viewpoint: Viewpoint,
     dial: Dial,
     draw: Callable[[int], Scene],
     key: str,
     pointer: Pointer | None = None,
 ) -> None:
     """Draw the scene for a slider's position, again and again while it is dragged."""
-    dial.link(board())
-    board().fact_sources.append(lambda: draw(dial.position).facts)
-    feed = kept(f"feed {key}", lambda: DialFeed(dial, draw), (dial, dial.revision))
+    dial.link()
+    shown_facts().add(lambda: draw(dial.position).facts)
+    feed = remembered(f"feed {key}", lambda: DialFeed(dial, draw), (dial, dial.revision))
     feed.draw = draw
-    _mount(workspace, key, _fed_by(feed) | {"dial": dial}, pointer)
+    state = DialState(dial.id, dial.label, dial.values, dial.position)
+    message = _fed_by(feed, _message(viewpoint, key, pointer))
+    _mount(viewpoint, key, replace(message, dial=state), pointer)
 
 
-def _fed_by(feed: Feed) -> dict[str, Any]:
-    """The stamp makes every run of the page a change, after which the browser asks for a frame."""
-    return {"feed": feed.token, "stamp": time.monotonic()}
+def _message(viewpoint: Viewpoint, key: str, pointer: Pointer | None) -> StageMessage:
+    mode: PointerMode = "select"
+    if pointer is not None:
+        mode = "brush" if pointer.is_brush else "pick"
+    return StageMessage(viewpoint.selection, _answered().get(key, 0), mode, viewpoint.layout)
 
 
-def _mount(
-    workspace: Workspace, key: str, message: dict[str, Any], pointer: Pointer | None
-) -> None:
-    answered: dict[str, int] = kept("answered points", dict)
+def _fed_by(feed: Feed, message: StageMessage) -> StageMessage:
+    return replace(message, feed=feed.token, stamp=time.monotonic())
 
-    def point(event: dict[str, Any]) -> None:
-        answered[key] = event["at"]
-        if pointer is None or event["isSearch"]:
-            workspace.selection = event["names"]
-        elif event["names"]:
-            pointer.receive(event["names"])
 
-    mode = "select" if pointer is None else "brush" if pointer.is_brush else "pick"
-    shared = {
-        "selection": workspace.selection,
-        "answers": answered.get(key, 0),
-        "pointer": mode,
-        "layout": workspace.layout_revision,
-    }
-    mount("stage", key, message | shared, {"point": point})
+def _answered() -> dict[str, int]:
+    """For each stage, when the last pointing that has been handled took place."""
+    return remembered("answered points", dict)
+
+
+def _mount(viewpoint: Viewpoint, key: str, message: StageMessage, pointer: Pointer | None) -> None:
+    def point(event: PointEvent) -> None:
+        _answered()[key] = event.at
+        if pointer is None or event.is_search:
+            viewpoint.selection = event.names
+        elif event.names:
+            pointer.receive(event.names)
+
+    mount("stage", key, message, PointEvent, point)

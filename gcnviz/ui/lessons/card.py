@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from gcnviz.ui.components.problems import plain
+from gcnviz.ui.components.text import plain
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.files import PLACEHOLDER, in_language
+from gcnviz.ui.session.state import shown_facts
 
 WORDS = {
     "back": {"en": "Back", "ko": "이전"},
@@ -51,8 +52,9 @@ def lesson_card(course: Course, page: str) -> None:
             )
             name, move = _onward(course)
             st.button(word(name, course), "next", on_click=move, type="primary")
-        texts = [in_language(text, course.language) for text in (step.ask, step.notice)]
-        texts = texts[: 1 + course.is_revealed]
+        texts = [in_language(step.ask, course.language)]
+        if course.is_revealed:
+            texts.append(in_language(step.notice, course.language))
         # A slider in the stage, or a run, changes the picture without running the page.
         st.fragment(_texts, run_every=1 if any(map(PLACEHOLDER.search, texts)) else None)(
             course, texts, is_elsewhere=page != course.page
@@ -70,14 +72,14 @@ def _onward(course: Course) -> tuple[str, Callable[[], None]]:
 
 def _texts(course: Course, texts: list[str], *, is_elsewhere: bool) -> None:
     quoted = {name for text in texts for name in PLACEHOLDER.findall(text)}
-    facts = _graph_facts(course) | course.board.facts() if quoted else {}
+    facts = _graph_facts(course) | shown_facts().read() if quoted else {}
 
     def fill(found: re.Match[str]) -> str:
         return f":primary[**{plain(facts[found[1]])}**]" if found[1] in facts else "…"
 
     ask, *notice = (PLACEHOLDER.sub(fill, text) for text in texts)
     lines = [f":material/lightbulb: {text}" for text in notice]
-    if not (lines and course.board.is_projecting):  # In large type, both would hide the picture.
+    if not (lines and course.is_projecting):  # In large type, both would hide the picture.
         lines.insert(0, ask)
     if is_elsewhere or quoted - facts.keys():
         lines.append(f":gray[{word('elsewhere', course)}]")

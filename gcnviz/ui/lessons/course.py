@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from gcnviz.ui.lessons.files import Lesson, Step, page_of, query_of
 from gcnviz.ui.session import links
-from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.controls import PendingControls
+from gcnviz.ui.session.presentation import Presentation
 from gcnviz.ui.session.workspace import Workspace
 
 PARAMETERS = ("lesson", "step", "lang", "projector")
@@ -16,6 +17,7 @@ class Course:
     """The lessons, and a visitor's place in them.
 
     Attributes:
+        pending: what the last link or step has left for the page to apply.
         name, number: the open lesson, if any, and its step, from 1.
         is_revealed: whether what to notice is shown.
         destination: a page that has yet to be switched to.
@@ -25,7 +27,8 @@ class Course:
 
     lessons: Mapping[str, Lesson]
     workspace: Workspace
-    board: Board
+    pending: PendingControls = field(default_factory=PendingControls)
+    is_projecting: bool = False
     language: str = "en"
     name: str = ""
     number: int = 1
@@ -44,6 +47,11 @@ class Course:
         return page_of((self.is_revealed and self.step.answer_link) or self.step.link)
 
     @property
+    def presentation(self) -> Presentation:
+        has_card = bool(self.name)
+        return Presentation(self.is_projecting, has_card, has_card and not self.is_revealed)
+
+    @property
     def languages(self) -> list[str]:
         return list(dict.fromkeys(code for each in self.lessons.values() for code in each.title))
 
@@ -53,12 +61,12 @@ class Course:
         self._set_up(self.step.link)
         if not self.step.play:
             self.workspace.runs.forget()
-        self.board.starts_playing = self.step.play
+        self.pending.starts_playing = self.step.play
 
     def reveal(self) -> None:
         if self.step.answer_link:
             self._set_up(self.step.answer_link)
-        self.is_revealed, self.board.starts_playing = True, self.step.answer_plays
+        self.is_revealed, self.pending.starts_playing = True, self.step.answer_plays
 
     def finish(self) -> None:
         self.finished.add(self.name)
@@ -70,34 +78,35 @@ class Course:
     def link(self) -> dict[str, str]:
         place = {"lesson": self.name, "step": str(self.number)} if self.name else {}
         language = {"lang": self.language} if self.language != "en" else {}
-        return place | language | ({"projector": "yes"} if self.board.is_projecting else {})
+        return place | language | ({"projector": "yes"} if self.is_projecting else {})
 
     def follow(self, query: Mapping[str, str]) -> None:
         """A link with only a lesson and a step sets that step up. Any other has its own state."""
-        rest = _without_place(query)
+        rest, refusals = _without_place(query), []
         name, number, language = (
             query.get("lesson", ""),
             query.get("step", "1"),
             query.get("lang", "en"),
         )
         self.is_newcomer = not query
-        self.board.is_projecting = query.get("projector", "no").lower() not in ("no", "false", "0")
+        self.is_projecting = query.get("projector", "no").lower() not in ("no", "false", "0")
         if language in self.languages:
             self.language = language
         else:
-            self.board.refusals.append(f"No lesson is in the language {language!r}.")
+            refusals.append(f"No lesson is in the language {language!r}.")
         steps = self.lessons[name].steps if name in self.lessons else []
         if name and number in [str(k + 1) for k in range(len(steps))]:
             self.name, self.number = name, int(number)
         elif name:
-            self.board.refusals.append(f"There is no step {number} of a lesson {name!r}.")
+            refusals.append(f"There is no step {number} of a lesson {name!r}.")
         if self.name and not rest:
             self.go(self.name, self.number)
         else:
-            links.follow(self.workspace, self.board, rest)
+            self.pending = links.follow(self.workspace, rest)
+        self.pending.refusals[:0] = refusals
 
     def _set_up(self, link: str) -> None:
-        links.follow(self.workspace, self.board, _without_place(query_of(link)))
+        self.pending = links.follow(self.workspace, _without_place(query_of(link)))
         self.destination = page_of(link)
 
 

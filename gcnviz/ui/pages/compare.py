@@ -9,8 +9,9 @@ from gcnviz.settings import HEADS, SETTINGS, Model, Settings, Task
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.comparison_panel import comparison_panel
-from gcnviz.ui.components.controls import choice, lead, slider, text_box
-from gcnviz.ui.components.problems import plain
+from gcnviz.ui.components.controls import choice, slider, text_box
+from gcnviz.ui.components.frame import lead
+from gcnviz.ui.components.text import plain
 from gcnviz.ui.session.comparisons import Plan
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.workspace import Workspace
@@ -67,7 +68,7 @@ _VARIABLE = [name for name in SETTINGS if name not in _FIXED]
 
 def render(workspace: Workspace) -> None:
     with st.sidebar:
-        name = choice("Comparison", [*_PRESETS, _OWN], "comparison")
+        name = choice("Comparison", [*_PRESETS, _OWN], id="Comparison", key="comparison")
         document, base = workspace.document, workspace.settings
         if name == _OWN:
             grids, story = [_own_axes(base)], "Everything else is as it is set on the Train page."
@@ -77,7 +78,7 @@ def render(workspace: Workspace) -> None:
                 _PRESETS[name].grids,
                 f"On {plain(document.title)}. {_PRESETS[name].story}",
             )
-        seeds = slider("Seeds", 1, 20, 3, "seeds")
+        seeds = slider("Seeds", 1, 20, 3, id="Seeds", key="seeds")
     if document.recording:
         st.info(
             "This run was made elsewhere, and its model is not here to be trained again. "
@@ -86,13 +87,14 @@ def render(workspace: Workspace) -> None:
         st.button("Compare gcnviz's models on this graph", on_click=workspace.leave_recording)
         return
     lead(r"\text{mean} \pm \text{std}", story)
-    comparison_panel(workspace, Plan(document, tuple((base, (*g.items(),)) for g in grids), seeds))
+    plan = Plan(document, tuple((base, tuple(grid.items())) for grid in grids), seeds)
+    comparison_panel(workspace.runs.is_watching, plan)
 
 
 def _start_of(workspace: Workspace, name: str) -> tuple[Document, Settings]:
     preset, document, base = _PRESETS[name], workspace.document, workspace.settings
     if preset.graphs:
-        graph = choice("Data", preset.graphs, f"data for {name}")
+        graph = choice("Data", preset.graphs, id="Data", key=f"data for {name}")
         with st.spinner(f"Opening {graph}…"):
             document = Document.of(Source(graph), workspace.data_dir)
         base = document.defaults
@@ -102,13 +104,22 @@ def _start_of(workspace: Workspace, name: str) -> tuple[Document, Settings]:
 
 
 def _own_axes(base: Settings) -> dict[str, str]:
-    axes: dict[str, str] = {}
-    for label, options in (("Vary", _VARIABLE), ("And", [_NOTHING, *_VARIABLE])):
-        name = choice(label, [each for each in options if each not in axes], f"axis {label}")
-        if name != _NOTHING:
-            key = f"values of {name} for {base.task}"
-            axes[name] = text_box(f"Values of {name}, with commas", _suggested(base, name), key)
+    first = choice("Vary", _VARIABLE, id="Vary", key="first axis")
+    axes = {first: _values_of(first, base)}
+    others = [name for name in _VARIABLE if name != first]
+    second = choice("And", [_NOTHING, *others], id="And", key="second axis")
+    if second != _NOTHING:
+        axes[second] = _values_of(second, base)
     return axes
+
+
+def _values_of(name: str, base: Settings) -> str:
+    return text_box(
+        f"Values of {name}, with commas",
+        _suggested(base, name),
+        id=f"Values of {name}, with commas",
+        key=f"values of {name} for {base.task}",
+    )
 
 
 def _suggested(base: Settings, name: str) -> str:

@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from gcnviz.ui.components.problems import plain
+from gcnviz.ui.components.text import plain
 from gcnviz.ui.lessons.card import word
-from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.files import in_language, page_of
-from gcnviz.ui.session.state import existing, widget_value
+from gcnviz.ui.session import state
+from gcnviz.ui.session.state import (
+    widget_value,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 _LANGUAGES = {"en": "English", "ko": "한국어"}
@@ -17,7 +19,7 @@ _ABOUT = {
 
 
 def render(_: Workspace) -> None:
-    course: Course = existing("course")
+    course = state.course()
 
     def translate() -> None:
         course.language = widget_value("language")

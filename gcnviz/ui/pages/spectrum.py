@@ -11,10 +11,13 @@ from gcnviz.figures.spectral.eigenvectors import Eigenvectors
 from gcnviz.graphs.graph import Integers
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.signals import rebuild
-from gcnviz.ui.components.controls import choice, lead, plot, slider, toggle, view_switch
-from gcnviz.ui.components.feed import Dial
+from gcnviz.ui.components.controls import View, choice, choose_view, slider, toggle
+from gcnviz.ui.components.dial import Dial
+from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import dial_stage, stage
-from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.state import (
+    remembered,
+)
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.signal_panel import CLASS, choose_signal
 from gcnviz.ui.sidebar.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
@@ -23,8 +26,13 @@ _LAPLACIANS = {Laplacian.NORMALIZED: "normalised", Laplacian.COMBINATORIAL: "D �
 
 
 def render(workspace: Workspace) -> None:
-    views = {"Eigenvectors": _one, "Gallery": _gallery, "Clusters": _clusters, "Fourier": _fourier}
-    view_switch(views, "spectrum view", workspace)
+    views = (
+        View(id="Eigenvectors", label="Eigenvectors", render=_one),
+        View(id="Gallery", label="Gallery", render=_gallery),
+        View(id="Clusters", label="Clusters", render=_clusters),
+        View(id="Fourier", label="Fourier", render=_fourier),
+    )
+    choose_view(views, "spectrum view").render(workspace)
 
 
 def _one(workspace: Workspace) -> None:
@@ -36,13 +44,13 @@ def _one(workspace: Workspace) -> None:
     _say_scope(eigen)
     spectrum, top = eigen.spectrum, float(eigen.spectrum.values[-1])
     numbers = (spectrum.ranks + 1).tolist()
-    dial = kept(
+    dial = remembered(
         "eigenvector",
-        lambda: Dial("Eigenvector k", numbers, start=min(1, len(numbers) - 1)),
+        lambda: Dial("Eigenvector k", numbers, start=min(1, len(numbers) - 1), id="Eigenvector k"),
         numbers,
     )
     counts = density(eigen.part, eigen.kind, top) if top and not spectrum.is_complete else None
-    dial_stage(workspace, dial, lambda column: eigen.scene(column, counts), "eigenvector")
+    dial_stage(workspace.viewpoint, dial, lambda column: eigen.scene(column, counts), "eigenvector")
 
 
 def _gallery(workspace: Workspace) -> None:
@@ -54,15 +62,15 @@ def _gallery(workspace: Workspace) -> None:
         "From smooth to rough: the graph's own waves. ◆ marks a repeated eigenvalue.",
     )
     _say_scope(eigen)
-    stage(workspace, eigen.gallery(), "gallery")
+    stage(workspace.viewpoint, eigen.gallery(), "gallery")
 
 
 def _clusters(workspace: Workspace) -> None:
     eigen = _eigenvectors(workspace)
     with st.sidebar:
         most = min(eigen.part.node_count, 12)
-        count = slider("Clusters", min(2, most), most, 4, f"clusters of {most}")
-        morphed = toggle("Eigenvector layout", False, "morph")
+        count = slider("Clusters", min(2, most), most, 4, id="Clusters", key=f"clusters of {most}")
+        morphed = toggle("Eigenvector layout", False, id="Eigenvector layout", key="morph")
     lead(
         r"\mathrm{sign}(u_2)",
         "The smoothest wave crosses zero where the graph is thinnest; "
@@ -70,7 +78,7 @@ def _clusters(workspace: Workspace) -> None:
         help="With the normalised Laplacian, a node's entries are divided by √degree.",
     )
     _say_scope(eigen)
-    stage(workspace, eigen.cuts(count, morphed=morphed), "cuts")
+    stage(workspace.viewpoint, eigen.cuts(count, morphed=morphed), "cuts")
 
 
 def _fourier(workspace: Workspace) -> None:
@@ -78,7 +86,14 @@ def _fourier(workspace: Workspace) -> None:
     spectrum, (signal, pointer) = eigen.spectrum, choose_signal(workspace, "fourier signal", CLASS)
     most = len(spectrum.values) if spectrum.is_complete else PAIRS_AT_EACH_END
     with st.sidebar:
-        count = slider("Lowest frequencies m", 1, most, max(most // 8, 2), f"m of {most}")
+        count = slider(
+            "Lowest frequencies m",
+            1,
+            most,
+            max(most // 8, 2),
+            id="Lowest frequencies m",
+            key=f"m of {most}",
+        )
     lead(
         r"\hat x = U^\top x,\quad x \approx \textstyle\sum_{k \le m} \hat x_k u_k",
         "Any signal is a sum of eigenvectors, and a smooth one needs only the first few.",
@@ -93,7 +108,13 @@ def _fourier(workspace: Workspace) -> None:
         eigen.signal_panel(f"Rebuilt from {count:,} of {len(values):,}", rebuilt, energy, limit),
     )
     facts = {"m": f"{count:,}", "energy": energy.removesuffix(" of the energy") or "0%"}
-    stage(workspace, Scene(panels, columns=2, facts=facts), "fourier", 365 - 30 * lines, pointer)
+    stage(
+        workspace.viewpoint,
+        Scene(panels, columns=2, facts=facts),
+        "fourier",
+        365 - 30 * lines,
+        pointer,
+    )
     transform, low = spectrum.transform(values), spectrum.ranks < count
     plot(
         spectrum_plots.coefficients(spectrum, transform, "Fourier transform Uᵀx", kept=low),
@@ -106,24 +127,29 @@ def _eigenvectors(workspace: Workspace) -> Eigenvectors:
     graph = workspace.graph
     with st.sidebar:
         # On a path it is the eigenvectors of D − A that are cosines to the very ends.
-        kinds = list(_LAPLACIANS)[:: -1 if workspace.document.family == "path" else 1]
+        kinds = list(_LAPLACIANS)
+        if workspace.document.family == "path":
+            kinds.reverse()
         help = "D − A, or normalised by the degrees: I − S, with S = D^-1/2 A D^-1/2."
         kind = Laplacian(
             choice(
                 "Laplacian",
                 kinds,
-                f"laplacian from {kinds[0]}",
+                id="Laplacian",
+                key=f"laplacian from {kinds[0]}",
                 format_func=_LAPLACIANS.get,
                 help=help,
             )
         )
         nodes: Integers = np.arange(graph.node_count)
         part = graph
-        if len(graph.components) > 1 and toggle("Largest component only", True, "largest"):
+        if len(graph.components) > 1 and toggle(
+            "Largest component only", True, id="Largest component only", key="largest"
+        ):
             nodes = graph.components[0]
-            part = kept("largest component", lambda: graph.subgraph(nodes), graph)
+            part = remembered("largest component", lambda: graph.subgraph(nodes), graph)
     spectrum = solve(part, kind)
-    return kept(
+    return remembered(
         "eigenvectors",
         lambda: Eigenvectors(graph, nodes, part, kind, spectrum),
         (graph, part, spectrum),

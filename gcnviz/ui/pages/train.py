@@ -10,9 +10,12 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import whole_graph
 from gcnviz.settings import Task
 from gcnviz.ui.components.controls import toggle
-from gcnviz.ui.components.problems import plain
 from gcnviz.ui.components.stage import Pointer, live_stage
-from gcnviz.ui.session.state import kept, widget_value
+from gcnviz.ui.components.text import plain
+from gcnviz.ui.session.state import (
+    remembered,
+    widget_value,
+)
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.model_panel import current_run, model_panel
 
@@ -37,7 +40,7 @@ def render(workspace: Workspace) -> None:
         for note in run.problem.notes:
             st.caption(plain(note))
 
-    picked: list[int] = kept("picked nodes", list, player)
+    picked: list[int] = remembered("picked nodes", list, player)
 
     def pick(names: list[str]) -> None:
         """A third click starts again, and clicking the only picked node lets it go."""
@@ -46,14 +49,14 @@ def render(workspace: Workspace) -> None:
 
     draw = partial(scenes.training, picked=tuple(picked), mark_mistakes=mark_mistakes)
     is_on_links = task is Task.LINK_PREDICTION and not run.is_recorded
-    live_stage(workspace, player, draw, "train", Pointer(pick) if is_on_links else None)
+    live_stage(workspace.viewpoint, player, draw, "train", Pointer(pick) if is_on_links else None)
 
 
 def _node_controls(workspace: Workspace) -> bool:
     """Offer to label the selected node, and return whether to mark the mistakes."""
-    name, node = workspace.selected, workspace.selected_node
+    name, node = workspace.viewpoint.selected, workspace.selected_node
     with st.sidebar:
-        is_on = toggle("Mark the mistakes", True, "mistakes")
+        is_on = toggle("Mark the mistakes", True, id="Mark the mistakes", key="mistakes")
     if name is not None and node is not None and not workspace.document.recording:
         graph, key = workspace.graph, f"label of {name} in {workspace.graph.content_key}"
 

@@ -50,6 +50,11 @@ class Document:
         )
 
     @property
+    def lineage(self) -> tuple[str, Settings]:
+        """What a graph has in common with its edited copies, which keep its settings."""
+        return self.family, self.defaults
+
+    @property
     def recording(self) -> Run | None:
         run = self.saved.run if self.saved else None
         return run if run and run.is_recorded else None

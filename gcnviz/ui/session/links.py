@@ -12,24 +12,24 @@ from gcnviz.settings import SETTINGS, Option, Settings, Task, Value
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
-from gcnviz.ui.session.board import Board
+from gcnviz.ui.session.controls import PendingControls, ShownControls
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.workspace import Workspace
 
 _SWITCH = Option("", False)
 
 
-def link_to(workspace: Workspace, board: Board) -> dict[str, str]:
+def link_to(workspace: Workspace, shown: ShownControls) -> dict[str, str]:
     """What the address holds. That is never anything from a user's file, not even a name."""
     document, data = workspace.document, workspace.data
     if document.is_private:
-        controls = {k: value for k, value in board.shown.items() if k not in board.naming_data}
+        controls = {k: value for k, value in shown.values.items() if k not in shown.naming_data}
         return _changes_since_the_start(workspace) | controls
     is_own = document.is_rearranged or not document.catalogue_name
     link = link_holding(data, workspace) if is_own and isinstance(data, Graph) else {}
     if not link and document.catalogue_name:
         link = {"graph": document.catalogue_name} | _set_up(document, workspace)
-    return link | board.shown
+    return link | shown.values
 
 
 def link_holding(graph: Graph, workspace: Workspace) -> dict[str, str]:
@@ -49,14 +49,14 @@ def is_too_large(document: Document) -> bool:
 def _set_up(document: Document, workspace: Workspace) -> dict[str, str]:
     link = document.choices_for(workspace.settings)
     link.pop("device", None)
-    if workspace.selected and workspace.selected_node is not None:
-        link["node"] = workspace.selected
+    if workspace.viewpoint.selected and workspace.selected_node is not None:
+        link["node"] = workspace.viewpoint.selected
     return link | _switches(workspace)
 
 
 def _switches(workspace: Workspace) -> dict[str, str]:
-    member = {"member": str(workspace.member)} if workspace.member else {}
-    return member | ({"contrast": "yes"} if workspace.has_contrast else {})
+    member = {"member": str(workspace.library.member)} if workspace.library.member else {}
+    return member | ({"contrast": "yes"} if workspace.setup.has_contrast else {})
 
 
 def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
@@ -75,19 +75,19 @@ def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
     return task | {name: str(getattr(now, name)) for name in changed} | _switches(workspace)
 
 
-def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None:
+def follow(workspace: Workspace, query: Mapping[str, str]) -> PendingControls:
     """Open what a link describes. It can name a catalogue entry, and never a file.
 
-    Each parameter that is refused is left out, and the board gets the reason.
+    Return what is left for the page to apply, with the reason for each part that was refused.
     """
-    rest = _migrated(query)
+    rest, refusals = _migrated(query), list[str]()
 
     @contextmanager
     def or_left_out() -> Iterator[None]:
         try:
             yield
         except UserError as error:
-            board.refusals.append(str(error))
+            refusals.append(str(error))
 
     def valid(options: Mapping[str, Option]) -> dict[str, Value]:
         found = {}
@@ -113,20 +113,18 @@ def follow(workspace: Workspace, board: Board, query: Mapping[str, str]) -> None
             settings[key] = value
     with or_left_out():
         if name or drawing or "task" in settings:
-            workspace.use(workspace.document.settings_for(settings))
+            workspace.setup.use(workspace.document.settings_for(settings))
         else:
             workspace.configure(settings)
 
     last = len(workspace.data) - 1 if isinstance(workspace.data, GraphSet) else 0
     others = valid({"contrast": _SWITCH, "member": Option("", 0, 0, last)})
-    workspace.has_contrast, workspace.member = (
-        bool(others.get("contrast")),
-        int(others.get("member", 0)),
-    )
-    workspace.selection = [rest.pop("node")] if "node" in rest else []
-    if workspace.selection and workspace.selected_node is None:
-        board.refusals.append(f"The graph has no node {workspace.selection.pop()!r}.")
-    board.wishes, board.is_fresh, board.settled = rest, True, set()
+    workspace.setup.has_contrast = bool(others.get("contrast"))
+    workspace.library.show_member(int(others.get("member", 0)))
+    workspace.viewpoint.selection = [rest.pop("node")] if "node" in rest else []
+    if workspace.viewpoint.selection and workspace.selected_node is None:
+        refusals.append(f"The graph has no node {workspace.viewpoint.selection.pop()!r}.")
+    return PendingControls.from_link(rest, refusals)
 
 
 def _check_target(data: Dataset, settings: Settings) -> None:

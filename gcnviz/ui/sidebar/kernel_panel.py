@@ -9,12 +9,23 @@ from gcnviz.figures import palette
 from gcnviz.spectral.chebyshev import ChebyshevFilter, Response
 from gcnviz.spectral.kernels import KERNELS, drawn
 from gcnviz.ui.components.controls import choice, slider
-from gcnviz.ui.components.feed import Dial
+from gcnviz.ui.components.dial import Dial
+from gcnviz.ui.components.messages import SketchEvent, SketchMessage
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.session.state import board, kept, widget_value
+from gcnviz.ui.session.state import (
+    remembered,
+    widget_value,
+)
 
 MOST_ORDER = 30
 _DRAWN, _BY_HAND = "drawn", "θ by hand"
+_PARAMETER_IDS = {
+    "scale": "Scale τ",
+    "cutoff": "Cutoff c",
+    "sharpness": "Sharpness s",
+    "centre": "Centre c",
+    "width": "Width w",
+}
 _THETAS = (0.5, -0.5, 0.25, 0.0, 0.0, 0.0)
 
 
@@ -25,7 +36,9 @@ class ChosenKernel:
 
 
 def order_dial() -> Dial:
-    return kept("order", lambda: Dial("Order K", list(range(MOST_ORDER + 1)), start=3))
+    return remembered(
+        "order", lambda: Dial("Order K", list(range(MOST_ORDER + 1)), start=3, id="Order K")
+    )
 
 
 def choose_order() -> int:
@@ -34,14 +47,14 @@ def choose_order() -> int:
     key = f"order {dial.revision}"
     if (moved := widget_value(key)) is not None:
         dial.position = moved
-    dial.link(board())
+    dial.link()
     st.sidebar.slider(dial.label, 0, MOST_ORDER, dial.position, key=f"order {dial.revision}")
     return dial.position
 
 
 def choose_kernel(lambda_max: float) -> ChosenKernel:
     with st.sidebar:
-        name = choice("Kernel", [*KERNELS, _DRAWN, _BY_HAND], "kernel")
+        name = choice("Kernel", [*KERNELS, _DRAWN, _BY_HAND], id="Kernel", key="kernel")
         if name == _DRAWN:
             return ChosenKernel(r"\text{your curve}", _sketch())
         if name == _BY_HAND:
@@ -54,7 +67,8 @@ def choose_kernel(lambda_max: float) -> ChosenKernel:
                 float(each.low),
                 float(each.high),
                 each.default,
-                f"{name} {key}",
+                id=_PARAMETER_IDS[key],
+                key=f"{name} {key}",
                 step=0.05,
             )
             for key, each in kernel.parameters.items()
@@ -73,10 +87,10 @@ def _coefficients() -> list[float]:
 
 
 def _sketch() -> Response:
-    heights: list[float] = kept("drawn response", lambda: np.linspace(1, 0, 25).tolist())
+    heights: list[float] = remembered("drawn response", lambda: np.linspace(1, 0, 25).tolist())
 
-    def receive(new: list[float]) -> None:
-        heights[:] = np.clip(np.array(new, dtype=float), 0, 1).tolist()
+    def receive(event: SketchEvent) -> None:
+        heights[:] = np.clip(event.heights, 0, 1).tolist()
 
-    mount("sketch", "sketch", {"heights": heights, "colour": palette.ACCENT}, {"drawn": receive})
+    mount("sketch", "sketch", SketchMessage(heights, palette.ACCENT), SketchEvent, receive)
     return drawn(list(heights))

@@ -11,8 +11,12 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
 from gcnviz.settings import HEADS, METRICS, SETTINGS, Inputs, Metric, Model, Pooling, Task
-from gcnviz.ui.components.controls import folded, settings_widgets
-from gcnviz.ui.session.state import kept
+from gcnviz.ui.components.frame import folded
+from gcnviz.ui.components.options import settings_widgets
+from gcnviz.ui.session.setup import Setup
+from gcnviz.ui.session.state import (
+    remembered,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 _FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
@@ -25,7 +29,7 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         return
 
     def show(*names: str) -> None:
-        workspace.settings = settings_widgets(workspace.settings, names, workspace.revision)
+        settings_widgets(workspace.setup, names)
 
     def show_more() -> None:
         if isinstance(workspace.data, Graph):
@@ -34,8 +38,8 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         if task is Task.NODE_CLASSIFICATION:
             show("labels_per_class")
         if task.is_on_nodes:
-            _one_of(workspace, "head", HEADS[task])
-        _one_of(workspace, "metric", (Metric.AUTOMATIC, *METRICS[task]))
+            _one_of(workspace.setup, "head", HEADS[task])
+        _one_of(workspace.setup, "metric", (Metric.AUTOMATIC, *METRICS[task]))
         show("inputs")
         is_diffpool = task.is_on_graphs and workspace.settings.pooling is Pooling.DIFFPOOL
         if is_diffpool or workspace.settings.inputs is Inputs.EIGENVECTORS:
@@ -54,12 +58,12 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         if task.is_on_graphs:
             show("pooling")
         elif not task.is_on_nodes:
-            _one_of(workspace, "head", HEADS[task])
+            _one_of(workspace.setup, "head", HEADS[task])
         show("learning_rate")
-        workspace.has_contrast = st.toggle(
+        workspace.setup.has_contrast = st.toggle(
             "Without the graph",
-            workspace.has_contrast,
-            key=f"with mlp {workspace.revision}",
+            workspace.setup.has_contrast,
+            key=f"with mlp {workspace.setup.revision}",
             help="Also train an MLP, which ignores the edges.",
         )
         # The target's widget also drops a name that this graph has no column for.
@@ -71,23 +75,27 @@ def _task(workspace: Workspace) -> None:
     current = workspace.settings.task
     index = tasks.index(current) if current in tasks else 0
     task = st.selectbox(
-        "Task", tasks, index, lambda each: each.replace("-", " "), key=f"task {workspace.revision}"
+        "Task",
+        tasks,
+        index,
+        lambda each: each.replace("-", " "),
+        key=f"task {workspace.setup.revision}",
     )
     if task != current:
         workspace.configure({"task": task})
         st.rerun()
 
 
-def _one_of(workspace: Workspace, name: str, values: Sequence[str]) -> None:
+def _one_of(setup: Setup, name: str, values: Sequence[str]) -> None:
     """A setting of which only some values suit the task."""
-    settings, option, key = workspace.settings, SETTINGS[name], f"{name} {workspace.revision}"
-    index = values.index(getattr(settings, name))
+    option, key = SETTINGS[name], f"{name} {setup.revision}"
+    index = values.index(getattr(setup.settings, name))
     chosen = st.selectbox(option.label, values, index, key=key, help=option.help)
-    workspace.settings = settings.updated({name: chosen})
+    setup.settings = setup.settings.updated({name: chosen})
 
 
 def _target(workspace: Workspace, graph: Graph) -> None:
-    settings, key = workspace.settings, f"target {workspace.revision} {[*graph.nodes]}"
+    settings, key = workspace.settings, f"target {workspace.setup.revision} {[*graph.nodes]}"
     if settings.task is Task.NODE_REGRESSION:
         usual, named = graph.numeric_target, settings.target or graph.numeric_target
         columns = numeric_columns(graph.nodes)
@@ -115,7 +123,7 @@ def _target(workspace: Workspace, graph: Graph) -> None:
 
         help = "The column to predict. To predict an amount, choose the task node regression."
         chosen = st.selectbox("Target", columns, index, as_listed, key=key, help=help) or ""
-    workspace.settings = settings.updated({"target": "" if chosen == usual else chosen})
+    workspace.setup.settings = settings.updated({"target": "" if chosen == usual else chosen})
 
 
 def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
@@ -123,4 +131,4 @@ def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
     with st.spinner("Building the model…"):
         player, data = workspace.training(), workspace.data
         version = (player, data.content_key, positions_of(workspace.graph).tobytes())
-        return player, kept("run scenes", lambda: RunScenes(data, player.runs[0]), version)
+        return player, remembered("run scenes", lambda: RunScenes(data, player.runs[0]), version)

@@ -7,8 +7,7 @@ from gcnviz.errors import counted
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
-from gcnviz.ui.components.controls import option_widget
-from gcnviz.ui.components.problems import attempt
+from gcnviz.ui.components.options import option_widget
 from gcnviz.ui.session.links import is_too_large
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.upload import upload_dialog
@@ -16,26 +15,32 @@ from gcnviz.ui.sidebar.upload import upload_dialog
 
 def graph_picker(workspace: Workspace) -> DeltaGenerator:
     """Return the place for what can be saved, which depends on what the page goes on to build."""
-    before = (workspace.document, workspace.revision)
+    before = (workspace.document, workspace.library.revision)
     choosing, folded = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
-    with attempt(workspace), choosing:
+    with workspace.notices.attempt(workspace.library.reset_widgets), choosing:
         _choose(workspace)
         _parameters(workspace)
     wants_upload = folded.button("Upload", width="stretch")
     saving = folded.popover("Save", width="stretch", key="save")
-    if (workspace.document, workspace.revision) != before:
+    if (workspace.document, workspace.library.revision) != before:
         st.rerun()
     if isinstance(workspace.data, GraphSet):
-        last, key = len(workspace.data) - 1, f"member {workspace.revision}"
-        workspace.member = st.number_input("Graph of the set", 0, last, workspace.member, key=key)
+        last, key = len(workspace.data) - 1, f"member {workspace.library.revision}"
+        workspace.library.member = st.number_input(
+            "Graph of the set", 0, last, workspace.library.member, key=key
+        )
     if wants_upload:
-        upload_dialog(workspace)
+        upload_dialog(workspace.open)
     return saving
 
 
 def _choose(workspace: Workspace) -> None:
     document, graph, data = workspace.document, workspace.graph, workspace.data
-    own = workspace.own if document.catalogue_name else workspace.own | {document.title: document}
+    own = (
+        workspace.library.own
+        if document.catalogue_name
+        else workspace.library.own | {document.title: document}
+    )
     # A file may have a catalogue entry's name, so the two kinds of option are told apart.
     options = [*((title, True) for title in own), *((name, False) for name in CATALOGUE)]
     current = (document.title, document.catalogue_name is None)
@@ -43,8 +48,8 @@ def _choose(workspace: Workspace) -> None:
         "Graph",
         options,
         options.index(current),
-        lambda option: option[0] + " (file)" * (option[1] and option[0] in CATALOGUE),
-        key=f"graph {workspace.revision} {current}",
+        _as_listed,
+        key=f"graph {workspace.library.revision} {current}",
         help="The public benchmarks, from cora on, are downloaded when first opened.",
     )
     size = f"{counted(graph.node_count, 'node')}, {counted(graph.edge_count, 'edge')}."
@@ -56,6 +61,11 @@ def _choose(workspace: Workspace) -> None:
     elif chosen != current:
         with st.spinner(f"Opening {name}…"):
             workspace.open(Source(name))
+
+
+def _as_listed(option: tuple[str, bool]) -> str:
+    title, is_own = option
+    return f"{title} (file)" if is_own and title in CATALOGUE else title
 
 
 def _what_a_reload_loses(workspace: Workspace) -> str:
@@ -75,7 +85,9 @@ def _parameters(workspace: Workspace) -> None:
     current = source.parameters
     with st.popover("Parameters", width="stretch", key="parameters"):
         chosen = {
-            key: option_widget(source.options[key], value, f"{name} {key} {workspace.revision}")
+            key: option_widget(
+                source.options[key], value, f"{name} {key} {workspace.library.revision}"
+            )
             for key, value in current.items()
         }
         if chosen != current:

@@ -18,12 +18,14 @@ from gcnviz.sources.files.formats.arrays.npy import array_bytes
 from gcnviz.sources.writers import WRITERS
 from gcnviz.training.run import Snapshot
 from gcnviz.ui.components.take_home import pages
+from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.notices import Notices
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.sharing import link_button
 
 
 def _download(
-    workspace: Workspace, label: str, content: Callable[[], bytes], name: str, is_ready: bool = True
+    notices: Notices, label: str, content: Callable[[], bytes], name: str, is_ready: bool = True
 ) -> None:
     """The content is made when the button is pressed, so it has the run as it is then."""
 
@@ -32,7 +34,7 @@ def _download(
             return content()
         except UserError as error:
             # Streamlit only says that it has failed. page.js sees that, and has the page redrawn.
-            workspace.problem = str(error)
+            notices.problem = str(error)
             raise
 
     st.download_button(
@@ -46,13 +48,13 @@ def _download(
     )
 
 
-def file_stem(workspace: Workspace) -> str:
-    return re.sub(r"[^\w-]+", "-", PurePath(workspace.document.title).stem).strip("-") or "graph"
+def _file_stem(document: Document) -> str:
+    return re.sub(r"[^\w-]+", "-", PurePath(document.title).stem).strip("-") or "graph"
 
 
 def save_panel(workspace: Workspace) -> None:
-    stem, title, graph = file_stem(workspace), workspace.document.title, workspace.graph
-    download = partial(_download, workspace)
+    stem, title, graph = _file_stem(workspace.document), workspace.document.title, workspace.graph
+    download = partial(_download, workspace.notices)
 
     def replay() -> bytes:
         runs = [run.copy() for run in workspace.training().runs]
@@ -87,18 +89,18 @@ def save_panel(workspace: Workspace) -> None:
         st.caption("The address bar is a link to this view.")
 
 
-def export_panel(workspace: Workspace, player: Player) -> None:
-    data, last = workspace.data, player.runs[0].snapshots[-1]
+def export_panel(document: Document, player: Player, notices: Notices) -> None:
+    data, last = document.data, player.runs[0].snapshots[-1]
     layers = list(last.layers)
     layer = st.selectbox("Layer to export", layers, len(layers) - 1)
     st.caption("From the epoch on the screen.")
 
     def offer(label: str, ending: str, content: Callable[[Snapshot], bytes]) -> None:
         _download(
-            workspace,
+            notices,
             label,
             lambda: content(player.runs[0].snapshot_near(player.cursor)),
-            f"{file_stem(workspace)}-{ending}",
+            f"{_file_stem(document)}-{ending}",
         )
 
     problem = player.runs[0].problem

@@ -11,9 +11,11 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.project.packed import may_fit
 from gcnviz.settings import Settings, Task
 from gcnviz.sources.files.tables.cells import listed
-from gcnviz.ui.components.problems import plain, show_problem
+from gcnviz.ui.components.text import plain, show_problem
 from gcnviz.ui.session import links
-from gcnviz.ui.session.state import board
+from gcnviz.ui.session.state import (
+    shown_controls,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 _TOO_LARGE = "This data is too large for a link; hand out the project instead."
@@ -25,11 +27,11 @@ def link_button(workspace: Workspace) -> None:
     if not (isinstance(data, Graph) and may_fit(data)):
         st.caption(_TOO_LARGE)
         return
-    graph = part_in_use(data, workspace.settings, board().columns_shown)
+    graph = part_in_use(data, workspace.settings, shown_controls().columns)
     is_asked = st.button("Make a link that holds this data", width="stretch")
     st.caption(f"It will hold {plain(contents(graph))}. Anyone who sees the link can read them.")
     if is_asked and (link := links.link_holding(graph, workspace)):
-        st.code(f"{st.context.url}?{urlencode(link | board().shown)}", None)
+        st.code(f"{st.context.url}?{urlencode(link | shown_controls().values)}", None)
     elif is_asked:
         show_problem(_TOO_LARGE)
 

@@ -14,7 +14,9 @@ from gcnviz.spectral.lanczos import BETWEEN_PRODUCTS
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum, both_ends, informative_ends
 from gcnviz.ui.components.controls import toggle
-from gcnviz.ui.session.state import allow_interruption
+from gcnviz.ui.session.state import (
+    allow_interruption,
+)
 
 PAIRS_AT_EACH_END = 32
 _ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
@@ -31,12 +33,18 @@ def solve(graph: Graph, kind: Laplacian | None = None) -> Spectrum:
         raise UserError("The graph has no nodes yet; draw some on the Graph page, or pick a graph.")
     is_whole = count <= _ALWAYS_WHOLE
     if _ALWAYS_WHOLE < count <= _WHOLE_IF_ASKED:
-        is_whole = _asked("Whole spectrum", graph, "A dense decomposition, which takes seconds.")
-    elif count > _SOLVED_UNASKED and not _asked("Compute the spectrum", graph, None):
-        raise UserError(
-            f"The eigenvectors of {count:,} nodes can take a minute; "
-            "switch on “Compute the spectrum” in the sidebar, and off again to cancel."
-        )
+        help, key = "A dense decomposition, which takes seconds.", f"whole {graph.structure_key}"
+        with st.sidebar:
+            is_whole = toggle("Whole spectrum", False, id="Whole spectrum", key=key, help=help)
+    elif count > _SOLVED_UNASKED:
+        label, key = "Compute the spectrum", f"compute {graph.structure_key}"
+        with st.sidebar:
+            is_asked = toggle(label, False, id="Compute the spectrum", key=key)
+        if not is_asked:
+            raise UserError(
+                f"The eigenvectors of {count:,} nodes can take a minute; "
+                f"switch on “{label}” in the sidebar, and off again to cancel."
+            )
     return _solve(graph, kind, count if is_whole else PAIRS_AT_EACH_END)
 
 
@@ -57,11 +65,6 @@ def partial_note(spectrum: Spectrum, whose: str = "the largest component") -> st
         f"This is part of the spectrum: the lowest and highest {PAIRS_AT_EACH_END} "
         f"pairs of {whose}."
     )
-
-
-def _asked(label: str, graph: Graph, help: str | None) -> bool:
-    with st.sidebar:
-        return toggle(label, False, f"{label} {graph.structure_key}", help=help)
 
 
 def _solve(graph: Graph, kind: Laplacian | None, count: int) -> Spectrum:

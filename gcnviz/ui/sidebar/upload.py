@@ -1,5 +1,6 @@
 """The dialog that takes a user's file, and shows what was understood before it is opened."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,9 +17,11 @@ from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import NODE_ROLES, NONE, ROLES, joined, parted
 from gcnviz.sources.preview import Preview, after_choosing, preview
 from gcnviz.sources.source import Source
-from gcnviz.ui.components.problems import plain, show_problem
-from gcnviz.ui.session.state import kept, widget_value
-from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.components.text import plain, show_problem
+from gcnviz.ui.session.state import (
+    remembered,
+    widget_value,
+)
 
 _ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_ANSWERS = 4, 40, 40, 12
 _WIDTH = 170
@@ -55,16 +58,16 @@ class _Form:
 
 
 @st.dialog("Open your own graph", width="large", on_dismiss="rerun")
-def upload_dialog(workspace: Workspace) -> None:
+def upload_dialog(open_source: Callable[[Source], None]) -> None:
     source, identity = _ask_for_files()
     if source is None:
         return
-    form = kept("upload", lambda: _Form(source), identity)
+    form = remembered("upload", lambda: _Form(source), identity)
     form.take_node_table(source.nodes)
     scope = (identity, form.revision)
     try:
         with st.spinner("Reading…"):
-            seen = kept("preview", lambda: preview(reading_of(form.source), _ROWS), scope)
+            seen = remembered("preview", lambda: preview(reading_of(form.source), _ROWS), scope)
     except UserError as error:
         seen = Preview(error)
 
@@ -87,7 +90,7 @@ def upload_dialog(workspace: Workspace) -> None:
     if is_confirmed:
         try:
             with st.spinner("Opening…"):
-                workspace.open(form.source)
+                open_source(form.source)
         except UserError as error:
             show_problem(str(error))
         else:

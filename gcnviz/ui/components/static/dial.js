@@ -1,4 +1,4 @@
-// A slider that redraws the stage while it is dragged (Dial in feed.py).
+// A slider that redraws the stage while it is dragged (Dial in dial.py).
 import { element, setText } from "./dom.js";
 
 export class Dial {
@@ -9,7 +9,7 @@ export class Dial {
     // Python learns of the position without running the page, so it cannot put it in the address.
     this.slider.onchange = () => {
       const address = new URL(location.href);
-      address.searchParams.set(this.slider.ariaLabel, this.values[this.slider.valueAsNumber]);
+      address.searchParams.set(this.id, this.values[this.slider.valueAsNumber]);
       history.replaceState(history.state, "", address);
     };
     [this.label, this.value] = [element("span"), element("b")];
@@ -17,8 +17,8 @@ export class Dial {
     this.root = element("div", { className: "transport" }, words, this.slider);
   }
 
-  configure({ label, values, position }, isNew) {
-    this.values = values;
+  configure({ id, label, values, position }, isNew) {
+    Object.assign(this, { id, values });
     this.slider.ariaLabel = label;
     this.slider.max = values.length - 1;
     this.slider.disabled = values.length < 2;

@@ -57,9 +57,9 @@ export class View {
 
   commit(edit) {
     this.lastNumber += 1;
-    this.pending.push({ ...edit, number: this.lastNumber });
+    this.pending.push({ edit, number: this.lastNumber });
     this.root.ariaBusy = "true";
-    this.send("edits", [...this.pending]);
+    this.send({ pending: [...this.pending] });
   }
 
   listen(surface) {
@@ -126,7 +126,7 @@ export class View {
   }
 
   connect(from, to) {
-    if (from !== to && this.sheet.connect(from, to)) this.commit({ kind: "connect", from, to });
+    if (from !== to && this.sheet.connect(from, to)) this.commit({ kind: "connect", one: from, other: to });
   }
 
   erase(name, edge) {
@@ -136,7 +136,7 @@ export class View {
     } else if (edge !== undefined) {
       const { from, to } = this.sheet.edges.get(edge);
       this.sheet.edges.remove(edge);
-      this.commit({ kind: "disconnect", from, to });
+      this.commit({ kind: "disconnect", one: from, other: to });
     }
   }
 

@@ -7,6 +7,6 @@ export default async function mount({ name, data, parentElement, setTriggerValue
   const [{ View }, { unpack }] = await Promise.all([load(name), load("wire")]);
   if (!views.has(parentElement)) views.set(parentElement, new View(parentElement));
   const view = views.get(parentElement);
-  view.send = setTriggerValue;
+  view.send = (event) => setTriggerValue("event", event);
   view.receive(unpack(data));
 }

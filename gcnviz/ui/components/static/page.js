@@ -37,7 +37,7 @@ history.pushState = (state, title, address) => {
 new MutationObserver(() => {
   for (const failure of document.querySelectorAll('[data-testid="stDownloadButtonError"]:not([hidden])')) {
     failure.hidden = true;
-    view.send("refusal", true);
+    view.send({ kind: "refused download" });
   }
   for (const chart of document.querySelectorAll('[data-testid="stPlotlyChart"]:not(:has(> .save-figure))')) {
     chart.append(saveButtons(() => plotlyAsSvg(chart, readTheme(latest))));
@@ -51,7 +51,7 @@ export class View {
   }
 
   receive({ message }) {
-    document.documentElement.classList.toggle("projector", message.isProjecting);
+    document.documentElement.classList.toggle("projector", message.is_projecting);
     document.querySelector(".st-key-card")?.setAttribute("lang", message.language);
   }
 }

@@ -12,7 +12,7 @@ const epochs = frames.map(({ message }) => message.epoch);
 class StoredFeed extends Feed {
   async ask() {
     const at = epochs.findLastIndex((epoch) => epoch <= (this.position ?? Infinity));
-    const status = { playing: false, last: epochs.at(-1), next: epochs[at + 1], canTrain: false };
+    const status = { playing: false, last: epochs.at(-1), next: epochs[at + 1], can_train: false };
     return { message: { status, scene: frames[at].message }, drawings: frames[0].drawings };
   }
 }
@@ -26,6 +26,6 @@ class Replay extends View {
 }
 
 const view = new Replay(document.querySelector("main"));
-const message = { feed: "stored", speeds: [], cursor: 0, selection: [], pointer: "select", canSearch: true };
+const message = { feed: "stored", transport: { speeds: [], cursor: 0, can_search: true }, selection: [], pointer: "select" };
 view.receive({ message });
 view.transport.replay.classList.add("primary");

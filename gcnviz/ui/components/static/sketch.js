@@ -17,7 +17,7 @@ export class View {
     this.canvas.onpointermove = (event) => this.last && this.stroke(event);
     this.canvas.onpointerup = () => {
       this.last = null;
-      this.send("drawn", [...this.heights]);
+      this.send({ heights: [...this.heights] });
     };
     followSize(this, this.canvas);
   }

@@ -66,18 +66,18 @@ export class View {
     return JSON.stringify([this.selection?.names, this.brushed?.size]);
   }
 
-  follow({ feed, speeds, dial, cursor, canSearch, isAboutNode }) {
-    this.isAboutNode = isAboutNode;
+  follow({ feed, dial, transport }) {
+    this.isAboutNode = transport?.is_about_node;
     const getFeed = () => this.feed;
     if (!this.feed) {
       if (dial) this.dial = new Dial(getFeed);
-      else this.transport = new Transport(speeds, getFeed);
+      else this.transport = new Transport(transport.speeds, getFeed);
       this.root.prepend((this.dial ?? this.transport).root);
-      if (canSearch) this.transport.root.append((this.finder = new Finder(this)).root);
+      if (transport?.can_search) this.transport.root.append((this.finder = new Finder(this)).root);
     }
     const isNew = this.feed?.token !== feed;
     this.dial?.configure(dial, isNew);
-    if (isNew) this.feed = this.connect(feed, cursor ?? null);
+    if (isNew) this.feed = this.connect(feed, transport?.cursor ?? null);
     this.feed.refresh();
   }
 
@@ -241,7 +241,7 @@ export class View {
 
   point(names, isSearch = false) {
     this.pointed = Math.ceil(performance.now());
-    this.send("point", { names, isSearch, at: this.pointed });
+    this.send({ names, is_search: isSearch, at: this.pointed });
   }
 
   brush(nodes) {

@@ -28,8 +28,8 @@ export class Toolbar {
     this.hint = element("span", { className: "note" });
   }
 
-  update({ classes, palette, layout, canUndo, canRedo }) {
-    [this.undo.disabled, this.redo.disabled] = [!canUndo, !canRedo];
+  update({ classes, palette, layout, can_undo, can_redo }) {
+    [this.undo.disabled, this.redo.disabled] = [!can_undo, !can_redo];
     if (String(layout) !== this.layout) [this.layout, this.names, this.label] = [String(layout), [], undefined];
     // Python's classes come first. Those offered but not yet used follow, and at least two are shown.
     this.names = [...new Set([...classes.names, ...this.names])];

@@ -63,8 +63,8 @@ export class Transport {
     this.slider.disabled = !status.last;
     this.slider.value = position ?? status.last;
     this.next = status.next ?? this.next;
-    this.play.hidden = this.reset.hidden = this.speed.hidden = !status.canTrain;
-    this.step.disabled ||= !status.canTrain && position === null;
+    this.play.hidden = this.reset.hidden = this.speed.hidden = !status.can_train;
+    this.step.disabled ||= !status.can_train && position === null;
     this.replay.disabled = !status.last || status.playing;
     this.replay.ariaPressed = String(Boolean(replay));
     if (status.speed !== this.knownSpeed) this.speed.value = this.knownSpeed = status.speed;

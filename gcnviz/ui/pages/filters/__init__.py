@@ -1,16 +1,16 @@
 """Filters: how does a filter become a GCN? All four views use the normalised Laplacian."""
 
-from gcnviz.ui.components.controls import view_switch
+from gcnviz.ui.components.controls import View, choose_view
 from gcnviz.ui.pages.filters import approximation, derivation, fit, theorem
 from gcnviz.ui.session.workspace import Workspace
 
-_VIEWS = {
-    "Chebyshev": approximation.render,
-    "Convolution theorem": theorem.render,
-    "Derivation": derivation.render,
-    "Fit a filter": fit.render,
-}
+_VIEWS = (
+    View(id="Chebyshev", label="Chebyshev", render=approximation.render),
+    View(id="Convolution theorem", label="Convolution theorem", render=theorem.render),
+    View(id="Derivation", label="Derivation", render=derivation.render),
+    View(id="Fit a filter", label="Fit a filter", render=fit.render),
+)
 
 
 def render(workspace: Workspace) -> None:
-    view_switch(_VIEWS, "filters view", workspace)
+    choose_view(_VIEWS, "filters view").render(workspace)

@@ -6,7 +6,8 @@ from gcnviz.figures.numbers import rounded
 from gcnviz.figures.spectral.approximation import ApproximationScenes
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.filtering import filter_interval
-from gcnviz.ui.components.controls import choice, lead, toggle
+from gcnviz.ui.components.controls import choice, toggle
+from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import dial_stage
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import MOST_ORDER, choose_kernel, order_dial
@@ -21,8 +22,8 @@ def render(workspace: Workspace) -> None:
     with st.sidebar:
         help = "The polynomial is fitted from 0 to here. “Too small” is 70% of the true value."
         guesses = {"exact": top, "2": 2.0, "too small": 0.7 * top}
-        assumed = guesses[choice("λmax", guesses, "lambda max", help=help)]
-        show_terms = toggle("Show the polynomials", False, "terms")
+        assumed = guesses[choice("λmax", guesses, id="λmax", key="lambda max", help=help)]
+        show_terms = toggle("Show the polynomials", False, id="Show the polynomials", key="terms")
         st.caption(partial_note(spectrum))
 
     lead(
@@ -35,4 +36,4 @@ def render(workspace: Workspace) -> None:
     scenes = ApproximationScenes(
         workspace.graph, spectrum, kernel.response, series, signal, show_terms=show_terms
     )
-    dial_stage(workspace, order_dial(), scenes, "filtered", pointer)
+    dial_stage(workspace.viewpoint, order_dial(), scenes, "filtered", pointer)

@@ -19,10 +19,13 @@ from gcnviz.spectral.derivation import (
     stack,
 )
 from gcnviz.spectral.filtering import REFERENCE_ORDER, filter_interval
-from gcnviz.ui.components.controls import lead, plot, slider, tabs
+from gcnviz.ui.components.controls import slider, tabs
+from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.navigation import page_for
-from gcnviz.ui.session.state import widget_value
+from gcnviz.ui.session.state import (
+    widget_value,
+)
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import choose_kernel, choose_order
 from gcnviz.ui.sidebar.signal_panel import choose_signal
@@ -36,7 +39,15 @@ def render(workspace: Workspace) -> None:
     graph = workspace.graph
     spectrum = solve(graph)
     with st.sidebar:
-        depth = slider("Depth", 1, _MOST_LAYERS, 1, "depth", help="How often the step is applied.")
+        depth = slider(
+            "Depth",
+            1,
+            _MOST_LAYERS,
+            1,
+            id="Depth",
+            key="depth",
+            help="How often the step is applied.",
+        )
     order, kernel = choose_order(), choose_kernel(filter_interval(spectrum.values[-1]))
     if widget_value("step") in (SINGLE_PARAMETER, RENORMALIZED):
         st.sidebar.caption("This step has no freedom left to follow K or the kernel.")
@@ -51,7 +62,7 @@ def render(workspace: Workspace) -> None:
         horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):
         numbered = {name: f"{k} · {name}" for k, name in enumerate(STEP_NAMES, 1)}
-        name = tabs("Step", STEP_NAMES, "step", format_func=numbered.get)
+        name = tabs("Step", STEP_NAMES, id="Step", key="step", format_func=numbered.get)
         step = steps[name]
         if (
             st.button(
@@ -70,7 +81,7 @@ def render(workspace: Workspace) -> None:
         signal_panel(f"After {counted(depth, 'layer')}", drawing, output, note),
     )
     facts = {"depth": str(depth), "norm": norm, "parameters": f"{step.parameters:,}"}
-    stage(workspace, Scene(panels, columns=2, facts=facts), "derivation", 305, pointer)
+    stage(workspace.viewpoint, Scene(panels, columns=2, facts=facts), "derivation", 305, pointer)
 
     rivals = {"I + S": steps[SINGLE_PARAMETER].apply, "Â": steps[RENORMALIZED].apply}
     response, forward, backward = st.columns([4, 3, 3])

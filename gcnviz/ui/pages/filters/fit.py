@@ -11,7 +11,8 @@ from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.signals import noisy_copies
 from gcnviz.training.tasks.filter_fit import FilterFit
 from gcnviz.training.trainer import Trainer
-from gcnviz.ui.components.controls import lead, slider
+from gcnviz.ui.components.controls import slider
+from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import live_stage
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import choose_order
@@ -27,7 +28,16 @@ def render(workspace: Workspace) -> None:
     top = filter_interval(frequencies[-1])
     order, (signal, pointer) = choose_order(), choose_signal(workspace, "clean signal", SMOOTH)
     with st.sidebar:
-        level = slider("Noise", 0.0, 2.0, 0.7, "noise", step=0.1, help="Relative to the signal.")
+        level = slider(
+            "Noise",
+            0.0,
+            2.0,
+            0.7,
+            id="Noise",
+            key="noise",
+            step=0.1,
+            help="Relative to the signal.",
+        )
     lead(
         r"\min_\theta \|\textstyle\sum_k \theta_k T_k(\tilde L)\, x_{\text{noisy}}"
         r" - x_{\text{clean}}\|^2",
@@ -41,4 +51,4 @@ def render(workspace: Workspace) -> None:
 
     player = workspace.runs.player("fit", graph, build, digest(order, noisy))
     scenes = FitScenes(Drawing.of(graph), clean, signal.note, noisy[:, 0], frequencies, top)
-    live_stage(workspace, player, scenes, "fit", pointer)
+    live_stage(workspace.viewpoint, player, scenes, "fit", pointer)

@@ -7,7 +7,7 @@ from gcnviz.figures.scene import Drawing, Scene, input_panel, signal_panel
 from gcnviz.figures.spectral.spectrum_plots import coefficients
 from gcnviz.spectral.filtering import REFERENCE_ORDER, exact_filter, filter_interval
 from gcnviz.spectral.laplacian import laplacian
-from gcnviz.ui.components.controls import lead, plot
+from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import choose_kernel
@@ -43,7 +43,7 @@ def render(workspace: Workspace) -> None:
         column.latex(rf"\Large {formula}")
     with columns[0]:
         panel = input_panel(drawing, signal)
-        stage(workspace, Scene((panel,)), "before", _HEIGHT, pointer)
+        stage(workspace.viewpoint, Scene((panel,)), "before", _HEIGHT, pointer)
     with columns[1]:
         plot(coefficients(spectrum, transform, "Transformed", limit=limit), "transformed", _HEIGHT)
     with columns[2]:
@@ -54,7 +54,7 @@ def render(workspace: Workspace) -> None:
     with columns[3]:
         note = "" if spectrum.is_complete else f"by Chebyshev, K = {REFERENCE_ORDER}"
         stage(
-            workspace,
+            workspace.viewpoint,
             Scene((signal_panel("Filtered", drawing, output, note),)),
             "after",
             _HEIGHT,

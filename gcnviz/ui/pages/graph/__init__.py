@@ -1,11 +1,15 @@
 """Graph: what is my graph, and why does an image's convolution not work on it?"""
 
-from gcnviz.ui.components.controls import view_switch
+from gcnviz.ui.components.controls import View, choose_view
 from gcnviz.ui.pages.graph import draw, shuffle, stencil
 from gcnviz.ui.session.workspace import Workspace
 
-_VIEWS = {"Edit": draw.render, "Grid or graph": stencil.render, "Shuffle": shuffle.render}
+_VIEWS = (
+    View(id="Edit", label="Edit", render=draw.render),
+    View(id="Grid or graph", label="Grid or graph", render=stencil.render),
+    View(id="Shuffle", label="Shuffle", render=shuffle.render),
+)
 
 
 def render(workspace: Workspace) -> None:
-    view_switch(_VIEWS, "graph view", workspace)
+    choose_view(_VIEWS, "graph view").render(workspace)

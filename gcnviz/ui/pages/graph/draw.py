@@ -10,10 +10,10 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.laplacian import laplacian
-from gcnviz.ui.components.controls import lead, plot
 from gcnviz.ui.components.editor import MOST_EDGES, MOST_NODES, editor, is_editable
-from gcnviz.ui.components.problems import plain
+from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
+from gcnviz.ui.components.text import plain
 from gcnviz.ui.session.workspace import Workspace
 
 
@@ -51,7 +51,7 @@ def _matrices(graph: Graph) -> None:
 
 
 def _large_graph(workspace: Workspace) -> None:
-    graph, name = workspace.graph, workspace.selected
+    graph, name = workspace.graph, workspace.viewpoint.selected
     classes = classes_of(graph.nodes, workspace.target)
     with st.container(horizontal=True, vertical_alignment="center"):
         label = st.selectbox(
@@ -66,7 +66,7 @@ def _large_graph(workspace: Workspace) -> None:
         if st.button("Paint the selected node", disabled=not is_ready) and name:
             workspace.edit(edits.paint(graph, name, label, workspace.target))
             st.rerun()
-        st.button("Undo", on_click=workspace.undo, disabled=not workspace.can_undo)
+        st.button("Undo", on_click=workspace.undo, disabled=not workspace.library.can_undo)
         st.button("Blank", on_click=workspace.start_blank)
     painted = Marks("painted", graph.nodes.index.get_indexer(graph.painted_in(workspace.target)))
     note = f"drawing by hand is for up to {MOST_NODES:,} nodes and {MOST_EDGES:,} edges"
@@ -81,7 +81,7 @@ def _large_graph(workspace: Workspace) -> None:
         note,
         rings=painted if len(painted.nodes) else None,
     )
-    stage(workspace, Scene((panel,)), "graph")
+    stage(workspace.viewpoint, Scene((panel,)), "graph")
 
 
 def _reading_notes(graph: Graph) -> None:

@@ -11,9 +11,12 @@ from gcnviz.figures.scene import Drawing, Scene, signal_panel
 from gcnviz.figures.spectral import matrices
 from gcnviz.figures.spectral.spectrum_plots import two_spectra
 from gcnviz.graphs.graph import Graph
-from gcnviz.ui.components.controls import lead, plot
+from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
-from gcnviz.ui.session.state import board, kept
+from gcnviz.ui.session.state import (
+    presentation,
+    remembered,
+)
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.spectra import partial_note, solve, solve_alike
 
@@ -26,7 +29,7 @@ def render(workspace: Workspace) -> None:
     )
     graph = workspace.graph
     spectrum = solve(graph)
-    seeds = kept("shuffles", lambda: Counter(order=1))
+    seeds = remembered("shuffles", lambda: Counter(order=1))
     with st.sidebar:
         st.button("Shuffle the order", on_click=seeds.update, args=(["order"],), width="stretch")
         st.button("Shuffle the layout", on_click=seeds.update, args=(["layout"],), width="stretch")
@@ -37,7 +40,7 @@ def render(workspace: Workspace) -> None:
     values = spectrum.values
     shuffled_values = solve_alike(result.graph, spectrum).values
     change = f"no node's output moved by more than {result.largest_change:.0e}"
-    if board().is_asking:
+    if presentation().is_asking:
         change = ""
     panels = (
         signal_panel(
@@ -49,7 +52,7 @@ def render(workspace: Workspace) -> None:
         signal_panel("Shuffled", _numbered(result.graph), result.output_after, change),
     )
     stage(
-        workspace,
+        workspace.viewpoint,
         Scene(panels, columns=2, facts={"change": f"{result.largest_change:.0e}"}),
         "shuffle",
         330,

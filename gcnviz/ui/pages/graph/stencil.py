@@ -9,10 +9,12 @@ from gcnviz.figures.spectral import stencil
 from gcnviz.graphs.generators import pixel_grid
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.source import Source
-from gcnviz.ui.components.controls import lead
+from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import Pointer, stage
 from gcnviz.ui.session.documents import Document
-from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.state import (
+    remembered,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 _SIDE, _MOST_NODES = 7, 300
@@ -27,16 +29,16 @@ def render(workspace: Workspace) -> None:
     )
     left, right = st.columns(2)
     with left:
-        pixel = kept("stencil pixel", lambda: [str(_SIDE**2 // 2)])
+        pixel = remembered("stencil pixel", lambda: [str(_SIDE**2 // 2)])
         scene = stencil.on_grid(_grid(), int(pixel[-1]), _fits(_grid()))
-        stage(workspace, scene, "grid", pointer=Pointer(pixel.extend))
+        stage(workspace.viewpoint, scene, "grid", pointer=Pointer(pixel.extend))
     with right:
         graph, title = workspace.graph, "Your graph"
         if not 1 < graph.node_count <= _MOST_NODES or len(_fits(graph)):
             graph, title = _karate(), "Karate, as yours is too large or too regular"
-        names, name = graph.names, workspace.selected
+        names, name = graph.names, workspace.viewpoint.selected
         node = names.index(name) if name in names else int(graph.degrees.argmax())
-        stage(workspace, stencil.on_graph(graph, node, _fits(graph), title), "irregular")
+        stage(workspace.viewpoint, stencil.on_graph(graph, node, _fits(graph), title), "irregular")
 
 
 @cache

@@ -8,12 +8,12 @@ from gcnviz.figures.layers.frequencies import FrequencyScenes
 from gcnviz.figures.layers.mistakes import mistake_scene
 from gcnviz.figures.layers.smoothing import SmoothingScenes
 from gcnviz.training.inputs import model_input, shown_inputs
-from gcnviz.ui.components.controls import lead
-from gcnviz.ui.pages.layers.bench import Bench
+from gcnviz.ui.components.frame import lead
+from gcnviz.ui.pages.layers.inspected_run import InspectedRun
 from gcnviz.ui.sidebar.spectra import whole_if_quick
 
 
-def smoothing(bench: Bench) -> None:
+def smoothing(inspected: InspectedRun) -> None:
     lead(
         r"\mathrm{tr}\,H^\top (I - \hat A) H \,/\, \|H\|^2",
         "In a deep stack the energy and the rank fall, as all nodes grow alike. Try 10 layers.",
@@ -21,17 +21,21 @@ def smoothing(bench: Bench) -> None:
         "the share of the variance that lies between the classes' means. The gradient is the "
         "loss's, with respect to a layer's weights. Up to 40 epochs are charted.",
     )
-    bench.show(bench.kept("smoothing", lambda: SmoothingScenes(bench.graph, bench.run.problem)))
+    inspected.show(
+        inspected.remembered(
+            "smoothing", lambda: SmoothingScenes(inspected.graph, inspected.run.problem)
+        )
+    )
 
 
-def frequencies(bench: Bench) -> None:
+def frequencies(inspected: InspectedRun) -> None:
     lead(
         r"\textstyle\sum_{\lambda_k \in \text{band}} \|u_k^\top H\|^2",
         "A convolution is a low-pass filter. It helps where the labels are low frequencies too.",
         help="The frequencies are those of the normalised Laplacian. The labels have their mean "
         "taken off. A Chebyshev layer has one filter for each pair of input and output.",
     )
-    graph, run = bench.graph, bench.run
+    graph, run = inspected.graph, inspected.run
 
     def scenes() -> FrequencyScenes:
         if run.is_recorded:
@@ -41,15 +45,15 @@ def frequencies(bench: Bench) -> None:
         return FrequencyScenes(graph, run.problem, features, Bands(graph, whole_if_quick(graph)))
 
     with st.spinner("Filtering into bands…"):
-        draw = bench.kept("frequencies", scenes)
-    bench.show(draw)
+        draw = inspected.remembered("frequencies", scenes)
+    inspected.show(draw)
 
 
-def mistakes(bench: Bench) -> None:
+def mistakes(inspected: InspectedRun) -> None:
     lead(
         r"\hat y_v \ne y_v",
         "Mistakes gather where neighbours are few, disagree, or are far from any label.",
     )
-    graph = bench.graph
-    groups = bench.kept("groupings", lambda: groupings(graph, bench.run.problem))
-    bench.show(lambda run, snapshot: mistake_scene(run.problem, snapshot, graph, groups))
+    graph = inspected.graph
+    groups = inspected.remembered("groupings", lambda: groupings(graph, inspected.run.problem))
+    inspected.show(lambda run, snapshot: mistake_scene(run.problem, snapshot, graph, groups))

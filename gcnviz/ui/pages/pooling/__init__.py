@@ -1,17 +1,17 @@
 """Pooling: global or hierarchical?"""
 
-from gcnviz.ui.components.controls import view_switch
+from gcnviz.ui.components.controls import View, choose_view
 from gcnviz.ui.pages.pooling import by_hand, own_graph, race
 from gcnviz.ui.session.workspace import Workspace
 
-_VIEWS = {
-    "Race": race.live,
-    "Inside DiffPool": race.inside,
-    race.OVER_SEEDS: race.over_seeds,
-    "On my graph": own_graph.render,
-    "By hand": by_hand.render,
-}
+_VIEWS = (
+    View(id="Race", label="Race", render=race.live),
+    View(id="Inside DiffPool", label="Inside DiffPool", render=race.inside),
+    View(id=race.OVER_SEEDS, label="Over seeds", render=race.over_seeds),
+    View(id="On my graph", label="On my graph", render=own_graph.render),
+    View(id="By hand", label="By hand", render=by_hand.render),
+)
 
 
 def render(workspace: Workspace) -> None:
-    view_switch(_VIEWS, race.VIEW_KEY, workspace)
+    choose_view(_VIEWS, race.VIEW_KEY).render(workspace)

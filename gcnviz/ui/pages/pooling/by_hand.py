@@ -7,8 +7,12 @@ import streamlit as st
 from gcnviz.analysis import worked_example
 from gcnviz.figures.numbers import rounded
 from gcnviz.figures.pooling.trees import trees
-from gcnviz.ui.components.controls import choice, lead, plot, text_box
-from gcnviz.ui.session.state import board, set_widget
+from gcnviz.ui.components.controls import choice, text_box
+from gcnviz.ui.components.frame import lead, plot
+from gcnviz.ui.session.state import (
+    set_widget,
+    shown_facts,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 
@@ -18,11 +22,11 @@ def render(_: Workspace) -> None:
         "Can the pooled number tell the two sets apart? The grouping matters; DiffPool learns it.",
     )
     with st.sidebar:
-        preset = choice("Example", worked_example.PRESETS, "worked example")
+        preset = choice("Example", worked_example.PRESETS, id="Example", key="worked example")
         texts = {}
         for number, text in enumerate(worked_example.PRESETS[preset], 1):
             key, help = f"set {number} of {preset}", "Numbers, with a bar between groups."
-            texts[key] = text_box(f"Set {number}", text, key, help=help)
+            texts[key] = text_box(f"Set {number}", text, id=f"Set {number}", key=key, help=help)
     sets = [worked_example.parse(text) for text in texts.values()]
 
     def regroup() -> None:
@@ -36,7 +40,7 @@ def render(_: Workspace) -> None:
     }
     results["Hierarchical ReLU(Sum)"] = [worked_example.pool_in_groups(groups) for groups in sets]
     pooled = [rounded(root.value, 4) for root in results["Hierarchical ReLU(Sum)"]]
-    board().fact_sources.append(lambda: {"pooled_1": pooled[0], "pooled_2": pooled[1]})
+    shown_facts().add(lambda: {"pooled_1": pooled[0], "pooled_2": pooled[1]})
     for cell, (title, roots) in zip([*st.columns(2), *st.columns(2)], results.items(), strict=True):
         one, other = (root.value for root in roots)
         badge = f":green-badge[Told apart: {rounded(one, 4)} and {rounded(other, 4)}]"

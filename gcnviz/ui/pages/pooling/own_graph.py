@@ -6,9 +6,12 @@ from gcnviz.figures.pooling.coarsening import CoarseningScenes
 from gcnviz.graphs.columns import classes_of
 from gcnviz.spectral.clusters import spectral_clusters
 from gcnviz.training.tasks.coarsening import COARSENING
-from gcnviz.ui.components.controls import lead, slider
+from gcnviz.ui.components.controls import slider
+from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.session.state import kept
+from gcnviz.ui.session.state import (
+    remembered,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 
@@ -23,9 +26,18 @@ def render(workspace: Workspace) -> None:
     with st.sidebar:
         settings = COARSENING.updated(
             {
-                "clusters": slider("Clusters", 1, 32, COARSENING.clusters, "own clusters"),
-                "entropy_weight": slider("Entropy loss weight", 0.0, 1.0, 0.0, "own entropy"),
-                "seed": slider("Seed", 0, 20, 0, "own seed"),
+                "clusters": slider(
+                    "Clusters", 1, 32, COARSENING.clusters, id="Clusters", key="own clusters"
+                ),
+                "entropy_weight": slider(
+                    "Entropy loss weight",
+                    0.0,
+                    1.0,
+                    0.0,
+                    id="Entropy loss weight",
+                    key="own entropy",
+                ),
+                "seed": slider("Seed", 0, 20, 0, id="Seed", key="own seed"),
             }
         )
     player = workspace.runs.training("coarsening", graph, settings)
@@ -35,5 +47,5 @@ def render(workspace: Workspace) -> None:
         with st.spinner("Finding spectral clusters…"):
             return CoarseningScenes(graph, classes, spectral_clusters(graph, count), count)
 
-    draw = kept("coarsening scenes", scenes, (graph, settings.clusters, workspace.target))
-    live_stage(workspace, player, draw, "coarsening")
+    draw = remembered("coarsening scenes", scenes, (graph, settings.clusters, workspace.target))
+    live_stage(workspace.viewpoint, player, draw, "coarsening")

@@ -1,6 +1,6 @@
 """Three views of one race: as it runs, from inside DiffPool, and repeated over seeds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -15,11 +15,20 @@ from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.training.sweeps.contestants import CONTESTANTS, EDGE_BLIND, contestant
 from gcnviz.ui.components.comparison_panel import comparison_panel
-from gcnviz.ui.components.controls import choice, choices, lead, settings_widgets, slider
+from gcnviz.ui.components.controls import choice, choices, slider
+from gcnviz.ui.components.frame import lead
+from gcnviz.ui.components.options import settings_widgets
 from gcnviz.ui.components.stage import Pointer, live_stage
 from gcnviz.ui.session.comparisons import Plan
 from gcnviz.ui.session.documents import Document, member_of
-from gcnviz.ui.session.state import kept, set_widget, widget_value
+from gcnviz.ui.session.library import Library
+from gcnviz.ui.session.runs import LiveRuns
+from gcnviz.ui.session.setup import Setup
+from gcnviz.ui.session.state import (
+    remembered,
+    set_widget,
+    widget_value,
+)
 from gcnviz.ui.session.workspace import Workspace
 
 VIEW_KEY, OVER_SEEDS = "pooling view", "Over seeds"
@@ -29,31 +38,28 @@ _OF_DIFFPOOL = ("clusters", "levels", "link_weight", "entropy_weight")
 _OF_ALL = ("layers", "hidden", "inputs", "eigenvectors", "learning_rate", "epochs", "seed")
 
 
-@dataclass
-class _Choices:
-    """What a visitor has set for a set that is raced on while a single graph is open."""
-
-    settings: Settings
-    member: int = 1
-    revision: int = 0
-
-
 @dataclass(frozen=True)
 class _Race:
-    """If the set is the open data, then its settings and member are the workspace's own."""
+    """A set of graphs, and what is to race on it.
 
-    document: Document
-    graphs: GraphSet
-    choices: Workspace | _Choices
-    names: list[str]
+    While a single graph is open, `library` and `setup` are the race's own, and not the workspace's.
+    """
+
+    library: Library
+    setup: Setup
+    names: list[str] = field(default_factory=list)
+
+    @property
+    def graphs(self) -> GraphSet:
+        assert isinstance(self.library.data, GraphSet)
+        return self.library.data
 
     def widgets(self, names: tuple[str, ...]) -> None:
-        scope = f"{self.document.title} {self.choices.revision}"
-        self.choices.settings = settings_widgets(self.choices.settings, names, scope)
+        settings_widgets(self.setup, names, self.library.document.title)
 
     def contestants(self) -> list[Settings]:
         with st.spinner("Preparing the graphs…"):
-            return [contestant(self.graphs, self.choices.settings, name) for name in self.names]
+            return [contestant(self.graphs, self.setup.settings, name) for name in self.names]
 
 
 def live(workspace: Workspace) -> None:
@@ -77,11 +83,10 @@ def live(workspace: Workspace) -> None:
 
     def open_graph(names: list[str]) -> None:
         if names[0].startswith("graph "):
-            race.choices.member = int(names[0].removeprefix("graph "))
-            race.choices.revision += 1
+            race.library.show_member(int(names[0].removeprefix("graph ")))
 
-    player, scenes = _running(workspace, race)
-    live_stage(workspace, player, scenes.race, "race", Pointer(open_graph))
+    player, scenes = _running(workspace.runs, race)
+    live_stage(workspace.viewpoint, player, scenes.race, "race", Pointer(open_graph))
 
 
 def inside(workspace: Workspace) -> None:
@@ -100,11 +105,18 @@ def inside(workspace: Workspace) -> None:
         if Pooling.DIFFPOOL not in race.names:
             race.names.append(str(Pooling.DIFFPOOL))
         race.widgets(_OF_DIFFPOOL)
-        most = race.choices.settings.levels
-        level = slider("Matrices and curves of level", 1, most, 1, f"level of {most}")
+        most = race.setup.settings.levels
+        level = slider(
+            "Matrices and curves of level",
+            1,
+            most,
+            1,
+            id="Matrices and curves of level",
+            key=f"level of {most}",
+        )
         _more_settings(race, _OF_ALL)
-    player, scenes = _running(workspace, race)
-    live_stage(workspace, player, partial(scenes.inside, level=level), "inside")
+    player, scenes = _running(workspace.runs, race)
+    live_stage(workspace.viewpoint, player, partial(scenes.inside, level=level), "inside")
 
 
 def over_seeds(workspace: Workspace) -> None:
@@ -116,34 +128,34 @@ def over_seeds(workspace: Workspace) -> None:
     race = _set_up(workspace, shows_member=False)
     with st.sidebar:
         _choose_field(race)
-        seeds = slider("Seeds", 2, 20, 5, "race seeds")
+        seeds = slider("Seeds", 2, 20, 5, id="Seeds", key="race seeds")
         _more_settings(race, (*_OF_DIFFPOOL, *_OF_ALL))
     if not race.names:
         st.info("Choose at least one pooling in the sidebar.")
         return
     grids = tuple((settings, ()) for settings in race.contestants())
-    plan = Plan(race.document, grids, seeds, tuple(race.names))
-    comparison_panel(workspace, plan, verdict_over_seeds, starts=bool(widget_value(_REPEAT_KEY)))
+    plan = Plan(race.library.document, grids, seeds, tuple(race.names))
+    comparison_panel(
+        workspace.runs.is_watching, plan, verdict_over_seeds, starts=bool(widget_value(_REPEAT_KEY))
+    )
 
 
 def _set_up(workspace: Workspace, *, shows_member: bool = True) -> _Race:
     """Race on the open set, or while a single graph is open, on one from the catalogue."""
-    names: list[str] = []
     if isinstance(workspace.data, GraphSet):
-        return _Race(workspace.document, workspace.data, workspace, names)
+        return _Race(workspace.library, workspace.setup)
     with st.sidebar:
         sets = [name for name, entry in CATALOGUE.items() if entry.is_set]
-        name = choice(
-            "Race on", sets, "graph set", help=CATALOGUE[widget_value("graph set") or sets[0]].about
-        )
+        about = CATALOGUE[widget_value("graph set") or sets[0]].about
+        name = choice("Race on", sets, id="Race on", key="graph set", help=about)
         with st.spinner(f"Opening {name}…"):
             document = Document.of(Source(name), workspace.data_dir)
-        assert isinstance(document.data, GraphSet)
-        own = kept("race choices", lambda: _Choices(document.defaults), name)
+        library = remembered("race library", lambda: Library(document, member=1), name)
+        race = _Race(library, remembered("race setup", lambda: Setup(document.defaults), name))
         if shows_member:
-            key, last = f"race member {name} {own.revision}", len(document.data) - 1
-            own.member = st.number_input("Graph of the set", 0, last, own.member, key=key)
-    return _Race(document, document.data, own, names)
+            key, last = f"race member {name} {library.revision}", len(race.graphs) - 1
+            library.member = st.number_input("Graph of the set", 0, last, library.member, key=key)
+    return race
 
 
 def _choose_field(race: _Race) -> None:
@@ -151,11 +163,13 @@ def _choose_field(race: _Race) -> None:
         f"Two controls: random clusters, and “{EDGE_BLIND}”, an MLP with sum pooling. "
         "Eigenvectors serve only to find clusters, unless Inputs gives them to everyone."
     )
-    race.names[:] = choices("Poolings", CONTESTANTS, list(_DEFAULT_FIELD), "poolings", help)
+    race.names[:] = choices(
+        "Poolings", CONTESTANTS, list(_DEFAULT_FIELD), id="Poolings", key="poolings", help=help
+    )
 
 
 def _more_settings(race: _Race, names: tuple[str, ...]) -> None:
-    own = race.choices
+    own = race.setup
     with st.expander("More settings"):
         if race.graphs.target and race.graphs.numeric_target:
             tasks = [task for task in Task if task.is_on_graphs]
@@ -166,11 +180,14 @@ def _more_settings(race: _Race, names: tuple[str, ...]) -> None:
         race.widgets(names)
 
 
-def _running(workspace: Workspace, race: _Race) -> tuple[Player, RaceScenes]:
-    contestants, member = race.contestants(), race.choices.member
+def _running(runs: LiveRuns, race: _Race) -> tuple[Player, RaceScenes]:
+    contestants, member = race.contestants(), race.library.member
     with st.spinner("Building the models…"):
-        player = workspace.runs.training("race", race.graphs, *contestants)
-    project, graph = kept("race projector", SteadyProjector, player), member_of(race.graphs, member)
-    return player, kept(
+        player = runs.training("race", race.graphs, *contestants)
+    project, graph = (
+        remembered("race projector", SteadyProjector, player),
+        member_of(race.graphs, member),
+    )
+    return player, remembered(
         "race scenes", lambda: RaceScenes(race.graphs, member, graph, project), (player, graph)
     )

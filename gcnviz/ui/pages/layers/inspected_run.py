@@ -14,19 +14,21 @@ from gcnviz.training.run import Run, Snapshot
 from gcnviz.ui.components.controls import choice_from_data, slider
 from gcnviz.ui.components.feed import Draw
 from gcnviz.ui.components.stage import AboutNode, Pointer, live_stage
-from gcnviz.ui.session.state import kept
-from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.session.state import (
+    remembered,
+)
+from gcnviz.ui.session.viewpoint import Viewpoint
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Bench:
-    """`controls` is the place in the sidebar for the view's own."""
+class InspectedRun:
+    """A run, what draws it, and the place in the sidebar for a view's own `controls`."""
 
-    workspace: Workspace
     player: Player
     scenes: RunScenes
+    viewpoint: Viewpoint
     controls: DeltaGenerator
 
     @property
@@ -38,9 +40,9 @@ class Bench:
         assert isinstance(self.scenes.data, Graph)
         return self.scenes.data
 
-    def kept(self, name: str, create: Callable[[], T]) -> T:
+    def remembered(self, name: str, create: Callable[[], T]) -> T:
         """Made once for this run, and again after a Reset."""
-        return kept(name, create, (self.scenes, self.run.snapshots[0], self.run.problem))
+        return remembered(name, create, (self.scenes, self.run.snapshots[0], self.run.problem))
 
     def choose_units(self, at_once: int, default_layer: int) -> tuple[int, int]:
         """Return the numbers of a layer and of its first unit to show, from 0."""
@@ -50,20 +52,23 @@ class Bench:
             name = choice_from_data(
                 "Layer",
                 names,
-                f"layer {default_layer} of {names}",
+                id="Layer",
+                key=f"layer {default_layer} of {names}",
                 index=default_layer % len(names),
             )
             last = max(layers[name].shape[1] - at_once, 0) + 1
-            return names.index(name), slider("First unit", 1, last, 1, f"unit of {last}") - 1
+            return names.index(name), slider(
+                "First unit", 1, last, 1, id="First unit", key=f"unit of {last}"
+            ) - 1
 
     def show(self, draw: Callable[[Run, Snapshot], Scene], pointer: Pointer | None = None) -> None:
-        live_stage(self.workspace, self.player, _at_epoch(draw), "layers", pointer, can_search=True)
+        live_stage(self.viewpoint, self.player, _at_epoch(draw), "layers", pointer, can_search=True)
 
     def focus(self) -> int:
         """The selected node. If there is none, one is selected."""
-        node = self._node_or_example(self.workspace.selected)
-        if self.workspace.selected_node is None:
-            self.workspace.selection = [self.graph.names[node]]
+        node = self._node_or_example(self.viewpoint.selected)
+        if self.viewpoint.selected_in(self.graph) is None:
+            self.viewpoint.selection = [self.graph.names[node]]
         return node
 
     def explain(self, draw: Callable[[Run, Snapshot, int], Scene]) -> None:
@@ -74,7 +79,7 @@ class Bench:
             return _at_epoch(lambda run, snapshot: draw(run, snapshot, node))
 
         self.focus()
-        live_stage(self.workspace, self.player, AboutNode(about), "layers", can_search=True)
+        live_stage(self.viewpoint, self.player, AboutNode(about), "layers", can_search=True)
 
     def _node_or_example(self, name: str | None) -> int:
         """The example has a few neighbours, so that its sum can be read."""
