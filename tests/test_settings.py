@@ -1,12 +1,13 @@
 import pytest
 
 from gcnviz.errors import UserError
-from gcnviz.settings import Model, Settings
+from gcnviz.settings import Settings
+from gcnviz.settings.models import MLP
 
 
 def test_text_becomes_typed_values_in_any_letter_case():
     given = {"model": "MLP", "layers": " 3", "dropout": "0.25", "normalize_features": "No"}
-    expected = Settings(model=Model.MLP, layers=3, dropout=0.25, normalize_features=False)
+    expected = Settings(model=MLP.name, layers=3, dropout=0.25, normalize_features=False)
     assert Settings().updated(given) == expected
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from gcnviz.settings import SETTINGS, Model, Settings
+from gcnviz.settings import SETTINGS, Settings
 from gcnviz.sources.catalogue.papers import published_accuracy
 from gcnviz.training.scores import Summary
 
@@ -15,13 +15,13 @@ Labels = Sequence[Mapping[str, str]]
 def labels_of(summaries: Sequence[Summary]) -> Labels:
     """Label variants with the parameters and settings in which they differ, or else the model."""
     differing = [n for n in SETTINGS if len({getattr(each.settings, n) for each in summaries}) > 1]
-    names = differing or ["model"] * (not summaries[0].parameters)
+    names = differing if differing or summaries[0].parameters else ["model"]
     return [each.parameters | {n: _shown(each.settings, n) for n in names} for each in summaries]
 
 
 def _shown(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
-    if name == "order" and settings.model is not Model.CHEBYSHEV:
+    if name in settings.idle:
         return ""
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 

@@ -1,9 +1,8 @@
-"""A trained network seen from the spectrum: where its layers' energy lies, and its filters."""
+"""A trained network seen from the spectrum: where its layers' energy lies."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial.chebyshev import chebval
 from scipy.sparse import csr_array
 
 from gcnviz.graphs.graph import Floats, Graph
@@ -53,10 +52,3 @@ class Bands:
             shares = np.bincount(band, (self.spectrum.transform(unit) ** 2).sum(axis=1), BANDS)
         mean = max(float(np.vdot(unit, self._laplacian @ unit)), 0.0)
         return Spread(shares / shares.sum(), mean)
-
-
-def learned_responses(thetas: Floats, frequencies: Floats, count: int) -> Floats:
-    """Return gᵢⱼ(λ) = Σ Θₖ[i, j] Tₖ(λ − 1) for the `count` strongest pairs of input and output."""
-    coefficients = thetas.reshape(len(thetas), -1)
-    strongest = np.argsort(-np.linalg.norm(coefficients, axis=0), kind="stable")[:count]
-    return np.asarray(chebval(frequencies - 1, coefficients[:, strongest]))

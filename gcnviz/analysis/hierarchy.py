@@ -1,13 +1,16 @@
 """The clusters that a trained network gives one graph, at any epoch that a run has kept."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import torch
 
 from gcnviz.graphs.graph import Floats, GraphSet
-from gcnviz.nn.pooling import GraphNetwork, Level
-from gcnviz.training.objective import load_weights
+from gcnviz.nn.batch import Batch
+from gcnviz.nn.networks import GraphNetwork, InputWidths
+from gcnviz.nn.weights import frozen_with
+from gcnviz.settings import Settings
 from gcnviz.training.run import Run, Snapshot
 from gcnviz.training.tasks.graph_batches import GraphBatches, input_widths
 
@@ -29,28 +32,30 @@ class Clustering:
     adjacency: Floats
 
 
-def clusterings(levels: list[Level]) -> list[Clustering]:
-    """Read the levels of a batch that holds one graph."""
+@dataclass(frozen=True, eq=False)
+class MemberInputs:
+    """What a run's network reads of one graph of a set."""
+
+    batch: Batch
+    widths: InputWidths
+    settings: Settings
+
+    @classmethod
+    def of(cls, graphs: GraphSet, member: int, settings: Settings) -> Self:
+        batch = GraphBatches(graphs, settings).of(np.array([member]))
+        return cls(batch, input_widths(graphs, settings), settings)
+
+
+def clusterings(inputs: MemberInputs, snapshot: Snapshot) -> list[Clustering]:
+    """Run the graph through a snapshot's weights, which are far smaller to keep than every C."""
+    outputs = snapshot.output.shape[1]
+    network = GraphNetwork(inputs.widths, outputs, inputs.settings, torch.Generator())
     found: list[Clustering] = []
-    for level in levels:
+    for level in frozen_with(network, snapshot.weights)(inputs.batch).levels:
         assignment = level.assignment.flatten(end_dim=-2).numpy()
         membership = found[-1].membership @ assignment if found else assignment
         found.append(Clustering(assignment, membership, level.coarse.adjacency[0].numpy()))
     return found
-
-
-class MemberHierarchy:
-    """Runs one graph of a set through a snapshot's weights, which are far smaller than every C."""
-
-    def __init__(self, graphs: GraphSet, run: Run, member: int) -> None:
-        self._batch = GraphBatches(graphs, run.settings).of(np.array([member]))
-        sizes = input_widths(graphs, run.settings), run.snapshots[0].output.shape[1]
-        self._network = GraphNetwork(*sizes, run.settings, torch.Generator()).eval()
-
-    def __call__(self, snapshot: Snapshot) -> list[Clustering]:
-        load_weights(self._network, snapshot.weights)
-        with torch.no_grad():
-            return clusterings(self._network(self._batch).levels)
 
 
 def collapse_warning(run: Run, epoch: int, counts: list[int]) -> str:

@@ -7,8 +7,8 @@ import torch
 from scipy.sparse import csr_array
 
 from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.nn.fast.sparse import SparseMatrix, as_matrix
 from gcnviz.nn.networks import NodeNetwork
-from gcnviz.nn.sparse import SparseMatrix, as_matrix
 from gcnviz.settings import Activation, Settings
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import model_input

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import bdtr, stdtr
 
 from gcnviz.graphs.graph import Floats, Mask
-from gcnviz.settings import Metric, Pooling
+from gcnviz.settings import Metric
 from gcnviz.training.metrics import METRIC_NAMES, score, written
 from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.training.scores import Summary
@@ -80,9 +80,15 @@ def verdict_over_seeds(summaries: Sequence[Summary]) -> str:
 
 
 def _finalists(entrants: Sequence[Entrant]) -> list[Entrant]:
-    learned = (Pooling.DIFFPOOL, Pooling.SPECTRAL)
-    sides = [[e for e in entrants if (e.settings.pooling in learned) is s] for s in (True, False)]
-    return [max(side, key=lambda each: each.merit) for side in sides] if all(sides) else []
+    hierarchies: list[Entrant] = []
+    others: list[Entrant] = []
+    for entrant in entrants:
+        pooling = entrant.settings.pooling_record
+        side = others if pooling.is_global or pooling.is_control else hierarchies
+        side.append(entrant)
+    if not (hierarchies and others):
+        return []
+    return [max(side, key=lambda each: each.merit) for side in (hierarchies, others)]
 
 
 def _sentence(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from enum import StrEnum
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gcnviz.errors import UserError
-from gcnviz.settings import SETTINGS, Value
+from gcnviz.settings import SETTINGS
+from gcnviz.settings.option import Value
 
 if TYPE_CHECKING:
     from gcnviz.project.file import Project
@@ -66,7 +66,7 @@ def _flag(name: str) -> object:
     """The flag for a setting. Without it, the data's own default holds."""
     option = SETTINGS[name]
     metavar = "NAME" if isinstance(option.default, str) else "N"
-    choices = f"{option.allowed.capitalize()}." if isinstance(option.default, StrEnum) else ""
+    choices = f"{option.allowed.capitalize()}." if option.choices else ""
     return typer.Option(metavar=metavar, help=f"{option.help} {choices}".strip() or option.label)
 
 

@@ -13,7 +13,8 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, whole_graph
 from gcnviz.project.file import Project, open_source
 from gcnviz.project.saving import save_project
-from gcnviz.settings import SETTINGS, Value
+from gcnviz.settings import SETTINGS
+from gcnviz.settings.option import Value
 from gcnviz.sources.recipes import resolve
 from gcnviz.sources.source import Source
 from gcnviz.training.run import SNAPSHOT_BUDGET

@@ -1,11 +1,5 @@
 """Numbers as they are written in a picture."""
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-def subscript(number: int) -> str:
-    return str(number).translate(_SUBSCRIPTS)
-
 
 def rounded(value: float, digits: int = 3) -> str:
     """A few significant digits, with rounding noise shown as 0."""

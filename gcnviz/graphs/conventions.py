@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Floats, Graph, Integers, Mask
+from gcnviz.wording import counted
 
 MAX_NODES = 1_000_000
 MAX_EDGES = 10_000_000

@@ -1,10 +1,10 @@
 """Several graphs at once: sparse ones of any size, or the small dense ones that pooling leaves.
 
-Both kinds have the same operations, each within a graph, so pooling is written once.
+Both kinds have the same operations, each within a graph, so a pooling is written once.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -12,106 +12,54 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from gcnviz.graphs.graph import Integers
-from gcnviz.nn.sparse import Matrix, SparseMatrix, as_matrix
+from gcnviz.nn.fast.blocks import Blocks
+from gcnviz.nn.fast.sparse import Device, as_matrix
+from gcnviz.nn.message_graph import MessageGraph
 
 
-@dataclass(frozen=True, eq=False)
-class _Blocks:
-    """Each graph's rows cut into blocks of one size, so that only its last block is padded.
-
-    Padding every graph to the largest would let one huge graph multiply the memory of its batch.
-    """
-
-    size: int
-    slots: Tensor
-    owners: Tensor
-
-    @classmethod
-    def of(cls, sizes: Integers, device: torch.device | str) -> Self:
-        is_even = len(sizes) * sizes.max() <= 1.5 * sizes.sum()
-        size = int(sizes.max() if is_even else np.median(sizes) // 2 + 1)
-        counts = -(-sizes // size)
-        padding = counts * size - sizes
-        slots = np.arange(sizes.sum()) + np.repeat(np.cumsum(padding) - padding, sizes)
-        owners = np.repeat(np.arange(len(sizes)), counts)
-        return cls(size, torch.tensor(slots, device=device), torch.tensor(owners, device=device))
-
-    def cut(self, rows: Tensor, padding: float = 0.0) -> Tensor:
-        slots, width = len(self.owners) * self.size, rows.shape[1]
-        if slots > len(rows):
-            rows = rows.new_full((slots, width), padding).index_copy_(0, self.slots, rows)
-        return rows.reshape(len(self.owners), self.size, width)
-
-
-@dataclass(frozen=True, eq=False)
-class Batch:
+class Batch(MessageGraph):
     """b graphs with n nodes in all, as one block-diagonal graph.
 
     Attributes:
         features: n × f.
-        adjacency: A, n × n.
-        propagation: the model's matrix, such as Â.
-        sizes: the number of nodes of each graph.
-        volumes, squared_norms: the sum of A and of its squares, for each graph.
-        clusters: each node's cluster, for the poolings that do not learn one.
-        assigner_features: what DiffPool's GNN B reads, if not `features`.
+        pool_features: what a pooling that learns its clusters reads, by default `features`.
+        clusters: each node's cluster, for a pooling that does not learn them.
+        sizes, volumes, squared_norms: each graph's nodes, and the sum of its A and of its squares.
     """
 
-    features: Matrix
-    adjacency: SparseMatrix
-    propagation: SparseMatrix
-    sizes: Tensor
-    volumes: Tensor
-    squared_norms: Tensor
-    clusters: Tensor
-    _blocks: _Blocks
-    assigner_features: Matrix | None = None
-
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         features: csr_array,
         adjacency: csr_array,
-        propagation: csr_array,
         sizes: Integers,
-        clusters: Integers,
-        device: torch.device | str = "cpu",
-    ) -> Self:
+        device: Device = "cpu",
+        dtype: torch.dtype = torch.float32,
+        *,
+        pool_features: csr_array | None = None,
+        clusters: Integers | None = None,
+    ) -> None:
+        super().__init__(adjacency, device, dtype)
+        self.features = self.pool_features = as_matrix(features, device, dtype)
+        if pool_features is not None:
+            self.pool_features = as_matrix(pool_features, device, dtype)
+        self.clusters = None if clusters is None else self._tensor(clusters, torch.int64)
         starts = np.cumsum(sizes) - sizes
-        squared_norms = np.add.reduceat(adjacency.power(2).sum(axis=1), starts)
-        volumes = np.add.reduceat(adjacency.sum(axis=1), starts)
-        return cls(
-            as_matrix(features, device),
-            SparseMatrix.of(adjacency, device),
-            SparseMatrix.of(propagation, device),
-            torch.tensor(sizes, dtype=torch.float32, device=device),
-            torch.tensor(volumes, dtype=torch.float32, device=device),
-            torch.tensor(squared_norms, dtype=torch.float32, device=device),
-            torch.tensor(clusters, dtype=torch.int64, device=device),
-            _Blocks.of(sizes, device),
-        )
+        self.sizes = self._tensor(sizes, dtype)
+        self.volumes = self._tensor(np.add.reduceat(adjacency.sum(axis=1), starts), dtype)
+        squares = adjacency.power(2).sum(axis=1)
+        self.squared_norms = self._tensor(np.add.reduceat(squares, starts), dtype)
+        self._blocks = Blocks.of(sizes, device)
 
     def sum(self, rows: Tensor) -> Tensor:
         """From n × d to b × d."""
-        return self._add_blocks(self._blocks.cut(rows).sum(dim=1))
+        return self._blocks.sum(rows)
 
     def max(self, rows: Tensor) -> Tensor:
-        tops = self._blocks.cut(rows, -torch.inf).max(dim=1).values
-        if len(tops) == len(self.sizes):
-            return tops
-        owners = self._blocks.owners[:, None].expand_as(tops)
-        lowest = tops.new_full((len(self.sizes), tops.shape[1]), -torch.inf)
-        return lowest.scatter_reduce(0, owners, tops, "amax")
+        return self._blocks.max(rows)
 
     def inner(self, left: Tensor, right: Tensor) -> Tensor:
         """LᵀR of each graph: from n × k and n × d to b × k × d."""
-        return self._add_blocks(self._blocks.cut(left).mT @ self._blocks.cut(right))
-
-    def _add_blocks(self, blocks: Tensor) -> Tensor:
-        if len(blocks) == len(self.sizes):
-            return blocks
-        totals = blocks.new_zeros((len(self.sizes), *blocks.shape[1:]))
-        return totals.index_add(0, self._blocks.owners, blocks)
+        return self._blocks.inner(left, right)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,8 +69,8 @@ class DenseBatch:
     features: Tensor
     adjacency: Tensor
 
-    @property
-    def propagation(self) -> Tensor:
+    @cached_property
+    def renormalized(self) -> Tensor:
         """Â. I is added to whatever diagonal pooling has left."""
         looped = self.adjacency + torch.eye(self.sizes, device=self.adjacency.device)
         scale = looped.sum(dim=-1).rsqrt()
@@ -148,3 +96,6 @@ class DenseBatch:
 
     def inner(self, left: Tensor, right: Tensor) -> Tensor:
         return left.mT @ right
+
+
+Graphs = Batch | DenseBatch

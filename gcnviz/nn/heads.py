@@ -1,15 +1,28 @@
-"""Heads that score a pair of nodes from their embeddings, each p × d, as p × k."""
+"""Heads that score pairs of nodes from their embeddings."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import torch
 from torch import Generator, Tensor, nn
 
-from gcnviz.nn.layers import Linear, glorot
-from gcnviz.nn.networks import ConvolutionStack, hidden_widths
-from gcnviz.nn.sparse import Matrix
-from gcnviz.settings import Head, Settings
+from gcnviz.nn.linear import Linear, glorot
+from gcnviz.settings import Head
+from gcnviz.wording import subscript
 
 
-class Dot(nn.Module):
+class EdgeHead(nn.Module, ABC):
+    """Maps the embeddings of the two ends, each p × d, to p × k scores."""
+
+    @abstractmethod
+    def terms(self, one: Tensor, other: Tensor) -> Tensor:
+        """A row for each pair, whose sum is its first score."""
+
+    def named_weights(self) -> dict[str, Tensor]:
+        return {}
+
+
+class Dot(EdgeHead):
     """y = hᵤᵀhᵥ, the one score of a graph auto-encoder (Kipf and Welling 2016)."""
 
     def __init__(self, width: int, outputs: int, generator: Generator) -> None:
@@ -18,8 +31,11 @@ class Dot(nn.Module):
     def forward(self, one: Tensor, other: Tensor) -> Tensor:
         return (one * other).sum(dim=1, keepdim=True)
 
+    def terms(self, one: Tensor, other: Tensor) -> Tensor:
+        return one * other
 
-class Concat(nn.Module):
+
+class Concat(EdgeHead):
     """y = Linear([hᵤ, hᵥ]). That is one term for each end, so it cannot express similarity."""
 
     def __init__(self, width: int, outputs: int, generator: Generator) -> None:
@@ -30,8 +46,15 @@ class Concat(nn.Module):
         scores: Tensor = self.linear(torch.cat([one, other], dim=1))
         return scores
 
+    def terms(self, one: Tensor, other: Tensor) -> Tensor:
+        first, second = self.linear.weights[:, 0].chunk(2)
+        return torch.stack([one @ first, other @ second, self.linear.bias[0].expand(len(one))], 1)
 
-class MultiHead(nn.Module):
+    def named_weights(self) -> dict[str, Tensor]:
+        return self.linear.named_weights()
+
+
+class MultiHead(EdgeHead):
     """yₖ = hᵤᵀWₖhᵥ, which depends on the order of the ends unless Wₖ is symmetric."""
 
     def __init__(self, width: int, outputs: int, generator: Generator) -> None:
@@ -41,22 +64,18 @@ class MultiHead(nn.Module):
     def forward(self, one: Tensor, other: Tensor) -> Tensor:
         return torch.stack([((one @ w) * other).sum(dim=1) for w in self.weights], dim=1)
 
+    def terms(self, one: Tensor, other: Tensor) -> Tensor:
+        first: Tensor = self.weights[0]
+        return (one @ first) * other
 
-EDGE_HEADS = {Head.DOT: Dot, Head.CONCAT: Concat, Head.MULTI_HEAD: MultiHead}
+    def named_weights(self) -> dict[str, Tensor]:
+        if len(self.weights) == 1:
+            return {"W": self.weights[0]}
+        return {f"W{subscript(k)}": weights for k, weights in enumerate(self.weights)}
 
 
-class EdgeNetwork(nn.Module):
-    """Embeds every node, and scores the given pairs. The embedding has no activation."""
-
-    def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
-        super().__init__()
-        widths = [inputs, *hidden_widths(settings, settings.layers)]
-        self.stack = ConvolutionStack(widths, settings, generator, linear_output=True)
-        self.head = EDGE_HEADS[settings.head](widths[-1], outputs, generator)
-
-    def forward(
-        self, features: Matrix, propagation: Matrix, pairs: Tensor
-    ) -> tuple[Tensor, list[Tensor]]:
-        """Return the scores of the p × 2 `pairs`, and the output of every convolution."""
-        layers = self.stack(features, propagation)
-        return self.head(*(layers[-1].index_select(0, ends) for ends in pairs.T)), layers
+EDGE_HEADS: dict[Head, Callable[[int, int, Generator], EdgeHead]] = {
+    Head.DOT: Dot,
+    Head.CONCAT: Concat,
+    Head.MULTI_HEAD: MultiHead,
+}

@@ -1,66 +1,18 @@
-"""Stacks of graph convolutions, and the network that predicts something for every node."""
+"""Whole networks, which predict something for each node, for each pair, or for each graph."""
 
-from itertools import pairwise
+from typing import NamedTuple
 
 from torch import Generator, Tensor, nn
 
-from gcnviz.errors import UserError
-from gcnviz.nn.layers import ACTIVATIONS, Dropout, GraphConvolution, Linear
-from gcnviz.nn.sparse import Matrix
+from gcnviz.nn.batch import Batch
+from gcnviz.nn.fast.sparse import Matrix
+from gcnviz.nn.heads import EDGE_HEADS
+from gcnviz.nn.linear import Linear
+from gcnviz.nn.message_graph import MessageGraph
+from gcnviz.nn.pool.hierarchy import Hierarchy
+from gcnviz.nn.pool.pooling import Level
+from gcnviz.nn.stack import Stack, hidden_widths
 from gcnviz.settings import Head, Settings
-from gcnviz.spectral.propagation import RULES
-
-# With gradients, Adam's two moments and three snapshots, this many take about 2 GB.
-_MOST_WEIGHTS = 64_000_000
-
-
-def hidden_widths(settings: Settings, count: int) -> list[int]:
-    return [settings.hidden] * (count - 1) + [settings.embedding or settings.hidden] * (count > 0)
-
-
-class ConvolutionStack(nn.Module):
-    """H⁽ˡ⁺¹⁾ = σ(Â H⁽ˡ⁾ Θ⁽ˡ⁾) from H⁽⁰⁾ = X, or the like for another model.
-
-    `widths` starts with that of X. With `linear_output` the last layer has no σ.
-    """
-
-    def __init__(
-        self,
-        widths: list[int],
-        settings: Settings,
-        generator: Generator,
-        *,
-        linear_output: bool = False,
-        bias: bool = False,
-    ) -> None:
-        super().__init__()
-        degrees = RULES[settings.model].degrees(settings.order)
-        count = len(degrees) * sum(inputs * outputs for inputs, outputs in pairwise(widths))
-        if count > _MOST_WEIGHTS:
-            raise UserError(
-                f"This network would have {count:,} weights, past the limit of {_MOST_WEIGHTS:,}; "
-                "make it narrower or shallower."
-            )
-        self.convolutions = nn.ModuleList(
-            GraphConvolution(inputs, outputs, degrees, generator, bias=bias)
-            for inputs, outputs in pairwise(widths)
-        )
-        self.activations = nn.ModuleList(ACTIVATIONS[settings.activation]() for _ in widths[1:])
-        if linear_output:
-            self.activations[-1] = nn.Identity()
-        self.dropout = Dropout(settings.dropout, generator)
-        # A layer's input can be added to its output only between hidden layers of one width.
-        hidden = range(1, len(widths) - 1 - linear_output) if settings.residual else ()
-        self.residual = {depth for depth in hidden if widths[depth] == widths[depth + 1]}
-
-    def forward(self, features: Matrix, propagation: Matrix) -> list[Tensor]:
-        """Return the output of every layer."""
-        outputs: list[Tensor] = []
-        for convolution, activation in zip(self.convolutions, self.activations, strict=True):
-            hidden = activation(convolution(self.dropout(features), propagation))
-            features = hidden = hidden + outputs[-1] if len(outputs) in self.residual else hidden
-            outputs.append(hidden)
-        return outputs
 
 
 class NodeNetwork(nn.Module):
@@ -68,16 +20,77 @@ class NodeNetwork(nn.Module):
 
     def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
         super().__init__()
-        if settings.head is Head.LINEAR:
+        has_head = settings.head is Head.LINEAR
+        if has_head:
             widths = [inputs, *hidden_widths(settings, settings.layers)]
-            self.stack = ConvolutionStack(widths, settings, generator)
-            self.head: nn.Module = Linear(widths[-1], outputs, generator)
         else:
             widths = [inputs, *hidden_widths(settings, settings.layers - 1), outputs]
-            self.stack = ConvolutionStack(widths, settings, generator, linear_output=True)
-            self.head = nn.Identity()
+        self.stack = Stack(widths, settings, generator, linear_output=not has_head)
+        self.head = Linear(widths[-1], outputs, generator) if has_head else None
 
-    def forward(self, features: Matrix, propagation: Matrix) -> tuple[Tensor, list[Tensor]]:
-        """Return the scores, and the output of every convolution."""
-        layers = self.stack(features, propagation)
-        return self.head(layers[-1]), layers
+    def forward(self, features: Matrix, graph: MessageGraph) -> tuple[Tensor, list[Tensor]]:
+        """Return the scores, and the output of every layer."""
+        layers = self.stack(features, graph)
+        scores = layers[-1] if self.head is None else self.head(layers[-1])
+        return scores, layers
+
+
+class EdgeNetwork(nn.Module):
+    """Embeds every node, and scores the given pairs. The embedding has no activation."""
+
+    def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
+        super().__init__()
+        widths = [inputs, *hidden_widths(settings, settings.layers)]
+        self.stack = Stack(widths, settings, generator, linear_output=True)
+        self.head = EDGE_HEADS[settings.head](widths[-1], outputs, generator)
+
+    def forward(
+        self, features: Matrix, graph: MessageGraph, pairs: Tensor
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Return the scores of the p × 2 `pairs`, and the output of every layer."""
+        layers = self.stack(features, graph)
+        one, other = (layers[-1].index_select(0, ends) for ends in pairs.T)
+        return self.head(one, other), layers
+
+
+class InputWidths(NamedTuple):
+    """How many numbers a node has for the layers that embed it, and for a pooling to read."""
+
+    embedding: int
+    pooling: int
+
+
+class GraphScores(NamedTuple):
+    """For b graphs: the head's scores, the vector that it read, and the levels on the way."""
+
+    scores: Tensor
+    embedding: Tensor
+    levels: list[Level]
+
+
+class GraphNetwork(nn.Module):
+    """Embeds the nodes, pools them into a vector for each graph, and applies a linear head."""
+
+    def __init__(
+        self, inputs: InputWidths, outputs: int, settings: Settings, generator: Generator
+    ) -> None:
+        super().__init__()
+        widths = [inputs.embedding, *hidden_widths(settings, settings.layers)]
+        width, record = widths[-1], settings.pooling_record
+        self.stack = Stack(widths, settings, generator, bias=True)
+        if record.is_global:
+            self.pooling: nn.Module = record.load()(width, generator)
+        else:
+            self.pooling = Hierarchy(inputs.pooling, width, settings, generator)
+        dense = [Linear(width, width, generator), nn.ReLU()] if settings.dense else []
+        self.dense = nn.Sequential(*dense)
+        self.head = Linear(width, outputs, generator)
+
+    def forward(self, batch: Batch) -> GraphScores:
+        nodes = self.stack(batch.features, batch)[-1]
+        if isinstance(self.pooling, Hierarchy):
+            pooled, levels = self.pooling(nodes, batch)
+        else:
+            pooled, levels = self.pooling(nodes, batch), []
+        embedding = self.dense(pooled)
+        return GraphScores(self.head(embedding), embedding, levels)

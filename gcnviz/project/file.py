@@ -102,7 +102,7 @@ def read_project(file: File) -> Project:
             versions = f"format {content['version']}, and this gcnviz reads up to {VERSION}"
             raise file.error(f"was saved in {versions}; upgrade gcnviz")
         return _restored(content, parts)
-    except (*DAMAGED, LookupError, TypeError, OverflowError):
+    except (*DAMAGED, AttributeError, LookupError, TypeError, OverflowError):
         raise file.error("is damaged, or is not a gcnviz project; save it again") from None
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, as_users_own
 from gcnviz.project.file import open_source
-from gcnviz.settings import Value
+from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.roles.choices import NODE_ROLES, ROLES, Roles
 from gcnviz.sources.objects import graph_of_object

@@ -13,6 +13,7 @@ import pandas as pd
 from gcnviz.graphs.columns import find_column
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.graphs.leaks import copies_of_target, hides_weights
+from gcnviz.nn.weights import renamed_from_version_1
 from gcnviz.project.members import Members
 from gcnviz.settings import Inputs, Settings, Task
 
@@ -33,7 +34,7 @@ def upgraded_manifest(manifest: Json, members: Members) -> Json:
     return manifest | {
         "settings": settings | {"inputs": inputs},
         "graph": upgraded_graph(manifest["graph"], 1),
-        "run": manifest["run"] and _upgraded_run(manifest["run"], members),
+        "run": manifest["run"] and _upgraded_run(manifest["run"], settings["model"], members),
     }
 
 
@@ -53,13 +54,23 @@ def with_inputs_of(version: int, data: Dataset, settings: Settings) -> tuple[Dat
     return replace(data, feature_columns=features), leaking if has_leaked else settings
 
 
-def _upgraded_run(run: Json, members: Members) -> Json:
+def _upgraded_run(run: Json, model: str, members: Members) -> Json:
     tested = len(members.get(run["problem"]["split"]["test"], "i", None))
+    snapshots, checkpoint = run["snapshots"], run["checkpoint"]
+    if checkpoint:  # A recording's weights have the names of someone else's model.
+        weights = {renamed_from_version_1(k, model): v for k, v in snapshots["weights"].items()}
+        snapshots = snapshots | {"weights": weights}
+        moments = {}
+        for key, member in checkpoint["moments"].items():
+            kind, _, name = key.partition("/")
+            moments[f"{kind}/{renamed_from_version_1(name, model)}"] = member
+        checkpoint = checkpoint | {"moments": moments}
     return run | {
         "tested": tested,
         "trained_earlier": [],
         "problem": run["problem"] | {"planned_tests": tested},
-        "snapshots": run["snapshots"] | {"raw_epochs": [], "raw_output": None},
+        "snapshots": snapshots | {"raw_epochs": [], "raw_output": None},
+        "checkpoint": checkpoint,
     }
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, classes_of
 from gcnviz.graphs.graph import Dataset, Graph
-from gcnviz.settings import Value
+from gcnviz.settings.option import Value
 from gcnviz.sources.files.containers.archives import Folder
 from gcnviz.sources.files.containers.folders import opened
 from gcnviz.sources.files.draft import Draft

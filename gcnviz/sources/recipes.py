@@ -6,7 +6,8 @@ from dataclasses import replace
 from gcnviz.graphs.columns import is_quantity
 from gcnviz.graphs.features import has_measurements
 from gcnviz.graphs.graph import Dataset, Graph, whole_graph
-from gcnviz.settings import HEADS, SETTINGS, Activation, Head, Settings, Task, Value
+from gcnviz.settings import HEADS, SETTINGS, Activation, Head, Settings, Task
+from gcnviz.settings.option import Value
 
 PAPER = Settings()
 # With the identity for features, a label reaches as far as the layers do and no further.

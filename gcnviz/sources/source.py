@@ -8,7 +8,8 @@ from pathlib import Path
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet
-from gcnviz.settings import SETTINGS, Option, Settings, Value
+from gcnviz.settings import SETTINGS, Settings
+from gcnviz.settings.option import Option, Value
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.files.containers.archives import Folder
 from gcnviz.sources.files.draft import Draft

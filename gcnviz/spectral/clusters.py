@@ -1,7 +1,5 @@
 """Coordinates and clusters from the smoothest eigenvectors."""
 
-import warnings
-
 import numpy as np
 
 from gcnviz.graphs.graph import Floats, Graph, Integers
@@ -28,12 +26,11 @@ def spectral_clusters(graph: Graph, count: int) -> Integers:
 def k_means(points: Floats, count: int) -> Integers:
     """Cluster `points`, numbering the clusters in the order of their first members."""
     from sklearn.cluster import KMeans  # A second to import, which `gcnviz spectrum` is spared.
-    from sklearn.exceptions import ConvergenceWarning
 
-    if min(count, len(points)) < 2:
+    # Points that differ only by rounding are one, and k-means needs one for each cluster.
+    count = min(count, len(np.unique(points.round(6), axis=0)))
+    if count < 2:
         return np.zeros(len(points), dtype=np.int64)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # Fewer distinct points than clusters.
-        labels = KMeans(min(count, len(points)), n_init=3, random_state=0).fit_predict(points)
+    labels = KMeans(count, n_init=3, random_state=0).fit_predict(points)
     _, first, cluster = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[cluster]

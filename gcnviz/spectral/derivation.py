@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import eigvalsh
 
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.settings import Model
+from gcnviz.settings import models
 from gcnviz.spectral.chebyshev import ChebyshevFilter, Response
 from gcnviz.spectral.filtering import exact_filter, filter_interval
 from gcnviz.spectral.laplacian import laplacian, normalized_adjacency
@@ -34,7 +34,7 @@ class Step:
     response: Response
     apply: Operator
     frequencies: Callable[[], Floats]
-    model: Model | None = None
+    model: models.Model | None = None
 
 
 EXACT, CHEBYSHEV, FIRST_ORDER, SINGLE_PARAMETER, RENORMALIZED = STEP_NAMES = (
@@ -78,7 +78,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
             series,
             lambda x: series.apply(matrix, x),
             own,
-            Model.CHEBYSHEV,
+            models.CHEBYSHEV,
         ),
         FIRST_ORDER: Step(
             r"\theta_0 x - \theta_1 S x,\quad S = D^{-1/2} A D^{-1/2}",
@@ -87,7 +87,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
             line,
             lambda x: theta_0 * x - theta_1 * (s @ x),
             own,
-            Model.FIRST_ORDER,
+            models.FIRST_ORDER,
         ),
         SINGLE_PARAMETER: Step(
             r"\theta\, (I + S)\, x",
@@ -96,7 +96,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
             lambda frequencies: 2 - frequencies,
             single.dot,
             own,
-            Model.SINGLE_PARAMETER,
+            models.SINGLE_PARAMETER,
         ),
         RENORMALIZED: Step(
             r"\theta\, \hat A x,\quad \hat A = \tilde D^{-1/2} (A + I) \tilde D^{-1/2}",
@@ -105,7 +105,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
             lambda frequencies: 1 - frequencies,
             a_hat.dot,
             of_looped_graph,
-            Model.GCN,
+            models.GCN,
         ),
     }
 

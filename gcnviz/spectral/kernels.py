@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from gcnviz.graphs.graph import Floats
-from gcnviz.settings import Option
+from gcnviz.settings.option import Option
 from gcnviz.spectral.chebyshev import Response
 
 

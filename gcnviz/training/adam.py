@@ -1,7 +1,7 @@
-"""Adam, straight through torch's fused kernel.
+"""Adam, through torch's functional form of it.
 
-`torch.optim.Adam` spends longer on its bookkeeping than a small network does on its gradients, and
-on first use imports torch's compiler, which takes over a second. A test holds the two together.
+The class `torch.optim.Adam` imports torch's compiler when it is first used, which would add over a
+second to the first page. A test holds the two together.
 """
 
 import math
@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.adam import adam
 
 from gcnviz.graphs.graph import Floats
 from gcnviz.settings import Settings
@@ -22,34 +23,32 @@ class Adam:
     def __init__(self, model: nn.Module, decayed: nn.Module, settings: Settings) -> None:
         self.weights, self._rate = dict(model.named_parameters()), settings.learning_rate
         self._gradients: dict[str, Tensor] = {}
-        self._steps = next(model.parameters()).new_zeros(len(self.weights))
         self._state = {
-            "step": dict(zip(self.weights, self._steps, strict=True)),
+            "step": {name: each.new_zeros(()) for name, each in self.weights.items()},
             "exp_avg": {name: torch.zeros_like(each) for name, each in self.weights.items()},
             "exp_avg_sq": {name: torch.zeros_like(each) for name, each in self.weights.items()},
         }
-        by_decay: dict[float, list[str]] = {}
+        self._names_by_decay: dict[float, list[str]] = {}
         for name, each in self.weights.items():
             decay = settings.weight_decay if each in set(decayed.parameters()) else 0.0
-            by_decay.setdefault(decay, []).append(name)
-        tables = [{n: each.detach() for n, each in self.weights.items()}, *self._state.values()]
-        self._groups = [
-            (decay, names, [[table[name] for name in names] for table in tables])
-            for decay, names in by_decay.items()
-        ]
+            self._names_by_decay.setdefault(decay, []).append(name)
 
     def differentiate(self, loss: Tensor) -> None:
         found = torch.autograd.grad(loss, tuple(self.weights.values()), materialize_grads=True)
-        # The kernel reads a gradient in the order of its memory.
+        # The fused kernel reads a gradient in the order of its memory.
         self._gradients = {n: g.contiguous() for n, g in zip(self.weights, found, strict=True)}
 
     def descend(self, loss: Tensor) -> None:
         """Take one step against the gradient of `loss`."""
         self.differentiate(loss)
-        self._steps += 1
-        for decay, names, (weights, steps, means, squares) in self._groups:
-            torch._fused_adam_(
-                *(weights, [self._gradients[name] for name in names], means, squares, [], steps),
+        for decay, names in self._names_by_decay.items():
+            adam(
+                params=[self.weights[name].detach() for name in names],
+                grads=[self._gradients[name] for name in names],
+                exp_avgs=[self._state["exp_avg"][name] for name in names],
+                exp_avg_sqs=[self._state["exp_avg_sq"][name] for name in names],
+                max_exp_avg_sqs=[],
+                state_steps=[self._state["step"][name] for name in names],
                 lr=self._rate,
                 weight_decay=decay,
                 beta1=0.9,
@@ -57,6 +56,7 @@ class Adam:
                 eps=1e-8,
                 amsgrad=False,
                 maximize=False,
+                fused=True,
             )
 
     def gradient_norm(self, names: Iterable[str]) -> float:

@@ -11,17 +11,17 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.graphs.leaks import copies_of_target, hides_weights, node_targets
-from gcnviz.nn.sparse import Matrix, as_matrix
-from gcnviz.settings import Inputs, Model, Settings, Task
+from gcnviz.nn.fast.sparse import Matrix, as_matrix
+from gcnviz.nn.message_graph import MessageGraph
+from gcnviz.settings import Inputs, Settings, Task
 from gcnviz.spectral.clusters import eigenvector_coordinates
-from gcnviz.spectral.propagation import RULES
 from gcnviz.training.objective import to_array
 from gcnviz.training.tasks.link_split import split_links
 
 _eigenvectors = lru_cache(maxsize=2)(eigenvector_coordinates)
 
 
-def message_graph(graph: Graph, settings: Settings) -> Graph:
+def followed_graph(graph: Graph, settings: Settings) -> Graph:
     """The graph that the convolutions follow, which never has what is to be predicted of edges."""
     if settings.task is Task.LINK_PREDICTION:
         return split_links(graph, settings.seed).visible
@@ -36,7 +36,7 @@ def message_graph(graph: Graph, settings: Settings) -> Graph:
 def reads_eigenvectors(settings: Settings) -> bool:
     """The MLP is to ignore the edges, so it never does."""
     is_asked = settings.inputs is Inputs.EIGENVECTORS and settings.eigenvectors > 0
-    return is_asked and settings.model is not Model.MLP
+    return is_asked and settings.model_record.reads_edges
 
 
 def model_input(graph: Graph, settings: Settings) -> csr_array:
@@ -79,15 +79,13 @@ def notes_on_copies(graph: Graph, settings: Settings) -> list[str]:
     ]
 
 
-def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix, Matrix]:
-    """Return X and the model's propagation matrix."""
-    if not graph.ties.edge_count and settings.model is not Model.MLP:
+def network_inputs(graph: Graph, settings: Settings, on: device) -> tuple[Matrix, MessageGraph]:
+    if not graph.ties.edge_count and settings.model_record.reads_edges:
         raise UserError(
             "This graph has no edges for a convolution to follow; connect some nodes on the "
             "Graph page, or load another graph."
         )
-    propagation = RULES[settings.model].matrix(graph.adjacency)
-    return as_matrix(model_input(graph, settings), on), as_matrix(propagation, on)
+    return as_matrix(model_input(graph, settings), on), MessageGraph(graph.adjacency, on)
 
 
 def named_layers(layers: list[Tensor]) -> dict[str, Floats]:

@@ -1,10 +1,9 @@
 """What the training loop needs from a task."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from typing import Protocol, runtime_checkable
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from gcnviz.graphs.graph import Floats
@@ -21,8 +20,8 @@ class Objective(Protocol):
     def model(self) -> nn.Module: ...
 
     @property
-    def first_layer(self) -> nn.Module:
-        """The layer that weight decay applies to."""
+    def layers(self) -> Sequence[nn.Module]:
+        """Those whose gradients are recorded. Weight decay applies to the first."""
 
     def losses(self) -> Iterator[Tensor]:
         """Yield one epoch's training losses, one for each step of the optimiser."""
@@ -43,7 +42,3 @@ def to_array(tensor: Tensor) -> Floats:
     NumPy makes it, as a history of torch's aligned blocks leaves gaps of nearly its own size.
     """
     return tensor.numpy(force=True).copy()
-
-
-def load_weights(model: nn.Module, weights: Mapping[str, Floats]) -> None:
-    model.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})

@@ -51,7 +51,7 @@ class Problem:
 class Metrics:
     """The loss and the task's score after one epoch, for each part of the split that exists.
 
-    For each level of DiffPool, `levels` has the link loss, the entropy and the clusters in use.
+    For each level of a pooling with losses of its own, `levels` has those and the clusters in use.
     For each layer, `gradients` has the norm of the loss's gradient with respect to its weights.
     """
 
@@ -131,6 +131,10 @@ class Run:
         self.trained_earlier = problem.split.train[:0]
         self._curves: dict[Callable[[Metrics], float], Floats] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle goes without the curves, whose keys are the views' functions."""
+        return vars(self) | {"_curves": {}}
+
     @property
     def epoch(self) -> int:
         return self.snapshots[-1].epoch
@@ -170,7 +174,7 @@ class Run:
             self.stride *= 2
         # Only the last, and what follows the one chosen before, can have lost its place.
         since = chosen_before if self.chosen_epoch != chosen_before else snapshot.epoch - 1
-        settled = _place_of(since, self.snapshots) * (self.stride == stride_before)
+        settled = _place_of(since, self.snapshots) if self.stride == stride_before else 0
         stay = [
             kept
             for kept in self.snapshots[settled:]
@@ -195,7 +199,7 @@ class Run:
     def copy(self) -> Self:
         """Return a run that can go on without changing this one."""
         twin = copy(self)
-        twin.metrics, twin._curves = self.metrics[: twin.epoch + 1], {}
+        twin.metrics = self.metrics[: twin.epoch + 1]
         return twin
 
     def amend(self, settings: Settings, problem: Problem) -> None:

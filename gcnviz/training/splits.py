@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.settings import Settings
+from gcnviz.wording import counted
 
 _PAPER_LABELS_PER_CLASS = 20
 _FEWEST_TO_VALIDATE = 100

@@ -9,11 +9,11 @@ from dataclasses import replace
 import torch
 
 from gcnviz.errors import UserError
-from gcnviz.nn.layers import Dropout
-from gcnviz.nn.networks import ConvolutionStack
+from gcnviz.nn.weights import load_weights
 from gcnviz.settings import Settings
 from gcnviz.training.adam import Adam
-from gcnviz.training.objective import Objective, Sampling, load_weights, to_array
+from gcnviz.training.devices import device_named, using
+from gcnviz.training.objective import Objective, Sampling, to_array
 from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Metrics, Run, Snapshot
 from gcnviz.training.tasks.node_classification import NodeClassification
 from gcnviz.training.tasks.node_objective import NodeObjective
@@ -28,21 +28,20 @@ class Trainer:
         settings: Settings,
         budget: int = SNAPSHOT_BUDGET,
     ) -> None:
-        generator = torch.Generator(_available(settings.device)).manual_seed(settings.seed)
-        self.settings, self._generator = settings, generator
-        self.objective = build(generator)
-
-        self._adam = Adam(self.objective.model, self.objective.first_layer, settings)
-        self.run = Run(settings, self.objective.problem, budget)
-        self._start = 0
-        stack = getattr(self.objective.model, "stack", None)
-        layers = list(stack.convolutions) if isinstance(stack, ConvolutionStack) else []
-        names = {weights: name for name, weights in self._adam.weights.items()}
-        self._layers = [[names[weights] for weights in layer.parameters()] for layer in layers]
-        self._dropouts = [m for m in self.objective.model.modules() if isinstance(m, Dropout)]
-        self._next_losses: list[torch.Tensor] = []
-        self._probe_gradients()
-        self._record(0)
+        self.settings, self._device, self._start = settings, device_named(settings.device), 0
+        with using(self._device):
+            self._generator = torch.Generator(self._device).manual_seed(settings.seed)
+            self.objective = build(self._generator)
+            self.run = Run(settings, self.objective.problem, budget)
+            self._adam = Adam(self.objective.model, self.objective.layers[0], settings)
+            names = {weights: name for name, weights in self._adam.weights.items()}
+            self._names_by_layer = [
+                [names[weights] for weights in layer.parameters()]
+                for layer in self.objective.layers
+            ]
+            self._next_losses: list[torch.Tensor] = []
+            self._shares_passes = self._trains_as_it_evaluates(self._probe_gradients())
+            self._record(0)
 
     @property
     def is_finished(self) -> bool:
@@ -70,11 +69,12 @@ class Trainer:
         self.resume(earlier.run, earlier.checkpoint())
 
     def checkpoint(self) -> Checkpoint:
-        sampler = (
-            self.objective.rng.bit_generator.state if isinstance(self.objective, Sampling) else None
-        )
-        generator = self._generator.get_state().numpy()
-        return Checkpoint(self._adam.moments(), generator, sampler, self._start)
+        sampler = None
+        if isinstance(self.objective, Sampling):
+            sampler = self.objective.rng.bit_generator.state
+        with using(self._device):
+            generator = self._generator.get_state().numpy()
+            return Checkpoint(self._adam.moments(), generator, sampler, self._start)
 
     def resume(self, run: Run, checkpoint: Checkpoint) -> None:
         """Go on from the last epoch of `run`, and add to its history."""
@@ -82,22 +82,24 @@ class Trainer:
             raise UserError(
                 "The saved weights do not fit the saved settings; change a setting to start afresh."
             )
-        load_weights(self.objective.model, run.snapshots[-1].weights)
-        self._next_losses = []
-        self._adam.restore(checkpoint.moments)
-        self._restore_randomness(checkpoint)
-        if isinstance(self.objective, NodeClassification):
-            self.objective.continue_after(run)
+        with using(self._device):
+            load_weights(self.objective.model, run.snapshots[-1].weights)
+            self._next_losses = []
+            self._adam.restore(checkpoint.moments)
+            self._restore_randomness(checkpoint)
+            if isinstance(self.objective, NodeClassification):
+                self.objective.continue_after(run)
         run.amend(self.settings, self.objective.problem)
         self.run, self._start = run, checkpoint.start
 
     def step(self) -> None:
         """Train for one epoch and record it. If the loss diverges, the history stays as it was."""
-        start = time.perf_counter()
-        for loss in self._next_losses or self.objective.losses():
-            self._adam.descend(loss)
-        self._record(self.run.epoch + 1)
-        self.run.seconds += time.perf_counter() - start
+        with using(self._device):
+            start = time.perf_counter()
+            for loss in self._next_losses or self.objective.losses():
+                self._adam.descend(loss)
+            self._record(self.run.epoch + 1)
+            self.run.seconds += time.perf_counter() - start
 
     def finish(self, on_epoch: Callable[[], None] = lambda: None) -> Run:
         while not self.is_finished:
@@ -109,11 +111,23 @@ class Trainer:
         shapes = {name: tuple(each.shape) for name, each in self._adam.weights.items()}
         return shapes == {name: each.shape for name, each in run.snapshots[-1].weights.items()}
 
-    def _probe_gradients(self) -> None:
-        """Give epoch 0 gradients too, leaving the random numbers as if none had been drawn."""
+    def _probe_gradients(self) -> float:
+        """Give epoch 0 gradients too, without using up random numbers. Return its loss."""
         before = self.checkpoint()
-        self._adam.differentiate(next(self.objective.losses()))
+        loss = next(self.objective.losses())
+        self._adam.differentiate(loss)
         self._restore_randomness(before)
+        return loss.item()
+
+    def _trains_as_it_evaluates(self, training_loss: float) -> bool:
+        """If so, the pass that evaluates one epoch can also begin the next.
+
+        The settings do not tell, as a layer may have dropout of its own.
+        """
+        if self.settings.dropout or not isinstance(self.objective, NodeObjective):
+            return False
+        with self._evaluating():
+            return next(self.objective.losses()).item() == training_loss
 
     def _restore_randomness(self, checkpoint: Checkpoint) -> None:
         # Another kind of device has another kind of generator, which cannot take this state.
@@ -124,19 +138,15 @@ class Trainer:
 
     @contextmanager
     def _evaluating(self) -> Iterator[None]:
-        """Only dropout has a mode, and switching the whole model costs a twentieth of an epoch."""
-        for dropout in self._dropouts:
-            dropout.eval()
+        self.objective.model.eval()
         try:
             with torch.inference_mode():
                 yield
         finally:
-            for dropout in self._dropouts:
-                dropout.train()
+            self.objective.model.train()
 
     def _evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
-        if isinstance(self.objective, NodeObjective) and not self.settings.dropout:
-            # The next epoch would begin with this very pass.
+        if self._shares_passes and isinstance(self.objective, NodeObjective):
             metrics, snapshot, scores = self.objective.evaluate_with_scores(epoch)
             self._next_losses = [self.objective.loss(scores)]
             return metrics, snapshot
@@ -151,15 +161,5 @@ class Trainer:
                 "use fewer layers or smaller feature values."
             )
         weights = {name: to_array(value) for name, value in self._adam.weights.items()}
-        gradients = [self._adam.gradient_norm(names) for names in self._layers]
+        gradients = [self._adam.gradient_norm(names) for names in self._names_by_layer]
         self.run.record(replace(metrics, gradients=gradients), replace(snapshot, weights=weights))
-
-
-def _available(name: str) -> torch.device:
-    devices = ["cpu"]
-    if accelerator := torch.accelerator.current_accelerator(check_available=True):
-        numbered = (f"{accelerator.type}:{k}" for k in range(torch.accelerator.device_count()))
-        devices += [accelerator.type, *numbered]
-    if name.lower() not in devices:
-        raise UserError(f"There is no device {name!r} here; choose from {', '.join(devices)}.")
-    return torch.device(name.lower())

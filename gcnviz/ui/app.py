@@ -16,10 +16,7 @@ from gcnviz.ui.server import visitors
 from gcnviz.ui.server.launch import Launch
 from gcnviz.ui.session import links
 from gcnviz.ui.session.controls import PendingControls
-from gcnviz.ui.session.state import (
-    begin_page,
-    shown_controls,
-)
+from gcnviz.ui.session.state import begin_page, shown_controls
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.picker import graph_picker
 from gcnviz.ui.sidebar.saving import save_panel

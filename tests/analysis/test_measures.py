@@ -8,13 +8,14 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import calinski_harabasz_score
 
 from gcnviz.analysis import mistakes, smoothing
-from gcnviz.analysis.frequencies import BANDS, Bands, learned_responses
+from gcnviz.analysis.frequencies import BANDS, Bands
 from gcnviz.analysis.projection import nearest, project
 from gcnviz.graphs.columns import Classes
 from gcnviz.live.t_sne import TsneJob
-from gcnviz.nn.layers import GraphConvolution
-from gcnviz.settings import Model, Settings
-from gcnviz.spectral.propagation import RULES, renormalized
+from gcnviz.nn.conv.chebyshev import ChebyshevConv
+from gcnviz.nn.message_graph import MessageGraph
+from gcnviz.settings import Settings
+from gcnviz.spectral.propagation import renormalized
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.run import Problem
 from gcnviz.training.splits import Split
@@ -78,12 +79,12 @@ def test_an_alternating_signal_is_all_in_the_top_band():
 
 
 def test_a_learned_response_is_what_the_layer_does_to_an_eigenvector():
-    layer = GraphConvolution(1, 1, range(4), torch.Generator().manual_seed(0)).requires_grad_(False)
-    spectrum, matrix = lowest(KARATE, 34), RULES[Model.CHEBYSHEV].matrix(KARATE.adjacency)
-    vectors, propagation = (torch.tensor(m).float() for m in (spectrum.vectors.T, matrix.toarray()))
-    gains = [(u @ layer(u[:, None], propagation)).item() for u in vectors]
-    thetas = np.array([theta.numpy() for theta in layer.thetas])
-    assert_allclose(learned_responses(thetas, spectrum.values, 1)[0], gains, atol=1e-5)
+    layer = ChebyshevConv(1, 1, Settings(order=3), torch.Generator().manual_seed(0))
+    spectrum, graph = lowest(KARATE, 34), MessageGraph(KARATE.adjacency)
+    gains = [
+        (u @ layer(u[:, None], graph)).item() for u in torch.tensor(spectrum.vectors.T).float()
+    ]
+    assert_allclose(layer.frequency_responses(spectrum.values, 1)[0], gains, atol=1e-5)
 
 
 def test_accuracy_by_degree_homophily_and_distance():

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.frequencies import Bands
 from gcnviz.analysis.mistakes import groupings
-from gcnviz.analysis.replica import Replica
 from gcnviz.figures.layers import node_context
 from gcnviz.figures.layers.frequencies import FrequencyScenes
 from gcnviz.figures.layers.mistakes import mistake_scene
@@ -18,10 +18,10 @@ from gcnviz.figures.training.colouring import colourings
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs import edits
 from gcnviz.project.recording.recording import Recording
-from gcnviz.settings import Model, Task
+from gcnviz.settings import Task
+from gcnviz.settings.models import Model
 from gcnviz.sources.source import Source
 from gcnviz.spectral.spectrum import lowest
-from gcnviz.training.inputs import model_input
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.components.wire import pack
 
@@ -35,22 +35,19 @@ def scenes_of(graph, run):
     for colouring in colourings(graph, run).values():
         yield scenes.layers(run, snapshot, colouring, {})
     yield SmoothingScenes(graph, problem)(run, snapshot)
-    yield FrequencyScenes(graph, problem, model_input(graph, run.settings), Bands(graph))(
-        run, snapshot
-    )
+    yield FrequencyScenes(scenes.inputs, run, Bands(graph))(run, snapshot)
     if problem.pairs is None and snapshot.output.size:
         yield mistake_scene(problem, snapshot, graph, groupings(graph, problem))
     for node in (0, 34):
         yield node_context.nearest_nodes(run, snapshot, graph, scenes, node)
     for layer in range(len(snapshot.layers)):
-        yield units(run, snapshot, scenes.drawing, layer, 0)
+        yield units(run, snapshot, scenes, layer, 0)
     if not run.is_recorded:
-        replica = Replica(graph, run)
-        yield node_context.without_edge(run, snapshot, graph, replica, tuple(graph.pairs[0]))
+        yield node_context.without_edge(run, snapshot, scenes.inputs, tuple(graph.pairs[0]))
         for node in (0, 34):
-            yield node_context.influence(run, snapshot, graph, replica, node)
+            yield node_context.influence(run, snapshot, scenes.inputs, node)
             for layer in range(len(snapshot.layers)):
-                yield node_arithmetic(run, snapshot, graph, replica, node, layer, 0)
+                yield node_arithmetic(run, snapshot, scenes.inputs, node, layer, 0)
 
 
 def assert_drawable(graph, run):
@@ -89,7 +86,7 @@ def test_recorded_runs(graph, outputs):
 def test_the_table_of_a_hub_adds_up_as_it_is_written():
     run = trainer_for(GRAPH, Source("karate", choices={"epochs": 30}).settings(GRAPH)).finish()
     snapshot = run.snapshots[-1]
-    _, *rows = node_arithmetic(run, snapshot, GRAPH, Replica(GRAPH, run), 33, 2, 0).table
+    _, *rows = node_arithmetic(run, snapshot, NetworkInputs(GRAPH, run.settings), 33, 2, 0).table
     *terms, total, activated = np.char.replace([row[2:] for row in rows], "−", "-").astype(float)
     assert rows[-3][0] == "11 more"
     assert np.sum(terms, axis=0) == pytest.approx(total, abs=0.005)
@@ -104,7 +101,7 @@ def untrained(**choices):
 
 def frequencies(graph, run):
     bands = Bands(graph, lowest(graph, 34))
-    scenes = FrequencyScenes(graph, run.problem, model_input(graph, run.settings), bands)
+    scenes = FrequencyScenes(NetworkInputs(graph, run.settings), run, bands)
     return scenes(run, run.snapshots[0])
 
 

@@ -6,13 +6,13 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import normalized_mutual_info_score
 
-from gcnviz.analysis.hierarchy import MemberHierarchy, collapse_warning
+from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
 from gcnviz.graphs.columns import Classes
 from gcnviz.settings import Settings
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.training.scores import score_seed
 from gcnviz.training.splits import seeds_of, split_by_class
-from gcnviz.training.sweeps.contestants import CONTESTANTS, contestant
+from gcnviz.training.sweeps.contestants import contestant, contestants
 from gcnviz.training.tasks.coarsening import COARSENING, Coarsening
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
@@ -30,7 +30,9 @@ def coarsened(settings):
 def test_diffpool_learns_regions_with_clusters_that_follow_the_grids():
     run = trainer_for(REGIONS, ENTRY.settings.updated({"pooling": "diffpool"})).finish()
     assert run.test_score >= 0.95
-    (level,) = MemberHierarchy(REGIONS, run, 0)(run.snapshot_near(run.chosen_epoch))
+    (level,) = clusterings(
+        MemberInputs.of(REGIONS, 0, run.settings), run.snapshot_near(run.chosen_epoch)
+    )
     found = level.assignment.argmax(axis=1)
     assert normalized_mutual_info_score(REGIONS.member(0).nodes["region"], found) > 0.6
     assert collapse_warning(run, run.epoch, [8]) == ""
@@ -60,7 +62,7 @@ def test_a_collapse_is_reported_with_its_kind():
 def test_each_level_pools_the_one_below_and_keeps_the_total_weight():
     settings = ENTRY.settings.updated({"pooling": "diffpool", "levels": 3, "epochs": 2})
     run = trainer_for(FEW, settings).finish()
-    levels = MemberHierarchy(FEW, run, 3)(run.snapshots[-1])
+    levels = clusterings(MemberInputs.of(FEW, 3, run.settings), run.snapshots[-1])
     assert [level.assignment.shape for level in levels] == [(36, 8), (8, 4), (4, 2)]
     adjacency = FEW.member(3).adjacency
     for level in levels:
@@ -69,14 +71,14 @@ def test_each_level_pools_the_one_below_and_keeps_the_total_weight():
 
 def test_contestants_share_a_split_and_have_about_diffpools_weights():
     runs = {
-        name: trainer_for(FEW, contestant(FEW, ENTRY.settings, name)).run for name in CONTESTANTS
+        name: trainer_for(FEW, contestant(FEW, ENTRY.settings, name)).run for name in contestants()
     }
     for run in runs.values():
         assert 1 <= run.parameter_count / runs["diffpool"].parameter_count < 1.15
         assert run.problem.split.test.tolist() == runs["diffpool"].problem.split.test.tolist()
 
 
-@pytest.mark.parametrize("name", CONTESTANTS)
+@pytest.mark.parametrize("name", contestants())
 def test_every_contestant_has_one_relu_layer_between_its_pooling_and_its_head(name):
     model = trainer_for(FEW, contestant(FEW, ENTRY.settings, name)).objective.model
     assert len(model.hierarchy.convolutions) + len(model.dense) // 2 == 1
@@ -87,11 +89,11 @@ def test_eigenvectors_go_to_what_assigns_clusters_and_only_if_asked_to_the_rest(
     settings = ENTRY.settings.updated({"inputs": inputs})
     models = {
         name: trainer_for(FEW, contestant(FEW, settings, name)).objective.model
-        for name in CONTESTANTS
+        for name in contestants()
     }
-    widths = {name: len(model.stack.convolutions[0].thetas[0]) for name, model in models.items()}
-    assert widths == dict.fromkeys(CONTESTANTS, width) | {"no edges": 1}
-    assert len(models["diffpool"].hierarchy.assigners[0].stack.convolutions[0].thetas[0]) == 4
+    widths = {name: len(model.stack.layers[0].convolution.theta) for name, model in models.items()}
+    assert widths == dict.fromkeys(contestants(), width) | {"no edges": 1}
+    assert len(models["diffpool"].pooling.pools[0].gnn.layers[0].convolution.theta) == 4
 
 
 def test_folds_are_stratified_and_test_each_graph_once():

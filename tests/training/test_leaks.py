@@ -12,7 +12,7 @@ from gcnviz.settings import Settings
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
 from gcnviz.spectral.clusters import eigenvector_coordinates
-from gcnviz.training.inputs import message_graph, model_input
+from gcnviz.training.inputs import followed_graph, model_input
 from gcnviz.training.scores import score_seed
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.session.documents import Document
@@ -145,18 +145,18 @@ def test_weights_are_hidden_just_where_the_classes_were_made_from_them(columns, 
     source = source_of(EDGES.assign(**columns), target=target)
     graph = source.load()
     assert graph.is_weighted
-    assert message_graph(graph, source.settings(graph)).is_weighted is not is_hidden
+    assert followed_graph(graph, source.settings(graph)).is_weighted is not is_hidden
 
 
 def test_eigenvector_inputs_for_links_know_nothing_of_the_held_out_edges():
     source = Source("karate", choices={"task": "link-prediction", "inputs": "eigenvectors"})
     graph = source.load()
     settings = source.settings(graph)
-    visible, run = message_graph(graph, settings), trainer_for(graph, settings).run
+    visible, run = followed_graph(graph, settings), trainer_for(graph, settings).run
     inputs = model_input(visible, settings).toarray()
     assert inputs == pytest.approx(eigenvector_coordinates(visible, 3), abs=1e-5)
     assert inputs != pytest.approx(eigenvector_coordinates(graph, 3), abs=0.01)
-    assert run.snapshots[0].weights["stack.convolutions.0.thetas.0"].shape[0] == 3
+    assert run.snapshots[0].weights["stack.layers.0.convolution.theta"].shape[0] == 3
 
 
 def trained(workspace, epochs):

@@ -15,7 +15,7 @@ from gcnviz.sources.files.file import File
 from gcnviz.sources.recipes import recipe
 from gcnviz.sources.writers import WRITERS
 from gcnviz.spectral.signals import crossing_edges
-from gcnviz.training.inputs import message_graph
+from gcnviz.training.inputs import followed_graph
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.tasks.link_split import split_links
 from tests.sources.samples import read
@@ -45,7 +45,7 @@ def test_no_negative_edge_is_a_link_to_predict():
 
 
 def test_edge_classification_passes_messages_along_all_edges_alike():
-    messages = message_graph(SIGNED, recipe(Task.EDGE_CLASSIFICATION, SIGNED))
+    messages = followed_graph(SIGNED, recipe(Task.EDGE_CLASSIFICATION, SIGNED))
     assert (messages.adjacency.nnz, np.ptp(messages.weights)) == (2 * len(PAIRS), 0)
 
 

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 from sklearn.metrics.pairwise import cosine_similarity
 
+from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.pair_scores import likeliest_links, score_terms
 from gcnviz.errors import UserError
 from gcnviz.nn.heads import Concat
@@ -98,9 +99,10 @@ def test_concat_is_one_term_for_each_end():
 def test_the_arithmetic_of_a_score_adds_up_to_the_models_output(head):
     run = trainer_for(KARATE, LINKS.updated({"head": head, "epochs": 10})).finish()
     snapshot = run.snapshots[-1]
-    sums = [score_terms(head, snapshot, u, np.array([v])).sum() for u, v in run.problem.pairs]
+    inputs = NetworkInputs(KARATE, run.settings)
+    sums = [score_terms(inputs, snapshot, u, np.array([v])).sum() for u, v in run.problem.pairs]
     assert_allclose(sums, snapshot.output[:, 0], atol=1e-5)
-    others, scores = likeliest_links(head, snapshot, KARATE, 0, 99)
+    others, scores = likeliest_links(inputs, snapshot, 0, 99)
     assert set(others) == set(nx.non_neighbors(nx.karate_club_graph(), 0))
     assert (np.diff(scores) <= 0).all()
 
@@ -129,7 +131,7 @@ def test_several_columns_are_predicted_in_their_own_units_and_are_not_features()
     nodes = SENSOR.nodes.assign(x=1000 + 50 * x, y=np.where(y > 0.95, np.nan, y))
     graph = replace(SENSOR, nodes=nodes, feature_columns=("x", "y"))
     run = trainer_for(graph, REGRESSION.updated({"target": "X, y"})).finish()
-    assert run.snapshots[0].weights["stack.convolutions.0.thetas.0"].shape[0] == 150
+    assert run.snapshots[0].weights["stack.layers.0.convolution.theta"].shape[0] == 150
     assert np.abs(run.snapshots[-1].output[:, 0] - nodes["x"]).mean() < 4
     assert run.test_score > 0.8
 

@@ -1,3 +1,6 @@
+import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import replace
 
@@ -7,6 +10,7 @@ import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gcnviz.errors import UserError
+from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.edits import delete_node, paint
 from gcnviz.settings import Settings
@@ -16,6 +20,7 @@ from gcnviz.spectral import signals
 from gcnviz.spectral.chebyshev import ChebyshevFilter
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.propagation import renormalized
+from gcnviz.training import devices
 from gcnviz.training.adam import Adam
 from gcnviz.training.scores import score_seed
 from gcnviz.training.splits import split_nodes
@@ -204,6 +209,27 @@ def test_a_curve_follows_its_run_and_not_a_copy_that_went_another_way():
     second.resume(first.run.copy(), first.checkpoint())
     for run in (first.finish(), second.finish()):
         assert run.curve(loss).tolist() == [loss(metrics) for metrics in run.metrics]
+
+
+def test_a_run_that_has_been_drawn_can_be_pickled():
+    run = trainer_for(KARATE, SHORT).finish()
+    RunScenes(KARATE, run).training([run], None)
+    assert pickle.loads(pickle.dumps(run)).metrics == run.metrics
+
+
+def test_threads_take_turns_on_a_device_that_allows_only_one(monkeypatch):
+    lock, held = threading.RLock(), []
+    monkeypatch.setitem(devices.LOCKS, "cpu", lock)
+
+    def note_whether_another_thread_is_kept_out(*_):
+        with ThreadPoolExecutor(1) as other:
+            held.append(not other.submit(lock.acquire, blocking=False).result())
+
+    with torch.nn.modules.module.register_module_forward_hook(
+        note_whether_another_thread_is_kept_out
+    ):
+        trainer_for(KARATE, SHORT).step()
+    assert set(held) == {True}
 
 
 def test_a_network_too_large_for_memory_is_refused():

@@ -7,8 +7,8 @@ import pytest
 from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 
 from gcnviz.analysis import worked_example
-from gcnviz.analysis.hierarchy import MemberHierarchy, collapse_warning
-from gcnviz.analysis.replica import Replica
+from gcnviz.analysis.explanations import NetworkInputs, explain_node
+from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
 from gcnviz.analysis.shuffling import shuffle
 from gcnviz.analysis.smoothing import dirichlet_energy, effective_rank
 from gcnviz.analysis.stencil import stencil_fits
@@ -181,7 +181,7 @@ def test_6_four_labels_are_enough_with_edges_and_useless_without():
     assert sorted(run.problem.classes.codes[run.problem.split.train]) == [0, 1, 2, 3]
     assert run.test_score > 0.8 > 0.4 > trained(workspace, model="mlp").test_score
     sums, degrees = (
-        Replica(workspace.graph, run).arithmetic(run.snapshots[-1], 2, 0),
+        explain_node(NetworkInputs(workspace.graph, run.settings), run.snapshots[-1], 2, 0),
         workspace.graph.degrees,
     )
     assert sums.coefficients == pytest.approx(
@@ -232,7 +232,9 @@ def test_10_diffpools_clusters_are_pieces_of_regions_and_beat_random_ones():
     workspace = at(10, 4)
     assert workspace.settings == at(10, 2).settings
     total, learned, random = raced(workspace, ["sum", "diffpool", "random"])
-    (level,) = MemberHierarchy(workspace.data, learned, 0)(learned.snapshots[-1])
+    (level,) = clusterings(
+        MemberInputs.of(workspace.data, 0, learned.settings), learned.snapshots[-1]
+    )
     regions = workspace.graph.nodes["region"]
     assert homogeneity_score(regions, level.membership.argmax(axis=1)) > 0.8
     assert verdict([total, learned, random]).startswith("Ahead: diffpool")

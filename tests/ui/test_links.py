@@ -183,7 +183,7 @@ def test_the_link_that_is_asked_for_trains_as_the_file_does(name, choices):
     first.open_drawing(
         as_users_own(read_project(File.at(pinned.VERSION_1 / f"{name}.gcnviz")).data)
     )
-    first.use(first.document.settings_for(choices))
+    first.setup.use(first.document.settings_for(choices))
     second, pending = followed(
         links.link_holding(part_in_use(first.graph, first.settings, ()), first)
     )

@@ -1,11 +1,12 @@
 """Charts of each layer's energy over the graph's frequencies, and of its learned filters."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
-from gcnviz.analysis.frequencies import Bands, Spread, learned_responses
-from gcnviz.analysis.replica import layer_thetas
+from gcnviz.analysis.explanations import NetworkInputs, network_at
+from gcnviz.analysis.frequencies import Bands, Spread
 from gcnviz.analysis.smoothing import dead_layers_warning
 from gcnviz.figures import palette
 from gcnviz.figures.scene import Axis, Chart, Scene, Series
@@ -13,7 +14,7 @@ from gcnviz.figures.training.colouring import node_classes
 from gcnviz.figures.training.run_scenes import grid_columns
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.settings import Model
+from gcnviz.training.inputs import shown_inputs
 from gcnviz.training.run import Problem, Run, Snapshot
 
 _RESPONSES = 12
@@ -22,7 +23,12 @@ _RESPONSES = 12
 class FrequencyScenes:
     """Each layer's energy by band, against that of what is to be predicted."""
 
-    def __init__(self, graph: Graph, problem: Problem, features: csr_array, bands: Bands) -> None:
+    def __init__(self, inputs: NetworkInputs, run: Run, bands: Bands) -> None:
+        graph, problem, self._network_inputs = inputs.graph, run.problem, inputs
+        if run.is_recorded:
+            features = shown_inputs(graph, run.settings, is_recorded=True)
+        else:
+            features = inputs.features
         self._bands, self._widest = bands, features.shape[1]
         self._input = {"Input": bands.spread(features)} if features.shape[1] else {}
         self._labels = bands.spread(_labels_less_their_mean(graph, problem))
@@ -35,10 +41,11 @@ class FrequencyScenes:
         most = bands.most_columns
         if max(self._widest, *(h.shape[1] for h in snapshot.layers.values())) > most:
             said += f" Anything wider than {most} is measured on random mixtures of columns."
-        if run.settings.model is Model.CHEBYSHEV and not run.is_recorded:
-            charts += [_response(snapshot, layer) for layer in range(len(snapshot.layers))]
-        elif not run.is_recorded:
-            said += " The chebyshev model also shows the filters that it learns."
+        if not run.is_recorded:
+            filters = _learned_filters(self._network_inputs, snapshot)
+            charts += filters
+            if not filters:
+                said += " The chebyshev model also shows the filters that it learns."
         return Scene(
             (),
             grid_columns(len(charts)),
@@ -73,13 +80,15 @@ def _labels_less_their_mean(graph: Graph, problem: Problem) -> Floats:
     return np.asarray((labels - labels.mean()).fillna(0))
 
 
-def _response(snapshot: Snapshot, layer: int) -> Chart:
-    grid = np.linspace(0, 2, 81)
-    responses = learned_responses(layer_thetas(snapshot, layer), grid, _RESPONSES)
-    name = f"its {len(responses)} strongest"
-    lines = (
-        Series(name * (not k), palette.THIRD, grid, each, "thin")
-        for k, each in enumerate(responses)
-    )
-    title = f"Filters of layer {layer + 1}"
-    return Chart(title, Axis("frequency λ", (0, 2)), Axis("gain"), tuple(lines))
+def _learned_filters(inputs: NetworkInputs, snapshot: Snapshot) -> list[Chart]:
+    """A chart for each layer that learns the shape of its filters."""
+    grid, charts = np.linspace(0, 2, 81), []
+    for number, layer in enumerate(network_at(inputs, snapshot).stack.layers, start=1):
+        responses = layer.convolution.frequency_responses(grid, _RESPONSES)
+        if responses is None:
+            continue
+        lines = [Series("", palette.THIRD, grid, each, "thin") for each in responses]
+        lines[0] = replace(lines[0], name=f"its {len(responses)} strongest")
+        axes = Axis("frequency λ", (0, 2)), Axis("gain")
+        charts.append(Chart(f"Filters of layer {number}", *axes, tuple(lines)))
+    return charts

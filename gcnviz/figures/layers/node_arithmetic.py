@@ -1,76 +1,94 @@
 """One layer's sum for one node, written out, beside that node's receptive field."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import vstack
 from scipy.special import softmax
 
-from gcnviz.analysis.replica import Arithmetic, Replica
-from gcnviz.errors import counted
+from gcnviz.analysis.explanations import NetworkInputs, explain_node
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import fixed, shortened, subscript
+from gcnviz.figures.numbers import fixed, shortened
 from gcnviz.figures.scene import ByClass, Drawing, Heatmap, Lines, Marks, Panel, Scene
 from gcnviz.graphs.graph import Floats, Graph, Integers
-from gcnviz.settings import Activation, Head, Task
+from gcnviz.nn.steps import Messages, Steps
+from gcnviz.settings import Head, Task
 from gcnviz.spectral.signals import hops_from
 from gcnviz.training.run import Run, Snapshot
+from gcnviz.wording import counted
 
 UNITS_IN_TABLE, _TERMS_IN_TABLE, _MOST_INPUTS, _MOST_HOPS = 7, 7, 12, 8
-_ACTIVATIONS = {Activation.RELU: "ReLU(sum)", Activation.TANH: "tanh(sum)"}
+
+
+@dataclass(frozen=True, eq=False)
+class _Term:
+    """One message: the `row` of a kind of `messages`, and its `place` among all of them."""
+
+    messages: Messages
+    row: int
+    place: int
+    sender: str
+    label: str
 
 
 def node_arithmetic(
-    run: Run, snapshot: Snapshot, graph: Graph, replica: Replica, node: int, layer: int, first: int
+    run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int, layer: int, first: int
 ) -> Scene:
     """`first` is the first unit that the table shows."""
-    sums = replica.arithmetic(snapshot, layer, node)
-    largest = np.argsort(-np.abs(sums.contributions).sum(axis=1), kind="stable")
-    shown, others = largest[:_TERMS_IN_TABLE], largest[_TERMS_IN_TABLE:]
-    units = np.arange(len(sums.output))[first : first + UNITS_IN_TABLE]
-    labels = [
-        shortened(graph.names[sums.nodes[term]], 12)
-        + f", T{subscript(sums.degrees[term])}" * (len(sums.thetas) > 1)
-        for term in shown
-    ]
+    graph, steps = inputs.graph, explain_node(inputs, snapshot, layer, node)
+    contributions, stages = steps.contributions, steps.stages()
+    largest = np.argsort(-np.abs(contributions).sum(axis=1), kind="stable")
+    terms = [_term(graph, steps, place) for place in largest[:_TERMS_IN_TABLE]]
+    if len(others := largest[_TERMS_IN_TABLE:]):
+        stages.insert(0, (f"{len(others):,} more", steps.aggregate(contributions[others])))
+    units = np.arange(contributions.shape[1])[first : first + UNITS_IN_TABLE]
 
     def row(label: str, values: Floats, coefficient: str = "") -> tuple[str, ...]:
         return label, coefficient, *map(fixed, values[units])
 
-    terms = [
-        row(label, sums.contributions[term], fixed(sums.coefficients[term]))
-        for label, term in zip(labels, shown, strict=True)
-    ]
-    totals = (
-        {f"{len(others):,} more": sums.contributions[others].sum(axis=0)} if len(others) else {}
-    )
-    totals["sum"] = sums.contributions.sum(axis=0)
-    if not sums.is_linear:
-        totals[_ACTIVATIONS[run.settings.activation]] = sums.activated
-    if sums.residual is not None:
-        totals["+ its input"] = sums.output
-    header = ("c · hᵤΘ from u", "c", *(f"unit {k + 1}" for k in units))
-    field = _receptive_field(graph, node, (layer + 1) * replica.reach, sums.nodes)
+    table = [("c · hᵤΘ from u", "c", *(f"unit {k + 1}" for k in units))]
+    for term in terms:
+        coefficient = fixed(term.messages.coefficients[term.row])
+        table.append(row(term.label, contributions[term.place], coefficient))
+    table += [row(*stage) for stage in stages]
+
+    reach = (layer + 1) * run.settings.model_record.reach(run.settings)
+    senders = np.concatenate([messages.senders for messages in steps.messages])
+    field = _receptive_field(graph, node, reach, senders)
     assert isinstance(field.paint, ByClass)
     return Scene(
         (field,),
         facts={"layer": str(layer + 1), "reach": f"{(field.paint.codes >= 0).sum():,}"},
         charts_at="beside, wide",
-        heatmaps=_product(sums, shown, units, tuple(labels)),
-        table=(header, *terms, *(row(*total) for total in totals.items())),
-        table_nodes=(*(graph.names[u] for u in sums.nodes[shown]), *[None] * len(totals)),
-        footnote=_ending(run, snapshot, layer, node, sums),
+        heatmaps=_product(steps, terms, units),
+        table=tuple(table),
+        table_nodes=(*(term.sender for term in terms), *[None] * len(stages)),
+        footnote=_ending(run, snapshot, layer, node, steps),
         epoch=snapshot.epoch,
     )
+
+
+def _term(graph: Graph, steps: Steps, place: int) -> _Term:
+    row = place
+    for messages in steps.messages:
+        if row < len(messages.senders):
+            break
+        row -= len(messages.senders)
+    sender = graph.names[messages.senders[row]]
+    label = shortened(sender, 12)
+    if len(steps.messages) > 1:
+        label += f", {messages.label}"
+    return _Term(messages, row, place, sender, label)
 
 
 def _receptive_field(graph: Graph, node: int, reach: int, terms: Integers) -> Panel:
     hops = hops_from(graph, node)
     codes = np.where(hops <= reach, np.minimum(hops, _MOST_HOPS), -1).astype(int)
     sizes = np.bincount(codes[codes >= 0])
-    names = (
-        f"{counted(k, 'hop')}{' or more' * (k == _MOST_HOPS)} ({size:,})" if k else "the node"
-        for k, size in enumerate(sizes)
-    )
+    names = ["the node"]
+    for count, size in list(enumerate(sizes))[1:]:
+        further = " or more" if count == _MOST_HOPS else ""
+        names.append(f"{counted(count, 'hop')}{further} ({size:,})")
     paint = ByClass("path within reach", codes, tuple(names), palette.ramp(max(len(sizes), 3)))
     linked = np.unique(terms[hops[terms] == 1])
     return Panel(
@@ -83,23 +101,23 @@ def _receptive_field(graph: Graph, node: int, reach: int, terms: Integers) -> Pa
     )
 
 
-def _product(
-    sums: Arithmetic, terms: Integers, units: Integers, labels: tuple[str, ...]
-) -> tuple[Heatmap, ...]:
+def _product(steps: Steps, terms: list[_Term], units: Integers) -> tuple[Heatmap, ...]:
     """The inputs of the table's terms, times Θ. A wide input is cut to its largest entries."""
-    if not len(terms):
+    if not terms:
         return ()
-    inputs = sums.inputs[terms]
+    inputs = vstack([term.messages.inputs[[term.row]] for term in terms], format="csr")
+    values = np.array([term.messages.values[term.row] for term in terms])
+    labels = tuple(term.label for term in terms)
     sizes = abs(inputs).sum(axis=0)
     columns, across = np.arange(len(sizes)), "input unit"
     if len(sizes) > _MOST_INPUTS:
         used = min(max(np.count_nonzero(sizes), 1), _MOST_INPUTS)
         columns = np.sort(np.argsort(-sizes, kind="stable")[:used])
         across = f"{used} of {len(sizes):,} inputs"
-    thetas = np.hstack(list(sums.thetas[:, columns][:, :, units]))
-    of_units = "unit" if len(sums.thetas) == 1 else "unit, for each k"
+    thetas = np.hstack([messages.theta[columns][:, units] for messages in steps.messages])
+    of_units = "unit" if len(steps.messages) == 1 else "unit, for each k"
     rows = Heatmap.of("hᵤ", inputs[:, columns].toarray(), (across, ""))
-    products = Heatmap.of("= hᵤΘ", sums.products[terms][:, units], ("unit", ""))
+    products = Heatmap.of("= hᵤΘ", values[:, units], ("unit", ""))
     return (
         replace(rows, row_names=labels, is_signed=True),
         replace(Heatmap.of("× Θ", thetas, (of_units, across)), is_signed=True),
@@ -107,9 +125,9 @@ def _product(
     )
 
 
-def _ending(run: Run, snapshot: Snapshot, layer: int, node: int, sums: Arithmetic) -> str:
+def _ending(run: Run, snapshot: Snapshot, layer: int, node: int, steps: Steps) -> str:
     """Say what becomes of the last row, and how near it is to what the network computed."""
-    gap = np.abs(sums.output - list(snapshot.layers.values())[layer][node]).max()
+    gap = np.abs(steps.output - list(snapshot.layers.values())[layer][node]).max()
     said = f"The last row is the network's own output of layer {layer + 1}, within {gap:.0e}."
     if layer + 1 < len(snapshot.layers) or not run.settings.task.is_on_nodes:
         return said

@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
+from gcnviz.analysis.explanations import NetworkInputs, influence_on, node_outputs
 from gcnviz.analysis.projection import nearest
-from gcnviz.analysis.replica import Replica
 from gcnviz.analysis.stencil import neighbours
-from gcnviz.errors import counted
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import fixed, rounded, shortened
 from gcnviz.figures.scene import ByClass, ByValue, Drawing, Lines, Marks, Panel, Scene
@@ -18,6 +17,7 @@ from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.settings import Task
 from gcnviz.spectral.signals import hops_from
 from gcnviz.training.run import Run, Snapshot
+from gcnviz.wording import counted
 
 _NEAREST, _ROWS = 8, 12
 
@@ -54,8 +54,9 @@ def nearest_nodes(
     )
 
 
-def influence(run: Run, snapshot: Snapshot, graph: Graph, replica: Replica, node: int) -> Scene:
-    effects, hops = replica.influence(snapshot, node), hops_from(graph, node)
+def influence(run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int) -> Scene:
+    graph = inputs.graph
+    effects, hops = influence_on(inputs, snapshot, node), hops_from(graph, node)
     strongest = np.argsort(-np.abs(effects), kind="stable")[: min(_ROWS, np.count_nonzero(effects))]
     # A node's own features often outweigh all the others, and would leave those grey.
     limit = np.abs(effects[strongest[:2]]).min(initial=np.abs(effects).max())
@@ -94,9 +95,10 @@ def influence(run: Run, snapshot: Snapshot, graph: Graph, replica: Replica, node
 
 
 def without_edge(
-    run: Run, snapshot: Snapshot, graph: Graph, replica: Replica, edge: tuple[int, int]
+    run: Run, snapshot: Snapshot, inputs: NetworkInputs, edge: tuple[int, int]
 ) -> Scene:
-    before, after = replica.outputs(snapshot), replica.outputs(snapshot, without=edge)
+    graph = inputs.graph
+    before, after = node_outputs(inputs, snapshot), node_outputs(inputs, snapshot, without=edge)
     drawing, names = Drawing.of(graph), run.problem.classes.names
     cut = (Lines("the removed edge", np.array([edge]), palette.POSITIVE, is_dashed=True),)
     panels: list[Panel] = []

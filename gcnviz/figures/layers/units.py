@@ -4,34 +4,35 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.analysis.replica import layer_thetas
-from gcnviz.figures.numbers import subscript
-from gcnviz.figures.scene import Drawing, Heatmap, Scene, signal_panel
-from gcnviz.figures.training.run_scenes import grid_columns
+from gcnviz.analysis.explanations import network_at
+from gcnviz.figures.scene import Heatmap, Scene, signal_panel
+from gcnviz.figures.training.run_scenes import RunScenes, grid_columns
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.run import Run, Snapshot
 
 UNITS_AT_ONCE, _MOST_CELLS_A_SIDE, _MOST_MATRICES = 8, 48, 4
 
 
-def units(run: Run, snapshot: Snapshot, drawing: Drawing, layer: int, first: int) -> Scene:
+def units(run: Run, snapshot: Snapshot, scenes: RunScenes, layer: int, first: int) -> Scene:
     name, embedding = list(snapshot.layers.items())[layer]
-    panels = tuple(
-        signal_panel(
-            f"Unit {k + 1}", drawing, values, "0 on every node" * (not values.any()), _limit(values)
-        )
-        for k, values in list(enumerate(embedding.T))[first : first + UNITS_AT_ONCE]
-    )
-    matrices = _weights(run, snapshot, layer)
-    axes = ("column", "row") if run.is_recorded else ("output unit", "input unit")
+    panels = []
+    for k, values in list(enumerate(embedding.T))[first : first + UNITS_AT_ONCE]:
+        note = "" if values.any() else "0 on every node"
+        panels.append(signal_panel(f"Unit {k + 1}", scenes.drawing, values, note, _limit(values)))
+    if run.is_recorded:
+        matrices, axes = _recorded_weights(snapshot, name), ("column", "row")
+    else:
+        matrices, axes = _own_weights(scenes, snapshot, layer), ("output unit", "input unit")
     shown = list(matrices.items())[:_MOST_MATRICES]
+    readout = f"{name}: units {first + 1} to {first + len(panels)} of {embedding.shape[1]:,}"
+    if len(shown) < len(matrices):
+        readout += f"; {len(shown)} of its {len(matrices)} matrices"
     return Scene(
-        panels,
+        tuple(panels),
         columns=grid_columns(len(panels)),
         heatmaps=tuple(_heatmap(title, weights, axes) for title, weights in shown),
         charts_at="beside, narrow",
-        readout=f"{name}: units {first + 1} to {first + len(panels)} of {embedding.shape[1]:,}"
-        + f"; {len(shown)} of its {len(matrices)} matrices" * (len(shown) < len(matrices)),
+        readout=readout,
         epoch=snapshot.epoch,
     )
 
@@ -54,14 +55,16 @@ def _heatmap(title: str, weights: Floats, axes: tuple[str, str]) -> Heatmap:
     return replace(heatmap, note=f"{size}; {heatmap.note}", is_signed=True)
 
 
-def _weights(run: Run, snapshot: Snapshot, layer: int) -> dict[str, Floats]:
-    names, stored = list(snapshot.layers), snapshot.weights.items()
-    if run.is_recorded:
-        start = f"{names[layer]}/"
-        return {key.removeprefix(start): each for key, each in stored if key.startswith(start)}
-    thetas = layer_thetas(snapshot, layer)
-    found = {"Θ" + subscript(k) * (len(thetas) > 1): theta for k, theta in enumerate(thetas)}
-    heads = [each for key, each in stored if key.startswith("head.") and each.ndim == 2]
-    for k, weights in enumerate(heads if layer == len(names) - 1 else []):
-        found["Head W" + subscript(k) * (len(heads) > 1)] = weights
-    return found
+def _recorded_weights(snapshot: Snapshot, layer: str) -> dict[str, Floats]:
+    """A recording keeps each matrix under "layer/name"."""
+    start, stored = f"{layer}/", snapshot.weights.items()
+    return {key.removeprefix(start): each for key, each in stored if key.startswith(start)}
+
+
+def _own_weights(scenes: RunScenes, snapshot: Snapshot, layer: int) -> dict[str, Floats]:
+    """The last layer is shown with the head that reads it."""
+    network = network_at(scenes.inputs, snapshot)
+    found = network.stack.layers[layer].convolution.named_weights()
+    if network.head is not None and layer == len(snapshot.layers) - 1:
+        found |= {f"Head {symbol}": each for symbol, each in network.head.named_weights().items()}
+    return {symbol: weights.numpy() for symbol, weights in found.items()}

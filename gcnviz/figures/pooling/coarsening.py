@@ -13,8 +13,9 @@ from gcnviz.figures.scene import Drawing, Scene, Series
 from gcnviz.figures.training.curves import level_curves, level_facts
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.nn.pool.diffpool import link_loss
 from gcnviz.training.run import Run
-from gcnviz.training.tasks.coarsening import as_batch, level_of
+from gcnviz.training.tasks.coarsening import as_batch
 
 
 class CoarseningScenes:
@@ -22,7 +23,8 @@ class CoarseningScenes:
         self._graph, self._classes, self._drawing = graph, classes, Drawing.of(graph)
         self._spectral = self._clustering(np.eye(count)[spectral])
         assignment = torch.tensor(self._spectral.assignment, dtype=torch.float32)
-        self._spectral_loss = level_of(assignment, as_batch(graph)).link_loss().item()
+        coarse = torch.tensor(self._spectral.adjacency[None], dtype=torch.float32)
+        self._spectral_loss = link_loss(assignment, as_batch(graph), coarse).item()
 
     def __call__(self, runs: Sequence[Run], epoch: int | None) -> Scene:
         (run,) = runs

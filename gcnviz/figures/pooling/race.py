@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
-from gcnviz.analysis.hierarchy import Clustering, MemberHierarchy, collapse_warning
+from gcnviz.analysis.hierarchy import Clustering, MemberInputs, clusterings, collapse_warning
 from gcnviz.analysis.projection import SteadyProjector
 from gcnviz.analysis.verdict import verdict
 from gcnviz.figures import palette
@@ -25,21 +25,14 @@ from gcnviz.figures.training.curves import (
 )
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph, GraphSet
-from gcnviz.nn.pooling import cluster_counts
-from gcnviz.settings import Pooling
+from gcnviz.nn.pool.hierarchy import cluster_counts
+from gcnviz.settings.poolings import DIFFPOOL, POOLINGS
 from gcnviz.training.metrics import METRIC_NAMES, written
 from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.training.sweeps.contestants import EDGE_BLIND, contestant_name
 
-_COLOURS = {
-    Pooling.MEAN: "#7B52C7",
-    Pooling.MAX: "#009E73",
-    Pooling.SUM: "#0072B2",
-    Pooling.SPECTRAL: "#E69F00",
-    Pooling.DIFFPOOL: "#D55E00",
-    Pooling.RANDOM: "#CC79A7",
-    EDGE_BLIND: palette.MUTED,
-}
+# In the order of POOLINGS.
+_COLOURS = ("#7B52C7", "#009E73", "#0072B2", "#E69F00", "#D55E00", "#CC79A7", "#56B4E9", "#8C6D31")
 
 
 class RaceScenes:
@@ -51,15 +44,15 @@ class RaceScenes:
         self._graphs, self._member, self._project = graphs, member, project
         self._drawing, self._input = Drawing.of(graph), _first_feature(graph)
         self._points = Drawing.of_set(graphs)
-        self._hierarchies: dict[Pooling, MemberHierarchy] = {}
+        self._inputs: dict[str, MemberInputs] = {}
 
     def race(self, runs: Sequence[Run], epoch: int | None) -> Scene:
         last, problem = min(run.epoch for run in runs), runs[0].problem
         shown = min(runs[0].snapshot_near(epoch).epoch, last)
         panels = [self._opened(problem)]
-        hierarchies = [run for run in runs if not run.settings.pooling.is_global]
+        hierarchies = [run for run in runs if not run.settings.pooling_record.is_global]
         if hierarchies:
-            run = max(hierarchies, key=lambda each: each.settings.pooling is Pooling.DIFFPOOL)
+            run = max(hierarchies, key=lambda each: each.settings.pooling == DIFFPOOL.name)
             first, *_ = self._levels(run, run.snapshot_near(shown))
             title = f"Clusters of {run.settings.pooling}"
             panel = clusters.on_the_graph(title, self._drawing, first.membership)
@@ -67,7 +60,7 @@ class RaceScenes:
         panels += [self._embedding(run, run.snapshot_near(shown)) for run in runs]
 
         names = [contestant_name(run.settings) for run in runs]
-        named = [(name, _COLOURS[name], run) for name, run in zip(names, runs, strict=True)]
+        named = [(name, _colour(name), run) for name, run in zip(names, runs, strict=True)]
         part = "validation" if len(problem.split.validation) else "train"
         losses = chart("Training loss", [(*each, loss_on("train")) for each in named], shown)
         scores = score_chart([(*each, score_on(part)) for each in named], shown)
@@ -93,7 +86,7 @@ class RaceScenes:
 
     def inside(self, runs: Sequence[Run], epoch: int | None, *, level: int) -> Scene:
         """DiffPool's levels side by side, with the matrices of one."""
-        run = next(run for run in runs if run.settings.pooling is Pooling.DIFFPOOL)
+        run = next(run for run in runs if run.settings.pooling == DIFFPOOL.name)
         snapshot = run.snapshot_near(min(each.epoch for each in runs) if epoch is None else epoch)
         levels, counts = self._levels(run, snapshot), cluster_counts(run.settings)
         opened = self._opened(run.problem)
@@ -125,9 +118,9 @@ class RaceScenes:
 
     def _levels(self, run: Run, snapshot: Snapshot) -> list[Clustering]:
         pooling = run.settings.pooling
-        if pooling not in self._hierarchies:
-            self._hierarchies[pooling] = MemberHierarchy(self._graphs, run, self._member)
-        return self._hierarchies[pooling](snapshot)
+        if pooling not in self._inputs:
+            self._inputs[pooling] = MemberInputs.of(self._graphs, self._member, run.settings)
+        return clusterings(self._inputs[pooling], snapshot)
 
     def _opened(self, problem: Problem) -> Panel:
         note = f"{self._truth(problem)}; by {self._input.label}"
@@ -157,6 +150,12 @@ class RaceScenes:
             name, self._points, outcomes.truth(run.problem), projection, embedding.shape[1]
         )
         return replace(panel, rings=Marks("the open graph", np.array([self._member])))
+
+
+def _colour(contestant: str) -> str:
+    if contestant == EDGE_BLIND:
+        return palette.MUTED
+    return _COLOURS[list(POOLINGS).index(contestant) % len(_COLOURS)]
 
 
 def _standing(run: Run) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import duration, rounded, subscript
+from gcnviz.figures.numbers import duration, rounded
 from gcnviz.figures.scene import (
     Axis,
     Band,
@@ -27,6 +27,7 @@ from gcnviz.spectral.filtering import (
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.signals import Signal, hops_from
 from gcnviz.spectral.spectrum import Spectrum
+from gcnviz.wording import subscript
 
 _FREQUENCIES = np.linspace(0, 2, 301)
 

@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from gcnviz.errors import counted
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import rounded, subscript
+from gcnviz.figures.numbers import rounded
 from gcnviz.figures.scene import (
     Axis,
     Band,
@@ -28,6 +27,7 @@ from gcnviz.spectral import signals
 from gcnviz.spectral.clusters import k_means
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum
+from gcnviz.wording import counted, subscript
 
 
 @dataclass(frozen=True, eq=False)

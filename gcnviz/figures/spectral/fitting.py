@@ -26,7 +26,8 @@ class FitScenes:
     def __call__(self, runs: Sequence[Run], epoch: int | None) -> Scene:
         (run,) = runs
         snapshot = run.snapshot_near(epoch)
-        learned = ChebyshevFilter(snapshot.weights["thetas"], self.lambda_max)
+        (coefficients,) = snapshot.weights.values()
+        learned = ChebyshevFilter(coefficients, self.lambda_max)
         limit = float(np.abs(self.clean).max())
         panels = tuple(
             signal_panel(title, self.drawing, values, note, limit)

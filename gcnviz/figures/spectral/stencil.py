@@ -3,10 +3,10 @@
 import numpy as np
 
 from gcnviz.analysis.stencil import neighbours
-from gcnviz.errors import counted
 from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel, Scene
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Graph, Integers
+from gcnviz.wording import counted
 
 _SLOTS = ("↖", "↑", "↗", "←", "centre", "→", "↙", "↓", "↘")
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
+from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.pair_scores import likeliest_links, score_terms
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded
@@ -21,16 +22,15 @@ _SCORES = {Head.DOT: "hᵤᵀhᵥ", Head.MULTI_HEAD: "hᵤᵀWhᵥ", Head.CONCAT
 
 
 def linked(
-    seen: Graph,
+    inputs: NetworkInputs,
     problem: Problem,
     snapshot: Snapshot,
-    head: Head,
     picked: Sequence[int],
     paint: ByClass,
 ) -> Outcome:
     """Held-out edges light up once they outscore nine in ten of the test non-edges."""
     assert problem.pairs is not None
-    test, scores = problem.split.test, snapshot.output[:, 0]
+    seen, test, scores = inputs.graph, problem.split.test, snapshot.output[:, 0]
     is_edge = problem.classes.codes[test] == 1
     held = problem.pairs[test[is_edge]]
     is_found = scores[test[is_edge]] > np.quantile(scores[test[~is_edge]], _FOUND_ABOVE)
@@ -52,9 +52,9 @@ def linked(
     footnote = "Click a node for its likeliest missing links, and then another for their score."
     if len(picked) == 2:
         lines.append(Lines("asked about", np.array([picked]), palette.ACCENT))
-        footnote = _arithmetic(seen, snapshot, head, *picked)
+        footnote = _arithmetic(inputs, snapshot, *picked)
     elif picked:
-        others, best = likeliest_links(head, snapshot, seen, picked[0], _CANDIDATES)
+        others, best = likeliest_links(inputs, snapshot, picked[0], _CANDIDATES)
         lines.append(Lines.spokes("likeliest", picked[0], others, palette.ACCENT))
         rows = ((seen.names[k][:14], rounded(score)) for k, score in zip(others, best, strict=True))
         table = ((f"From {seen.names[picked[0]][:10]} to", "Score"), *rows)
@@ -65,9 +65,10 @@ def linked(
     return Outcome(panel, paint, table=table, footnote=footnote)
 
 
-def _arithmetic(seen: Graph, snapshot: Snapshot, head: Head, one: int, other: int) -> str:
+def _arithmetic(inputs: NetworkInputs, snapshot: Snapshot, one: int, other: int) -> str:
+    seen, head = inputs.graph, inputs.settings.head
     terms, back = (
-        score_terms(head, snapshot, u, np.array([v]))[0] for u, v in ((one, other), (other, one))
+        score_terms(inputs, snapshot, u, np.array([v]))[0] for u, v in ((one, other), (other, one))
     )
     written = terms.tolist()
     if len(terms) > _TERMS_WRITTEN + 1:

@@ -1,7 +1,6 @@
 """The pipeline of a run in one line of LaTeX: formulas, and the shape of each tensor."""
 
 from gcnviz.settings import Activation, Head, Task
-from gcnviz.spectral.propagation import RULES
 from gcnviz.training.metrics import METRIC_NAMES, weighs_classes
 from gcnviz.training.run import Run
 
@@ -15,16 +14,16 @@ _HEADS = {
 }
 
 
-def pipeline(run: Run, nodes: int) -> str:
+def pipeline(run: Run, nodes: int, inputs: int) -> str:
     """Graph → GNN → embeddings → head → prediction → loss and metric, as Markdown."""
     settings, snapshot, metric = run.settings, run.snapshots[0], run.problem.metric
 
     def tensor(name: str, rows: int, columns: int) -> str:
         return rf"{name}_{{\,{rows} \times {columns}}}"
 
-    inputs = snapshot.weights["stack.convolutions.0.thetas.0"].shape[0]
-    layer = f"{_ACTIVATIONS[settings.activation]}({RULES[settings.model].formula})"
-    layer += " + H" * settings.residual
+    layer = f"{_ACTIVATIONS[settings.activation]}({settings.model_record.formula})"
+    if settings.residual:
+        layer += " + H"
     stages = [tensor("X", nodes, inputs), rf"{settings.layers} \times {layer}"]
     if settings.task.is_on_graphs:
         stages.append(rf"\text{{{settings.pooling}}}")

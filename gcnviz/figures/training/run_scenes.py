@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.projection import Projection, SteadyProjector, project_sparse
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
 from gcnviz.figures.training import edge_outcomes, outcomes
@@ -15,15 +16,20 @@ from gcnviz.figures.training.outcomes import Outcome
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet
 from gcnviz.settings import Task
-from gcnviz.training.inputs import message_graph, shown_inputs
+from gcnviz.training.inputs import followed_graph, shown_inputs
 from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.tasks.graph_batches import input_widths
 
 _MOST_RINGS, _MOST_BESIDE = 30, 4
 
 
 def grid_columns(count: int) -> int:
     """For pictures that fill a window half as wide again as it is tall."""
-    return count if count <= 3 else 2 if count == 4 else int(np.ceil(np.sqrt(1.3 * count)))
+    if count <= 3:
+        return count
+    if count == 4:
+        return 2
+    return int(np.ceil(np.sqrt(1.3 * count)))
 
 
 class RunScenes:
@@ -34,10 +40,21 @@ class RunScenes:
 
     def __init__(self, data: Dataset, run: Run) -> None:
         if isinstance(data, Graph) and not run.is_recorded:
-            data = message_graph(data, run.settings)
+            data = followed_graph(data, run.settings)
         self.data, self._settings, self._is_recorded = data, run.settings, run.is_recorded
         self.drawing = Drawing.of_set(data) if isinstance(data, GraphSet) else Drawing.of(data)
         self._project = SteadyProjector()
+
+    @cached_property
+    def inputs(self) -> NetworkInputs:
+        assert isinstance(self.data, Graph)
+        return NetworkInputs(self.data, self._settings)
+
+    @cached_property
+    def input_width(self) -> int:
+        if isinstance(self.data, GraphSet):
+            return input_widths(self.data, self._settings).embedding
+        return int(self.inputs.features.shape[1])
 
     def training(
         self,
@@ -104,7 +121,8 @@ class RunScenes:
         A last layer of width 2 cannot be turned, so then the others follow it instead.
         """
         names, found, beside = list(snapshot.layers), {}, self.drawing.points
-        for name in names[:: -1 if snapshot.layers[names[-1]].shape[1] == 2 else 1]:
+        ends_in_a_plane = snapshot.layers[names[-1]].shape[1] == 2
+        for name in reversed(names) if ends_in_a_plane else names:
             found[name] = self._project(name, snapshot.epoch, snapshot.layers[name], beside)
             beside = found[name].points
         return {name: found[name] for name in names}
@@ -134,9 +152,7 @@ class RunScenes:
         if problem.pairs is None or isinstance(data, GraphSet):
             return outcomes.classified(self.drawing, problem, snapshot, mark_mistakes=mark_mistakes)
         if task is Task.LINK_PREDICTION:
-            return edge_outcomes.linked(
-                data, problem, snapshot, run.settings.head, picked, self._node_classes
-            )
+            return edge_outcomes.linked(self.inputs, problem, snapshot, picked, self._node_classes)
         return edge_outcomes.edges_classified(data, problem, snapshot, self._node_classes)
 
     @cached_property

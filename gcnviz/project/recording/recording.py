@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, UNLABELLED, classes_of, numbered_classes, numbers_of
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet
 from gcnviz.project.file import Project
@@ -15,6 +15,7 @@ from gcnviz.training.metrics import as_two_logits, r_squared
 from gcnviz.training.run import Metrics, Problem, Run, Snapshot
 from gcnviz.training.splits import Split
 from gcnviz.training.tasks.classification import Scorer
+from gcnviz.wording import counted
 
 
 class Recording:

@@ -9,7 +9,8 @@ from gcnviz.graphs import generators
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.graphs.targets import with_natural_targets
-from gcnviz.settings import Activation, Head, Option, Settings, Value
+from gcnviz.settings import Activation, Head, Settings
+from gcnviz.settings.option import Option, Value
 from gcnviz.sources.catalogue import bundled, tu, web_graphs
 from gcnviz.sources.catalogue.minnesota import minnesota
 from gcnviz.sources.catalogue.planetoid import planetoid

@@ -1,17 +1,17 @@
 """Published test accuracies, to show beside our own: Table 3 of Kipf and Welling (2017)."""
 
-from gcnviz.settings import Model, Settings
+from gcnviz.settings import Settings
 from gcnviz.sources.recipes import PAPER
 
 TABLE_3_GRAPHS = ("cora", "citeseer", "pubmed")
 _TABLE_3 = {
-    PAPER.updated({"model": Model.CHEBYSHEV, "order": 3}): (79.5, 69.8, 74.4),
-    PAPER.updated({"model": Model.CHEBYSHEV, "order": 2}): (81.2, 69.6, 73.8),
-    PAPER.updated({"model": Model.FIRST_ORDER}): (80.0, 68.3, 77.5),
-    PAPER.updated({"model": Model.SINGLE_PARAMETER}): (79.2, 69.3, 77.4),
-    PAPER.updated({"model": Model.GCN}): (81.5, 70.3, 79.0),
-    PAPER.updated({"model": Model.NEIGHBORS_ONLY}): (80.5, 68.7, 77.8),
-    PAPER.updated({"model": Model.MLP}): (55.1, 46.5, 71.4),
+    PAPER.updated({"model": "chebyshev", "order": 3}): (79.5, 69.8, 74.4),
+    PAPER.updated({"model": "chebyshev", "order": 2}): (81.2, 69.6, 73.8),
+    PAPER.updated({"model": "first-order"}): (80.0, 68.3, 77.5),
+    PAPER.updated({"model": "single-parameter"}): (79.2, 69.3, 77.4),
+    PAPER.updated({"model": "gcn"}): (81.5, 70.3, 79.0),
+    PAPER.updated({"model": "neighbors-only"}): (80.5, 68.7, 77.8),
+    PAPER.updated({"model": "mlp"}): (55.1, 46.5, 71.4),
 }
 
 

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, csr_matrix, vstack
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.catalogue.downloads import fetch, published
+from gcnviz.wording import counted
 
 SITE = "https://github.com/kimiyoung/planetoid/raw/master/data"
 

@@ -1,7 +1,6 @@
 """A user's file, and its bytes as text."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -61,8 +60,7 @@ class File:
     def parsed_as(self, kind: str) -> Iterator[None]:
         """Blame the file for a parser's failure. Given damaged input, they raise anything."""
         try:
-            with warnings.catch_warnings(action="ignore"):
-                yield
+            yield
         except (UserError, MemoryError):
             raise
         except RecursionError:

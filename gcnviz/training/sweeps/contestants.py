@@ -7,16 +7,25 @@ from torch import Generator
 
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import GraphSet
-from gcnviz.nn.pooling import GraphNetwork
-from gcnviz.settings import SETTINGS, Model, Pooling, Settings, Value
+from gcnviz.nn.networks import GraphNetwork
+from gcnviz.settings import SETTINGS, Settings
+from gcnviz.settings.models import GCN, MLP
+from gcnviz.settings.option import Value
+from gcnviz.settings.poolings import DIFFPOOL, POOLINGS, SUM
 from gcnviz.training.tasks.graph_batches import input_widths
 
 EDGE_BLIND = "no edges"
-CONTESTANTS: dict[str, dict[str, Value]] = {
-    **{str(pooling): {"pooling": pooling, "dense": pooling.is_global} for pooling in Pooling},
-    EDGE_BLIND: {"pooling": Pooling.SUM, "dense": True, "model": Model.MLP},
-}
-"""A hierarchy has a ReLU layer after it sums, so a global pooling is given one too."""
+
+
+def contestants() -> dict[str, dict[str, Value]]:
+    """The settings that make each contestant, by its name.
+
+    A hierarchy has a ReLU layer after it pools, so a global pooling is given one too.
+    """
+    found: dict[str, dict[str, Value]] = {
+        name: {"pooling": name, "dense": pooling.is_global} for name, pooling in POOLINGS.items()
+    }
+    return found | {EDGE_BLIND: {"pooling": SUM.name, "dense": True, "model": MLP.name}}
 
 
 @lru_cache(maxsize=32)
@@ -25,8 +34,8 @@ def contestant(graphs: GraphSet, settings: Settings, name: str) -> Settings:
     outputs = (
         1 if settings.task.is_regression else len(classes_of(graphs.table, graphs.target).names)
     )
-    common = settings.updated({"model": Model.GCN, "embedding": 0})
-    own, diffpool = (common.updated(CONTESTANTS[each]) for each in (name, Pooling.DIFFPOOL))
+    common = settings.updated({"model": GCN.name, "embedding": 0})
+    own, diffpool = (common.updated(contestants()[each]) for each in (name, DIFFPOOL.name))
     inputs = {each: input_widths(graphs, each) for each in (own, diffpool)}
 
     def weights(of: Settings, width: int) -> int:
@@ -40,4 +49,4 @@ def contestant(graphs: GraphSet, settings: Settings, name: str) -> Settings:
 
 
 def contestant_name(settings: Settings) -> str:
-    return EDGE_BLIND if settings.model is Model.MLP else str(settings.pooling)
+    return settings.pooling if settings.model_record.reads_edges else EDGE_BLIND

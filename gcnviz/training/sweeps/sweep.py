@@ -13,7 +13,8 @@ from loky import ProcessPoolExecutor
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import SETTINGS, Model, Settings, Value
+from gcnviz.settings import SETTINGS, Settings
+from gcnviz.settings.option import Value
 from gcnviz.training.scores import Score, Summary, score_seed, summarize
 from gcnviz.training.splits import seeds_of
 
@@ -45,8 +46,7 @@ def variants(
         parameters = tuple((k, str(v).strip()) for k, v in chosen.items() if k not in SETTINGS)
         data = load(parameters)
         settings = settings_for(data, {k: v for k, v in chosen.items() if k in SETTINGS})
-        if settings.model is not Model.CHEBYSHEV:  # Then the order K makes no difference.
-            settings = replace(settings, order=Settings.order)
+        settings = settings.updated({name: SETTINGS[name].default for name in settings.idle})
         found.append(Variant(data, settings, parameters))
     return list(dict.fromkeys(found))
 

@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 
 import numpy as np
+import torch
 from scipy.sparse import eye_array
 from torch import Generator, Tensor
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Graph
 from gcnviz.nn.batch import Batch
-from gcnviz.nn.pooling import Assigner, Level, coarsen
-from gcnviz.settings import Activation, Pooling, Settings
-from gcnviz.spectral.propagation import renormalized
+from gcnviz.nn.pool.diffpool import DiffPool
+from gcnviz.settings import Activation, Settings
+from gcnviz.settings.poolings import DIFFPOOL
 from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Problem, Snapshot
 from gcnviz.training.splits import Split
-from gcnviz.training.tasks.graph_prediction import assignment_loss, measure_level
+from gcnviz.training.tasks.graph_prediction import measure_level, pooling_loss
 
 COARSENING = Settings(
-    pooling=Pooling.DIFFPOOL,
+    pooling=DIFFPOOL.name,
     clusters=4,
     hidden=32,
     activation=Activation.TANH,
@@ -30,15 +31,8 @@ COARSENING = Settings(
 
 def as_batch(graph: Graph) -> Batch:
     """X = I, since clusters can only be told apart by features that tell their nodes apart."""
-    count, adjacency = graph.node_count, graph.adjacency
-    features = eye_array(count, format="csr")
-    return Batch.of(
-        features, adjacency, renormalized(adjacency), np.array([count]), np.zeros(count, int)
-    )
-
-
-def level_of(assignment: Tensor, batch: Batch) -> Level:
-    return coarsen(assignment[:, :0], assignment, batch)
+    count = graph.node_count
+    return Batch(eye_array(count, format="csr"), graph.adjacency, np.array([count]))
 
 
 class Coarsening:
@@ -50,16 +44,17 @@ class Coarsening:
                 "This graph has no edges to cluster by; connect some on the Graph page."
             )
         self._batch, self._settings = as_batch(graph), settings
-        self.model = Assigner(graph.node_count, settings.clusters, settings, generator)
-        self.first_layer = self.model.stack.convolutions[0]
+        self.model = DiffPool(graph.node_count, settings.clusters, settings, generator)
+        self.layers = self.model.gnn.layers
+        self._no_embeddings = torch.zeros(graph.node_count, 0)
         nodes = np.arange(graph.node_count)
         self.problem = Problem("link loss", Split(nodes, nodes[:0], nodes[:0]))
 
     def losses(self) -> Iterator[Tensor]:
-        yield assignment_loss(level_of(self.model(self._batch), self._batch), self._settings)
+        yield pooling_loss(self.model(self._no_embeddings, self._batch), self._settings)
 
     def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
-        level = level_of(self.model(self._batch), self._batch)
-        measures = measure_level(level)[:, 0].tolist()
+        level = self.model(self._no_embeddings, self._batch)
+        measures = measure_level(level, self._batch)[:, 0].tolist()
         loss = {"train": measures[0]}
         return Metrics(loss, loss, [measures]), Snapshot(epoch, to_array(level.assignment), {})

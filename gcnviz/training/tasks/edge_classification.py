@@ -10,9 +10,9 @@ from torch.nn.functional import cross_entropy
 
 from gcnviz.graphs.graph import Graph
 from gcnviz.graphs.leaks import weights_give_away
-from gcnviz.nn.heads import EdgeNetwork
+from gcnviz.nn.networks import EdgeNetwork
 from gcnviz.settings import Settings
-from gcnviz.training.inputs import message_graph, named_layers, network_inputs
+from gcnviz.training.inputs import followed_graph, named_layers, network_inputs
 from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Snapshot
 from gcnviz.training.splits import split_by_class
@@ -35,7 +35,7 @@ class EdgeClassification:
         pairs = oriented_at_random(graph.pairs, self.rng)
         metric = metric_for(classes, split, settings, graph.follows_papers)
         problem = classification_problem(classes, split, "edge", metric)
-        messages, notes = message_graph(graph, settings), [*problem.notes]
+        messages, notes = followed_graph(graph, settings), [*problem.notes]
         if np.ptp(np.abs(graph.weights)) > 0 and not messages.is_weighted:
             notes.append(f"The weights would give {column!r} away, so every edge weighs 1.")
         elif messages.is_weighted and weights_give_away(graph, column):
@@ -56,7 +56,7 @@ class EdgeClassification:
         self._weights = class_weights(self.problem, self._device)
         self._scorer = Scorer(self.problem, self._weights)
         self.model = EdgeNetwork(self._inputs[0].shape[1], len(classes.names), settings, generator)
-        self.first_layer = self.model.stack.convolutions[0]
+        self.layers = self.model.stack.layers
 
     def losses(self) -> Iterator[Tensor]:
         pairs = torch.tensor(oriented_at_random(self._train, self.rng), device=self._device)

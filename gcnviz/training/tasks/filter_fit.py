@@ -18,7 +18,8 @@ from gcnviz.training.splits import Split
 class FilterFit:
     """Minimises the mean of (Σ θₖ Tₖ(L̃) noisy − clean)², from the filter that does nothing.
 
-    Each column of `noisy` has its own noise. The first is the test, and the others train.
+    Each column of `noisy` has its own noise. The first is the test, and the others train. A
+    snapshot's only weights are the θₖ.
     """
 
     def __init__(
@@ -29,7 +30,8 @@ class FilterFit:
         self._terms = torch.stack([torch.tensor(term, dtype=torch.float32) for term in terms], -1)
         self._clean = torch.tensor(clean, dtype=torch.float32)[:, None]
         self._thetas = nn.Parameter(torch.eye(1, order + 1)[0])
-        self.model = self.first_layer = nn.ParameterDict({"thetas": self._thetas})
+        self.model = nn.ParameterList([self._thetas])
+        self.layers = [self.model]
         nodes = np.arange(len(clean))
         self.problem = Problem("error", Split(nodes, nodes[:0], nodes))
 

@@ -10,37 +10,32 @@ from scipy.sparse import csr_array, hstack
 from gcnviz.graphs.features import given_features
 from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
 from gcnviz.nn.batch import Batch
-from gcnviz.nn.pooling import InputWidths
-from gcnviz.nn.sparse import as_matrix
-from gcnviz.settings import Inputs, Model, Pooling, Settings
-from gcnviz.spectral.clusters import eigenvector_coordinates, spectral_clusters
-from gcnviz.spectral.propagation import RULES
+from gcnviz.nn.networks import InputWidths
+from gcnviz.settings import Inputs, Settings
+from gcnviz.spectral.clusters import eigenvector_coordinates
 from gcnviz.training.inputs import reads_eigenvectors
 
 
 class GraphBatches:
     def __init__(self, graphs: GraphSet, settings: Settings) -> None:
-        self._graphs, self._rule = graphs, RULES[settings.model]
-        self._features = node_inputs(graphs, settings)
-        self._assigner_features = None
-        if settings.pooling is Pooling.DIFFPOOL:
-            self._assigner_features = node_inputs(graphs, _of_the_assigner(settings))
-        self._clusters = _fixed_clusters(graphs, settings)
+        self._graphs, self._features = graphs, node_inputs(graphs, settings)
+        self._pool_features = self._clusters = None
+        record = settings.pooling_record
+        if record.reads_eigenvectors:
+            self._pool_features = node_inputs(graphs, _of_the_pooling(settings))
+        if not record.is_global:
+            self._clusters = record.load().fixed_clusters(graphs, settings)
 
     def of(self, members: Integers, device: torch.device | str = "cpu") -> Batch:
         nodes = np.concatenate([self._graphs.nodes_of(member) for member in members])
-        adjacency = self._graphs.union.adjacency[nodes][:, nodes]
-        batch = Batch.of(
+        return Batch(
             self._features[nodes],
-            adjacency,
-            self._rule.matrix(adjacency),
+            self._graphs.union.adjacency[nodes][:, nodes],
             np.diff(self._graphs.offsets)[members],
-            self._clusters[nodes],
             device,
+            pool_features=None if self._pool_features is None else self._pool_features[nodes],
+            clusters=None if self._clusters is None else self._clusters[nodes],
         )
-        if self._assigner_features is None:
-            return batch
-        return replace(batch, assigner_features=as_matrix(self._assigner_features[nodes], device))
 
 
 def node_inputs(graphs: GraphSet, settings: Settings) -> csr_array:
@@ -58,15 +53,17 @@ def input_widths(graphs: GraphSet, settings: Settings) -> InputWidths:
     def width(of: Settings) -> int:
         return given + of.eigenvectors if reads_eigenvectors(of) else given
 
-    return InputWidths(width(settings), width(_of_the_assigner(settings)))
+    return InputWidths(width(settings), width(_of_the_pooling(settings)))
 
 
-def _of_the_assigner(settings: Settings) -> Settings:
-    """DiffPool's GNN B always has the eigenvectors, as spectral clusters do.
+def _of_the_pooling(settings: Settings) -> Settings:
+    """DiffPool finds its clusters by the eigenvectors, as spectral clustering does.
 
-    Given to GNN A as well, they let any non-linear head do what the clusters are there for.
+    Given to the layers before it as well, they let any non-linear head do the clusters' job.
     """
-    return replace(settings, inputs=Inputs.EIGENVECTORS)
+    if settings.pooling_record.reads_eigenvectors:
+        return replace(settings, inputs=Inputs.EIGENVECTORS)
+    return settings
 
 
 def _features(union: Graph, settings: Settings) -> csr_array:
@@ -75,21 +72,11 @@ def _features(union: Graph, settings: Settings) -> csr_array:
     if features.shape[1]:
         return features
     ones = np.ones((union.node_count, 1))
-    return csr_array(ones if settings.model is Model.MLP else np.c_[ones, np.log1p(union.degrees)])
-
-
-def _fixed_clusters(graphs: GraphSet, settings: Settings) -> Integers:
-    if settings.pooling is Pooling.SPECTRAL:
-        return _spectral_clusters(graphs, settings.clusters)
-    rng = np.random.default_rng([settings.seed, 2])
-    return rng.integers(settings.clusters, size=graphs.union.node_count)
+    if not settings.model_record.reads_edges:
+        return csr_array(ones)
+    return csr_array(np.c_[ones, np.log1p(union.degrees)])
 
 
 @lru_cache(maxsize=4)
 def _eigenvectors(graphs: GraphSet, count: int) -> Floats:
     return np.vstack([eigenvector_coordinates(graphs.member(i), count) for i in range(len(graphs))])
-
-
-@lru_cache(maxsize=4)
-def _spectral_clusters(graphs: GraphSet, count: int) -> Integers:
-    return np.concatenate([spectral_clusters(graphs.member(i), count) for i in range(len(graphs))])

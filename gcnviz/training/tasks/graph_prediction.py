@@ -1,5 +1,6 @@
 """A class or a number for each graph of a set, learned in mini-batches."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,8 +11,11 @@ from torch.nn.functional import cross_entropy, mse_loss
 
 from gcnviz.graphs.columns import numbers_of
 from gcnviz.graphs.graph import GraphSet, Integers
-from gcnviz.nn.pooling import GraphNetwork, Level
-from gcnviz.settings import Pooling, Settings
+from gcnviz.nn.batch import Graphs
+from gcnviz.nn.networks import GraphNetwork
+from gcnviz.nn.pool.diffpool import clusters_in_use
+from gcnviz.nn.pool.pooling import Level
+from gcnviz.settings import Settings
 from gcnviz.training.objective import to_array
 from gcnviz.training.run import Metrics, Snapshot
 from gcnviz.training.splits import split_by_class, split_numbers
@@ -57,11 +61,11 @@ class GraphPrediction:
         train = self.rng.permutation(self.problem.split.train)
         self._training = [
             (batches.of(members, device), truth[members].to(device))
-            for members in np.array_split(train, -(-len(train) // BATCH_SIZE))
+            for members in np.array_split(train, math.ceil(len(train) / BATCH_SIZE))
         ]
         self._everything = [batches.of(members, device) for members in _in_order(graphs)]
         self.model = GraphNetwork(input_widths(graphs, settings), outputs, settings, generator)
-        self.first_layer = self.model.stack.convolutions[0]
+        self.layers = self.model.stack.layers
 
     def losses(self) -> Iterator[Tensor]:
         for index in self.rng.permutation(len(self._training)):
@@ -71,9 +75,7 @@ class GraphPrediction:
                 loss = mse_loss(scores, truth)
             else:
                 loss = cross_entropy(scores, truth, self._weights)
-            if self._settings.pooling is Pooling.DIFFPOOL:
-                loss = loss + sum(assignment_loss(level, self._settings) for level in levels)
-            yield loss
+            yield loss + sum(pooling_loss(level, self._settings) for level in levels)
 
     def evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         scores, embeddings, measures = [], [], []
@@ -81,8 +83,9 @@ class GraphPrediction:
             pooled = self.model(batch)
             scores.append(pooled.scores)
             embeddings.append(pooled.embedding)
-            if self._settings.pooling is Pooling.DIFFPOOL:
-                measures.append(torch.stack([measure_level(level) for level in pooled.levels]))
+            if any(level.losses for level in pooled.levels):
+                below: list[Graphs] = [batch, *(level.coarse for level in pooled.levels)]
+                measures.append(torch.stack(list(map(measure_level, pooled.levels, below))))
 
         output = to_array(torch.cat(scores))
         if self._regression:
@@ -95,17 +98,18 @@ class GraphPrediction:
         )
 
 
-def assignment_loss(level: Level, settings: Settings) -> Tensor:
-    """DiffPool's two extra losses, weighted."""
-    loss = settings.link_weight * level.link_loss().mean()
-    if settings.entropy_weight:
-        loss = loss + settings.entropy_weight * level.entropy().mean()
-    return loss
+def pooling_loss(level: Level, settings: Settings) -> Tensor:
+    """The sum of a level's own losses, weighted by the settings."""
+    total = level.assignment.new_zeros(())
+    for name, loss in level.losses.items():
+        if weight := getattr(settings, f"{name}_weight", 1):
+            total = total + weight * loss.mean()
+    return total
 
 
-def measure_level(level: Level) -> Tensor:
-    """One row for each entry of `Metrics.levels`, and a column for each graph."""
-    return torch.stack([level.link_loss(), level.entropy(), level.clusters_in_use()])
+def measure_level(level: Level, pooled: Graphs) -> Tensor:
+    """One row for each entry of `Metrics.levels`, and a column for each of the `pooled` graphs."""
+    return torch.stack([*level.losses.values(), clusters_in_use(level.assignment, pooled)])
 
 
 def _in_order(graphs: GraphSet) -> list[Integers]:

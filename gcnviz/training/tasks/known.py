@@ -6,9 +6,8 @@ from torch import Generator
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.nn.networks import hidden_widths
+from gcnviz.nn.stack import hidden_widths
 from gcnviz.settings import Settings, Task
-from gcnviz.spectral.propagation import RULES
 from gcnviz.training.objective import Objective
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from gcnviz.training.tasks.edge_classification import EdgeClassification
@@ -46,7 +45,7 @@ def trainer_for(data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET
 
 def memory_needed(data: Dataset, settings: Settings) -> float:
     """A rough count of bytes: each layer is held for its gradient, and in three snapshots."""
-    terms = len(RULES[settings.model].degrees(settings.order))
+    terms = settings.model_record.matrices(settings)
     widths = hidden_widths(settings, settings.layers)
     if isinstance(data, GraphSet):
         # Graphs are trained a batch at a time, and only their vectors are kept.

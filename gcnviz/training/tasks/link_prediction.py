@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
-from gcnviz.nn.heads import EdgeNetwork
+from gcnviz.nn.networks import EdgeNetwork
 from gcnviz.settings import Metric, Settings
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import model_input, named_layers, network_inputs
@@ -56,7 +56,7 @@ class LinkPrediction:
             baseline_precisions={name: average_precision(truth, s) for name, s in rules.items()},
         )
         self.model = EdgeNetwork(self._inputs[0].shape[1], 1, settings, generator)
-        self.first_layer = self.model.stack.convolutions[0]
+        self.layers = self.model.stack.layers
 
     def training_pairs(self) -> tuple[Integers, int]:
         """Return the training edges followed by fresh non-edges, and how many are edges."""

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from torch import Generator, Tensor
 
 from gcnviz.graphs.graph import Floats
+from gcnviz.nn.fast.sparse import Matrix
+from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.nn.networks import NodeNetwork
-from gcnviz.nn.sparse import Matrix
 from gcnviz.settings import Settings
 from gcnviz.training.inputs import named_layers
 from gcnviz.training.objective import to_array
@@ -18,11 +19,15 @@ class NodeObjective(ABC):
     problem: Problem
 
     def __init__(
-        self, inputs: tuple[Matrix, Matrix], outputs: int, settings: Settings, generator: Generator
+        self,
+        inputs: tuple[Matrix, MessageGraph],
+        outputs: int,
+        settings: Settings,
+        generator: Generator,
     ) -> None:
         self._inputs = inputs
         self.model = NodeNetwork(inputs[0].shape[1], outputs, settings, generator)
-        self.first_layer = self.model.stack.convolutions[0]
+        self.layers = self.model.stack.layers
 
     @abstractmethod
     def loss(self, scores: Tensor) -> Tensor: ...

@@ -10,9 +10,7 @@ from gcnviz.training.scores import Summary
 from gcnviz.ui.components.frame import plot
 from gcnviz.ui.components.text import plain
 from gcnviz.ui.session.comparisons import Comparison, Plan
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 
 Judge = Callable[[Sequence[Summary]], str]
 _MOST_KEPT = 20

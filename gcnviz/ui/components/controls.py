@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from gcnviz.errors import UserError
-from gcnviz.settings import Option
+from gcnviz.settings.option import Option
 from gcnviz.ui.session.state import pending_controls, set_widget, shown_controls
 
 T = TypeVar("T")

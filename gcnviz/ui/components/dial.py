@@ -3,10 +3,7 @@
 from dataclasses import dataclass, field
 
 from gcnviz.errors import UserError
-from gcnviz.ui.session.state import (
-    pending_controls,
-    shown_controls,
-)
+from gcnviz.ui.session.state import pending_controls, shown_controls
 
 
 @dataclass(eq=False)

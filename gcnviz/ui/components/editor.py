@@ -23,9 +23,7 @@ from gcnviz.ui.components.messages import (
     Selecting,
 )
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.workspace import Workspace
 
 MOST_NODES, MOST_EDGES = 600, 2500

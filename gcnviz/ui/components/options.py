@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from gcnviz.settings import SETTINGS, Option, Value
+from gcnviz.settings import SETTINGS
+from gcnviz.settings.option import Option, Value
 from gcnviz.ui.session.setup import Setup
 
 

@@ -16,12 +16,7 @@ from gcnviz.ui.components.messages import (
     TransportState,
 )
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.session.state import (
-    pending_controls,
-    presentation,
-    remembered,
-    shown_facts,
-)
+from gcnviz.ui.session.state import pending_controls, presentation, remembered, shown_facts
 from gcnviz.ui.session.viewpoint import Viewpoint
 
 

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from gcnviz.errors import UserError
-from gcnviz.settings import Pooling
+from gcnviz.settings.poolings import POOLINGS
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.files.file import File
 from gcnviz.ui.navigation import PAGES
@@ -22,7 +22,7 @@ FACTS = {
     *("k", "eigenvalue", "sign_changes", "cut_edges", "m", "energy", "order", "reach", "error"),
     *("depth", "norm", "parameters", "epoch", "labels", "layer", "link_loss", "clusters_in_use"),
     *("first_energy", "last_energy", "first_rank", "last_rank", "pooled_1", "pooled_2"),
-    *(f"{name}_score" for name in ("train", "validation", "test", "mlp", *Pooling)),
+    *(f"{name}_score" for name in ("train", "validation", "test", "mlp", *POOLINGS)),
 }
 
 

@@ -1,11 +1,11 @@
 """Compare: is the difference real? Settings against each other, over seeds."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 import streamlit as st
 
-from gcnviz.settings import HEADS, SETTINGS, Model, Settings, Task
+from gcnviz.settings import HEADS, SETTINGS, Settings, Task
+from gcnviz.settings.models import TABLE_3
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.comparison_panel import comparison_panel
@@ -44,7 +44,7 @@ _PRESETS = {
     ),
     "Table 3": _Preset(
         "The seven layers of Kipf and Welling (2017), beside their figures.",
-        [{"model": ",".join(Model), "order": "3,2"}],
+        [{"model": ",".join(model.name for model in TABLE_3), "order": "3,2"}],
         TABLE_3_GRAPHS,
     ),
     "Texas": _Preset(
@@ -123,16 +123,14 @@ def _values_of(name: str, base: Settings) -> str:
 
 
 def _suggested(base: Settings, name: str) -> str:
-    value = getattr(base, name)
-    if isinstance(value, StrEnum):
-        return ",".join(HEADS[base.task] if name == "head" else type(value))
+    """All the values of a choice, and for a number, its half and its double."""
+    option, value = SETTINGS[name], getattr(base, name)
+    if option.choices:
+        return ",".join(HEADS[base.task] if name == "head" else option.choices)
     if isinstance(value, bool):
         return "no,yes"
-    option = SETTINGS[name]
+    middle = value or 0.2 * min(option.high, 10)
     values = {
-        type(value)(
-            min(max(factor * (value or 0.2 * min(option.high, 10)), option.low), option.high)
-        )
-        for factor in (0.5, 1, 2)
+        type(value)(min(max(factor * middle, option.low), option.high)) for factor in (0.5, 1, 2)
     }
     return ",".join(f"{each:g}" for each in sorted(values))

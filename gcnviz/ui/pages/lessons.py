@@ -6,9 +6,7 @@ from gcnviz.ui.components.text import plain
 from gcnviz.ui.lessons.card import word
 from gcnviz.ui.lessons.files import in_language, page_of
 from gcnviz.ui.session import state
-from gcnviz.ui.session.state import (
-    widget_value,
-)
+from gcnviz.ui.session.state import widget_value
 from gcnviz.ui.session.workspace import Workspace
 
 _LANGUAGES = {"en": "English", "ko": "한국어"}

@@ -3,8 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from gcnviz.errors import counted
-from gcnviz.figures.numbers import subscript
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.spectral import spectrum_plots
 from gcnviz.figures.spectral.eigenvectors import Eigenvectors
@@ -15,12 +13,11 @@ from gcnviz.ui.components.controls import View, choice, choose_view, slider, tog
 from gcnviz.ui.components.dial import Dial
 from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import dial_stage, stage
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.signal_panel import CLASS, choose_signal
 from gcnviz.ui.sidebar.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
+from gcnviz.wording import counted, subscript
 
 _LAPLACIANS = {Laplacian.NORMALIZED: "normalised", Laplacian.COMBINATORIAL: "D − A"}
 

@@ -12,10 +12,7 @@ from gcnviz.settings import Task
 from gcnviz.ui.components.controls import toggle
 from gcnviz.ui.components.stage import Pointer, live_stage
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.session.state import (
-    remembered,
-    widget_value,
-)
+from gcnviz.ui.session.state import remembered, widget_value
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.model_panel import current_run, model_panel
 
@@ -36,7 +33,8 @@ def render(workspace: Workspace) -> None:
     run = player.runs[0]
     with st.container():
         if not run.is_recorded:
-            st.markdown(pipeline(run, whole_graph(data).node_count), help=_SYMBOLS)
+            nodes = whole_graph(data).node_count
+            st.markdown(pipeline(run, nodes, scenes.input_width), help=_SYMBOLS)
         for note in run.problem.notes:
             st.caption(plain(note))
 
@@ -45,7 +43,12 @@ def render(workspace: Workspace) -> None:
     def pick(names: list[str]) -> None:
         """A third click starts again, and clicking the only picked node lets it go."""
         node = workspace.graph.names.index(names[0])
-        picked[:] = [] if picked == [node] else [*picked, node] if len(picked) == 1 else [node]
+        if picked == [node]:
+            picked.clear()
+        elif len(picked) == 1:
+            picked.append(node)
+        else:
+            picked[:] = [node]
 
     draw = partial(scenes.training, picked=tuple(picked), mark_mistakes=mark_mistakes)
     is_on_links = task is Task.LINK_PREDICTION and not run.is_recorded

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from gcnviz.analysis.comparison import labels_of, results_table
 from gcnviz.graphs.graph import Dataset
 from gcnviz.live.turns import processes_turn, yield_to_live_views
-from gcnviz.settings import FLAGS, Settings, Value
+from gcnviz.settings import FLAGS, Settings
+from gcnviz.settings.option import Value
 from gcnviz.training.sweeps.sweep import Sweep, Variant, executor_for, variants
 from gcnviz.ui.session.documents import Document
 

@@ -9,7 +9,8 @@ from typing import Self
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import laid_out
 from gcnviz.project.file import Project, open_source
-from gcnviz.settings import SETTINGS, Settings, Value
+from gcnviz.settings import SETTINGS, Settings
+from gcnviz.settings.option import Value
 from gcnviz.sources.recipes import defaults_for, resolve
 from gcnviz.sources.source import Source
 from gcnviz.training.run import Run

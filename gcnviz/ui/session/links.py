@@ -8,7 +8,8 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of, numbers_of
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.project.packed import packed, unpacked
-from gcnviz.settings import SETTINGS, Option, Settings, Task, Value
+from gcnviz.settings import SETTINGS, Settings, Task
+from gcnviz.settings.option import Option, Value
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source

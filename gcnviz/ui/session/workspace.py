@@ -14,7 +14,9 @@ from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
 from gcnviz.project.file import Project
 from gcnviz.project.recording.recording import Recording
-from gcnviz.settings import Model, Settings, Task, Value
+from gcnviz.settings import Settings, Task
+from gcnviz.settings.models import MLP
+from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.tables.embeddings import read_embeddings
 from gcnviz.sources.recipes import natural_settings
@@ -153,8 +155,8 @@ class Workspace:
         if recording := self.document.recording:
             return self.runs.playback(recording)
         models = [self.settings]
-        if self.setup.has_contrast and self.settings.model is not Model.MLP:
-            models.append(self.settings.updated({"model": Model.MLP}))
+        if self.setup.has_contrast and self.settings.model_record.reads_edges:
+            models.append(self.settings.updated({"model": MLP.name}))
         return self.runs.training("train", self.data, *models, saved=self.document.saved)
 
     def project(self) -> Project:

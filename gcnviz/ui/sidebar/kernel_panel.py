@@ -12,10 +12,7 @@ from gcnviz.ui.components.controls import choice, slider
 from gcnviz.ui.components.dial import Dial
 from gcnviz.ui.components.messages import SketchEvent, SketchMessage
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.session.state import (
-    remembered,
-    widget_value,
-)
+from gcnviz.ui.session.state import remembered, widget_value
 
 MOST_ORDER = 30
 _DRAWN, _BY_HAND = "drawn", "θ by hand"

@@ -10,13 +10,11 @@ from gcnviz.graphs.columns import class_columns, is_quantity, numeric_columns
 from gcnviz.graphs.graph import Graph
 from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
-from gcnviz.settings import HEADS, METRICS, SETTINGS, Inputs, Metric, Model, Pooling, Task
+from gcnviz.settings import HEADS, METRICS, SETTINGS, Inputs, Metric, Task
 from gcnviz.ui.components.frame import folded
 from gcnviz.ui.components.options import settings_widgets
 from gcnviz.ui.session.setup import Setup
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.workspace import Workspace
 
 _FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
@@ -41,8 +39,8 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
             _one_of(workspace.setup, "head", HEADS[task])
         _one_of(workspace.setup, "metric", (Metric.AUTOMATIC, *METRICS[task]))
         show("inputs")
-        is_diffpool = task.is_on_graphs and workspace.settings.pooling is Pooling.DIFFPOOL
-        if is_diffpool or workspace.settings.inputs is Inputs.EIGENVECTORS:
+        pools_by_them = task.is_on_graphs and workspace.settings.pooling_record.reads_eigenvectors
+        if pools_by_them or workspace.settings.inputs is Inputs.EIGENVECTORS:
             show("eigenvectors")
         if workspace.settings.allow_leaks or workspace.document.defaults.allow_leaks:
             show("allow_leaks")
@@ -52,9 +50,7 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         _task(workspace)
         task = workspace.settings.task
         show("model")
-        if workspace.settings.model is Model.CHEBYSHEV:
-            show("order")
-        show("layers", "hidden")
+        show(*workspace.settings.model_record.own_settings, "layers", "hidden")
         if task.is_on_graphs:
             show("pooling")
         elif not task.is_on_nodes:

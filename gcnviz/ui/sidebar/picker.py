@@ -3,7 +3,6 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gcnviz.errors import counted
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
@@ -11,6 +10,7 @@ from gcnviz.ui.components.options import option_widget
 from gcnviz.ui.session.links import is_too_large
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.upload import upload_dialog
+from gcnviz.wording import counted
 
 
 def graph_picker(workspace: Workspace) -> DeltaGenerator:

@@ -6,17 +6,15 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from gcnviz.errors import counted
 from gcnviz.graphs.graph import Graph
 from gcnviz.project.packed import may_fit
 from gcnviz.settings import Settings, Task
 from gcnviz.sources.files.tables.cells import listed
 from gcnviz.ui.components.text import plain, show_problem
 from gcnviz.ui.session import links
-from gcnviz.ui.session.state import (
-    shown_controls,
-)
+from gcnviz.ui.session.state import shown_controls
 from gcnviz.ui.session.workspace import Workspace
+from gcnviz.wording import counted
 
 _TOO_LARGE = "This data is too large for a link; hand out the project instead."
 

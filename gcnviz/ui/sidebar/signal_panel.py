@@ -11,9 +11,7 @@ from gcnviz.spectral import signals
 from gcnviz.spectral.signals import Signal
 from gcnviz.ui.components.controls import choice, choice_from_data, slider
 from gcnviz.ui.components.stage import Pointer
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.workspace import Workspace
 
 IMPULSE, PAINTED, NOISE, SMOOTH = "impulse", "painted by hand", "noise", "smooth field"

@@ -14,9 +14,7 @@ from gcnviz.spectral.lanczos import BETWEEN_PRODUCTS
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum, both_ends, informative_ends
 from gcnviz.ui.components.controls import toggle
-from gcnviz.ui.session.state import (
-    allow_interruption,
-)
+from gcnviz.ui.session.state import allow_interruption
 
 PAIRS_AT_EACH_END = 32
 _ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000

@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
 from gcnviz.project.file import reading_of
-from gcnviz.settings import Value
+from gcnviz.settings.option import Value
 from gcnviz.sources.files.containers.archives import Folder
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.question import Question
@@ -18,10 +18,8 @@ from gcnviz.sources.files.roles.choices import NODE_ROLES, NONE, ROLES, joined, 
 from gcnviz.sources.preview import Preview, after_choosing, preview
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.text import plain, show_problem
-from gcnviz.ui.session.state import (
-    remembered,
-    widget_value,
-)
+from gcnviz.ui.session.state import remembered, widget_value
+from gcnviz.wording import counted
 
 _ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_ANSWERS = 4, 40, 40, 12
 _WIDTH = 170

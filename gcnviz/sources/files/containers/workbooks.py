@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import warnings
 from typing import Any
 
 from gcnviz.sources.files.containers.archives import Folder
@@ -10,6 +11,9 @@ from gcnviz.sources.files.file import MAX_BYTES, File, Sheet
 from gcnviz.sources.files.limits import MAX_CELLS
 
 _EXCEL_ROWS = 2**20
+
+# It warns of the styles and extensions that it cannot keep, and only the cells are read here.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 
 def sheets_of(file: File) -> Folder:

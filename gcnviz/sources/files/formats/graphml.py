@@ -4,11 +4,11 @@ from collections import Counter
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from gcnviz.errors import counted
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.formats.legend import KEY, Legend
 from gcnviz.sources.files.formats.records import Edge, Fact, Node, Records, records_of
 from gcnviz.sources.files.formats.xml_elements import elements, required
+from gcnviz.wording import counted
 
 
 def read_graphml(file: File) -> Records:

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import counted
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import Floats, GraphSet, Integers
 from gcnviz.sources.files.draft import Draft
@@ -22,6 +21,7 @@ from gcnviz.sources.files.roles.weights import EdgeColumns
 from gcnviz.sources.files.tables.cells import listed, tidied
 from gcnviz.sources.files.tables.numbers import as_numbers, without_doubt
 from gcnviz.sources.files.tables.vectors import VECTOR_NAMES, with_features
+from gcnviz.wording import counted
 
 Record = Mapping[Any, Any]
 Node = tuple[Hashable, Record]

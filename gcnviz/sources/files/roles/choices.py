@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from gcnviz.errors import UserError
-from gcnviz.settings import Option, Value
+from gcnviz.settings.option import Option, Value
 from gcnviz.sources.files.tables.cells import column_named, key, listed
 
 NONE = "none"

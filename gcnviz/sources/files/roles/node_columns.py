@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, is_quantity
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.files.draft import Draft
@@ -17,6 +17,7 @@ from gcnviz.sources.files.roles.split_columns import find_split, read_split
 from gcnviz.sources.files.roles.typed_columns import as_classes, typed_table
 from gcnviz.sources.files.tables.cells import column_named, key, listed, written
 from gcnviz.sources.files.tables.vectors import VECTOR_NAMES, matrix_of_cells, with_features
+from gcnviz.wording import counted
 
 CLASS_COLUMNS = (
     *("class", "label", "target", "community", "category", "group", "club", "cluster"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.files.containers.folders import table_in
 from gcnviz.sources.files.draft import Draft
@@ -12,6 +12,7 @@ from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import Roles
 from gcnviz.sources.files.tables.node_files import read_node_file
 from gcnviz.sources.files.tables.numbers import as_numbers, is_numeric
+from gcnviz.wording import counted
 
 _LARGEST = 1e30
 

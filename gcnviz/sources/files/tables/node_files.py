@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array, csr_array
 
-from gcnviz.errors import counted
 from gcnviz.graphs.columns import is_quantity
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.sources.files.containers import linqs
@@ -31,6 +30,7 @@ from gcnviz.sources.files.tables.node_tables import (
 from gcnviz.sources.files.tables.numbers import without_doubt
 from gcnviz.sources.files.tables.rows import Table
 from gcnviz.sources.files.tables.vectors import with_features
+from gcnviz.wording import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import AMOUNT_WORDS
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.sources.files.draft import Draft
@@ -18,6 +18,7 @@ from gcnviz.sources.files.roles.node_columns import CLASS_COLUMNS
 from gcnviz.sources.files.tables.cells import column_named, is_total, key
 from gcnviz.sources.files.tables.numbers import as_numbers, is_numeric
 from gcnviz.sources.files.tables.rows import Rows, Table, read_rows
+from gcnviz.wording import counted
 
 # Ids are seldom further to the right than this, and an embedding can be very wide.
 _SEARCHED_COLUMNS = 30

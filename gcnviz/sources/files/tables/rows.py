@@ -11,12 +11,12 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from gcnviz.errors import counted
 from gcnviz.sources.files.file import File, TitledSheet
 from gcnviz.sources.files.limits import check_cells, check_lines
 from gcnviz.sources.files.tables.cells import WIDE, cell_by_cell, is_missing, tidied
 from gcnviz.sources.files.tables.numbers import as_numbers, is_numeric
 from gcnviz.sources.spreadsheets import from_text
+from gcnviz.wording import counted
 
 IsHeader = Callable[[list[str]], bool]
 

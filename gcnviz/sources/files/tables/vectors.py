@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from gcnviz.errors import counted
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.tables.numbers import plain_numbers
+from gcnviz.wording import counted
 
 VECTOR_NAMES = ("x", "features", "feature", "feat")
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 import numpy as np
 import streamlit as st
 
-from gcnviz.errors import UserError, counted
+from gcnviz.errors import UserError
 from gcnviz.figures.numbers import rounded
 from gcnviz.figures.scene import Drawing, Scene, input_panel, signal_panel
 from gcnviz.figures.spectral import filter_plots
-from gcnviz.settings import Model
+from gcnviz.settings.models import Model
 from gcnviz.spectral.derivation import (
     RENORMALIZED,
     SINGLE_PARAMETER,
@@ -23,13 +23,12 @@ from gcnviz.ui.components.controls import slider, tabs
 from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.navigation import page_for
-from gcnviz.ui.session.state import (
-    widget_value,
-)
+from gcnviz.ui.session.state import widget_value
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import choose_kernel, choose_order
 from gcnviz.ui.sidebar.signal_panel import choose_signal
 from gcnviz.ui.sidebar.spectra import partial_note, solve
+from gcnviz.wording import counted
 
 _MOST_LAYERS = 20
 _TRAINING = "Trains a network of these layers, with the depth and width set on the Train page."
@@ -107,7 +106,9 @@ def render(workspace: Workspace) -> None:
 
 
 def _train(workspace: Workspace, model: Model, order: int) -> None:
-    workspace.configure({"model": model} | ({"order": order} if model is Model.CHEBYSHEV else {}))
+    workspace.configure({"model": model.name})
+    if "order" in model.own_settings:
+        workspace.configure({"order": order})
     if workspace.document.recording:
         workspace.leave_recording()
     # If this graph cannot be trained, the Train page says why.

@@ -13,10 +13,7 @@ from gcnviz.figures.spectral.spectrum_plots import two_spectra
 from gcnviz.graphs.graph import Graph
 from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
-from gcnviz.ui.session.state import (
-    presentation,
-    remembered,
-)
+from gcnviz.ui.session.state import presentation, remembered
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.spectra import partial_note, solve, solve_alike
 

@@ -12,9 +12,7 @@ from gcnviz.sources.source import Source
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import Pointer, stage
 from gcnviz.ui.session.documents import Document
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.workspace import Workspace
 
 _SIDE, _MOST_NODES = 7, 300

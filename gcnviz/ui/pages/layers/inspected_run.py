@@ -14,9 +14,7 @@ from gcnviz.training.run import Run, Snapshot
 from gcnviz.ui.components.controls import choice_from_data, slider
 from gcnviz.ui.components.feed import Draw
 from gcnviz.ui.components.stage import AboutNode, Pointer, live_stage
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.viewpoint import Viewpoint
 
 T = TypeVar("T")

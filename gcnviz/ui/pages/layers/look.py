@@ -8,9 +8,7 @@ from gcnviz.live.t_sne import TsneJob
 from gcnviz.ui.components.controls import choice_from_data
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.pages.layers.inspected_run import InspectedRun
-from gcnviz.ui.session.state import (
-    shown_controls,
-)
+from gcnviz.ui.session.state import shown_controls
 
 
 def embeddings(inspected: InspectedRun) -> None:
@@ -63,5 +61,5 @@ def units(inspected: InspectedRun) -> None:
         "Each unit is a signal on the graph, made with one column of the weights.",
     )
     layer, first = inspected.choose_units(unit_figures.UNITS_AT_ONCE, 0)
-    drawing = inspected.scenes.drawing
-    inspected.show(lambda run, snapshot: unit_figures.units(run, snapshot, drawing, layer, first))
+    scenes = inspected.scenes
+    inspected.show(lambda run, snapshot: unit_figures.units(run, snapshot, scenes, layer, first))

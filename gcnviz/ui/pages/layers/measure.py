@@ -7,7 +7,6 @@ from gcnviz.analysis.mistakes import groupings
 from gcnviz.figures.layers.frequencies import FrequencyScenes
 from gcnviz.figures.layers.mistakes import mistake_scene
 from gcnviz.figures.layers.smoothing import SmoothingScenes
-from gcnviz.training.inputs import model_input, shown_inputs
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.pages.layers.inspected_run import InspectedRun
 from gcnviz.ui.sidebar.spectra import whole_if_quick
@@ -35,14 +34,10 @@ def frequencies(inspected: InspectedRun) -> None:
         help="The frequencies are those of the normalised Laplacian. The labels have their mean "
         "taken off. A Chebyshev layer has one filter for each pair of input and output.",
     )
-    graph, run = inspected.graph, inspected.run
 
     def scenes() -> FrequencyScenes:
-        if run.is_recorded:
-            features = shown_inputs(graph, run.settings, is_recorded=True)
-        else:
-            features = model_input(graph, run.settings)
-        return FrequencyScenes(graph, run.problem, features, Bands(graph, whole_if_quick(graph)))
+        bands = Bands(inspected.graph, whole_if_quick(inspected.graph))
+        return FrequencyScenes(inspected.scenes.inputs, inspected.run, bands)
 
     with st.spinner("Filtering into bands…"):
         draw = inspected.remembered("frequencies", scenes)

@@ -1,18 +1,14 @@
 """Explaining the selected node: its arithmetic, its nearest, its influences, and what if."""
 
-from gcnviz.analysis.replica import Replica
 from gcnviz.analysis.stencil import neighbours
 from gcnviz.errors import UserError
 from gcnviz.figures.layers import node_context
 from gcnviz.figures.layers.node_arithmetic import UNITS_IN_TABLE, node_arithmetic
-from gcnviz.spectral.propagation import RULES
 from gcnviz.ui.components.controls import choice_from_data
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import Pointer
 from gcnviz.ui.pages.layers.inspected_run import InspectedRun
-from gcnviz.ui.session.state import (
-    set_widget,
-)
+from gcnviz.ui.session.state import set_widget
 
 _MOST_EDGES_LISTED = 200
 
@@ -20,16 +16,14 @@ _MOST_EDGES_LISTED = 200
 def arithmetic(inspected: InspectedRun) -> None:
     lead(
         r"h'_v = \sigma(\textstyle\sum_u c_{vu}\, h_u \Theta)",
-        f"Row v of ${RULES[inspected.run.settings.model].formula}$, term by term. "
+        f"Row v of ${inspected.run.settings.model_record.formula}$, term by term. "
         "Click a node, or a row of the table.",
         help="c is the entry of the propagation matrix: for the GCN, 1/√((dᵤ + 1)(dᵥ + 1)). "
         "The largest terms are listed, and the rest are added up in one row.",
     )
     layer, first = inspected.choose_units(UNITS_IN_TABLE, -1)
-    graph, replica = inspected.graph, _replica(inspected)
-    inspected.explain(
-        lambda run, at, node: node_arithmetic(run, at, graph, replica, node, layer, first)
-    )
+    inputs = inspected.scenes.inputs
+    inspected.explain(lambda run, at, node: node_arithmetic(run, at, inputs, node, layer, first))
 
 
 def nearest(inspected: InspectedRun) -> None:
@@ -50,8 +44,8 @@ def influence(inspected: InspectedRun) -> None:
         help="Gradient × input. y is the predicted class's logit less the mean logit; for "
         "regression, the first target; for a task on edges, half the embedding's squared length.",
     )
-    graph, replica = inspected.graph, _replica(inspected)
-    inspected.explain(lambda run, at, node: node_context.influence(run, at, graph, replica, node))
+    inputs = inspected.scenes.inputs
+    inspected.explain(lambda run, at, node: node_context.influence(run, at, inputs, node))
 
 
 def what_if(inspected: InspectedRun) -> None:
@@ -59,7 +53,7 @@ def what_if(inspected: InspectedRun) -> None:
         r"f_\Theta(A - uv) - f_\Theta(A)",
         "Click a node and then a neighbour to remove their edge. The weights stay as trained.",
     )
-    graph, replica, node = inspected.graph, _replica(inspected), inspected.focus()
+    graph, inputs, node = inspected.graph, inspected.scenes.inputs, inspected.focus()
     if not graph.ties.edge_count:
         raise UserError("This graph has no edge to remove; connect some nodes on the Graph page.")
     node = node if graph.degrees[node] else int(graph.degrees.argmax())
@@ -79,10 +73,4 @@ def what_if(inspected: InspectedRun) -> None:
         else:
             inspected.viewpoint.selection = names[:1]
 
-    inspected.show(
-        lambda run, at: node_context.without_edge(run, at, graph, replica, edge), Pointer(pick)
-    )
-
-
-def _replica(inspected: InspectedRun) -> Replica:
-    return inspected.remembered("replica", lambda: Replica(inspected.graph, inspected.run))
+    inspected.show(lambda run, at: node_context.without_edge(run, at, inputs, edge), Pointer(pick))

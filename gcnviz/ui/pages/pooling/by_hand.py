@@ -9,10 +9,7 @@ from gcnviz.figures.numbers import rounded
 from gcnviz.figures.pooling.trees import trees
 from gcnviz.ui.components.controls import choice, text_box
 from gcnviz.ui.components.frame import lead, plot
-from gcnviz.ui.session.state import (
-    set_widget,
-    shown_facts,
-)
+from gcnviz.ui.session.state import set_widget, shown_facts
 from gcnviz.ui.session.workspace import Workspace
 
 

@@ -9,9 +9,7 @@ from gcnviz.training.tasks.coarsening import COARSENING
 from gcnviz.ui.components.controls import slider
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.session.state import (
-    remembered,
-)
+from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.workspace import Workspace
 
 

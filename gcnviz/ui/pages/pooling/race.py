@@ -10,10 +10,11 @@ from gcnviz.analysis.verdict import verdict_over_seeds
 from gcnviz.figures.pooling.race import RaceScenes
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.live.player import Player
-from gcnviz.settings import Pooling, Settings, Task
+from gcnviz.settings import Settings, Task
+from gcnviz.settings.poolings import DIFFPOOL
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
-from gcnviz.training.sweeps.contestants import CONTESTANTS, EDGE_BLIND, contestant
+from gcnviz.training.sweeps.contestants import EDGE_BLIND, contestant, contestants
 from gcnviz.ui.components.comparison_panel import comparison_panel
 from gcnviz.ui.components.controls import choice, choices, slider
 from gcnviz.ui.components.frame import lead
@@ -24,11 +25,7 @@ from gcnviz.ui.session.documents import Document, member_of
 from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.runs import LiveRuns
 from gcnviz.ui.session.setup import Setup
-from gcnviz.ui.session.state import (
-    remembered,
-    set_widget,
-    widget_value,
-)
+from gcnviz.ui.session.state import remembered, set_widget, widget_value
 from gcnviz.ui.session.workspace import Workspace
 
 VIEW_KEY, OVER_SEEDS = "pooling view", "Over seeds"
@@ -102,8 +99,8 @@ def inside(workspace: Workspace) -> None:
     with st.sidebar:
         with st.expander("Racing beside it"):
             _choose_field(race)
-        if Pooling.DIFFPOOL not in race.names:
-            race.names.append(str(Pooling.DIFFPOOL))
+        if DIFFPOOL.name not in race.names:
+            race.names.append(DIFFPOOL.name)
         race.widgets(_OF_DIFFPOOL)
         most = race.setup.settings.levels
         level = slider(
@@ -164,7 +161,7 @@ def _choose_field(race: _Race) -> None:
         "Eigenvectors serve only to find clusters, unless Inputs gives them to everyone."
     )
     race.names[:] = choices(
-        "Poolings", CONTESTANTS, list(_DEFAULT_FIELD), id="Poolings", key="poolings", help=help
+        "Poolings", contestants(), list(_DEFAULT_FIELD), id="Poolings", key="poolings", help=help
     )
 
 
@@ -181,9 +178,9 @@ def _more_settings(race: _Race, names: tuple[str, ...]) -> None:
 
 
 def _running(runs: LiveRuns, race: _Race) -> tuple[Player, RaceScenes]:
-    contestants, member = race.contestants(), race.library.member
+    racing, member = race.contestants(), race.library.member
     with st.spinner("Building the models…"):
-        player = runs.training("race", race.graphs, *contestants)
+        player = runs.training("race", race.graphs, *racing)
     project, graph = (
         remembered("race projector", SteadyProjector, player),
         member_of(race.graphs, member),

@@ -10,8 +10,9 @@ from enum import StrEnum
 from typing import Any, Self
 
 from gcnviz.errors import UserError
-
-Value = bool | int | float | str
+from gcnviz.settings.models import GCN, MODELS, Model
+from gcnviz.settings.option import Option, Value
+from gcnviz.settings.poolings import POOLINGS, SUM, Pooling
 
 
 class Task(StrEnum):
@@ -33,17 +34,6 @@ class Task(StrEnum):
     @property
     def is_regression(self) -> bool:
         return self in (Task.NODE_REGRESSION, Task.GRAPH_REGRESSION)
-
-
-class Model(StrEnum):
-    """The rows of Table 3 in Kipf and Welling (2017)."""
-
-    GCN = "gcn"
-    CHEBYSHEV = "chebyshev"
-    FIRST_ORDER = "first-order"
-    SINGLE_PARAMETER = "single-parameter"
-    NEIGHBORS_ONLY = "neighbors-only"
-    MLP = "mlp"
 
 
 class Head(StrEnum):
@@ -98,19 +88,6 @@ class Inputs(StrEnum):
     EIGENVECTORS = "eigenvectors"
 
 
-class Pooling(StrEnum):
-    MEAN = "mean"
-    MAX = "max"
-    SUM = "sum"
-    SPECTRAL = "spectral"
-    DIFFPOOL = "diffpool"
-    RANDOM = "random"
-
-    @property
-    def is_global(self) -> bool:
-        return self in (Pooling.MEAN, Pooling.MAX, Pooling.SUM)
-
-
 class Activation(StrEnum):
     RELU = "relu"
     TANH = "tanh"
@@ -120,47 +97,6 @@ class Activation(StrEnum):
 class Laplacian(StrEnum):
     NORMALIZED = "normalized"
     COMBINATORIAL = "combinatorial"
-
-
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-
-
-@dataclass(frozen=True)
-class Option:
-    """A value that the user may set. Its type is the type of its default."""
-
-    label: str
-    default: Value
-    low: float = 0
-    high: float = 0
-    help: str = ""
-    zero_means: str = ""
-
-    @property
-    def choices(self) -> list[str]:
-        return list(type(self.default)) if isinstance(self.default, StrEnum) else []
-
-    def parse(self, name: str, given: Value) -> Value:
-        """Return `given`, which may be text, as a valid value of this option."""
-        kind, text = type(self.default), str(given).strip().lower()
-        if kind is str:
-            return str(given)
-        try:
-            value = _TRUTH[text] if kind is bool else kind(text)
-            if kind not in (int, float) or self.low <= float(value) <= self.high:
-                return value
-        except (KeyError, ValueError, OverflowError):
-            pass
-        raise UserError(f"{name} must be {self.allowed}, not {str(given)!r}.")
-
-    @property
-    def allowed(self) -> str:
-        if isinstance(self.default, StrEnum):
-            return "one of " + ", ".join(type(self.default))
-        if isinstance(self.default, bool):
-            return "yes or no"
-        noun = "a whole number" if isinstance(self.default, int) else "a number"
-        return f"{noun} from {self.low:,} to {self.high:,}"
 
 
 def _option(label: str, default: Value, *details: Any, **named: Any) -> Any:
@@ -179,7 +115,9 @@ class Settings:
         help="The score that picks the epoch and is reported. With auto, your own unbalanced "
         "classes get AUC or balanced accuracy, and anything else the task's usual one.",
     )
-    model: Model = _option("Model", Model.GCN, help="How a layer mixes a node with its neighbours.")
+    model: str = _option(
+        "Model", GCN.name, help="How a layer mixes a node with its neighbours.", among=MODELS
+    )
     order: int = _option("Order K", 2, 0, 32, "The hops that one Chebyshev layer reaches.")
     layers: int = _option("Layers", 2, 1, 16, "The number of graph convolutions.")
     hidden: int = _option("Width", 16, 1, 1024, "The width of each hidden layer.")
@@ -235,7 +173,7 @@ class Settings:
         "Stratified cross-validation. The seed picks the test fold.",
         "one split",
     )
-    pooling: Pooling = _option("Pooling", Pooling.SUM)
+    pooling: str = _option("Pooling", SUM.name, among=POOLINGS)
     dense: bool = _option(
         "Dense layer after pooling", False, help="A ReLU layer between the pooling and the head."
     )
@@ -265,6 +203,20 @@ class Settings:
     def updated(self, changes: Mapping[str, Any]) -> Self:
         """Return a copy with `changes`, whose values may be text."""
         return replace(self, **changes)
+
+    @property
+    def model_record(self) -> Model:
+        return MODELS[self.model]
+
+    @property
+    def pooling_record(self) -> Pooling:
+        return POOLINGS[self.pooling]
+
+    @property
+    def idle(self) -> set[str]:
+        """The settings of other models, which make no difference to this one."""
+        of_any = {name for model in MODELS.values() for name in model.own_settings}
+        return of_any - set(self.model_record.own_settings)
 
     @property
     def metric_or_usual(self) -> Metric:

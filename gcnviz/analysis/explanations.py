@@ -1,0 +1,97 @@
+"""Why one of our networks gave a node its answer.
+
+Each function is pure: it builds a network of its own from a snapshot's weights, so that any number
+of threads can ask about any epochs at once.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import torch
+from scipy.sparse import csr_array
+from torch import Generator, Tensor
+
+from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.nn.fast.sparse import Matrix, as_matrix, with_rows_scaled
+from gcnviz.nn.message_graph import MessageGraph
+from gcnviz.nn.networks import EdgeNetwork, NodeNetwork
+from gcnviz.nn.steps import Steps
+from gcnviz.nn.weights import frozen_with
+from gcnviz.settings import Settings
+from gcnviz.training.inputs import model_input
+from gcnviz.training.objective import to_array
+from gcnviz.training.run import Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkInputs:
+    """What a run's network reads at every epoch. `graph` has the edges that messages follow."""
+
+    graph: Graph
+    settings: Settings
+
+    @cached_property
+    def features(self) -> csr_array:
+        return model_input(self.graph, self.settings)
+
+    @cached_property
+    def feature_matrix(self) -> Matrix:
+        return as_matrix(self.features)
+
+    @cached_property
+    def message_graph(self) -> MessageGraph:
+        return MessageGraph(self.graph.adjacency)
+
+
+def network_at(inputs: NetworkInputs, snapshot: Snapshot) -> NodeNetwork | EdgeNetwork:
+    settings = inputs.settings
+    kind = NodeNetwork if settings.task.is_on_nodes else EdgeNetwork
+    network = kind(inputs.features.shape[1], snapshot.output.shape[1], settings, Generator())
+    return frozen_with(network, snapshot.weights)
+
+
+def explain_node(inputs: NetworkInputs, snapshot: Snapshot, layer: int, node: int) -> Steps:
+    """What one layer, counted from 0, does for one node."""
+    features = list(snapshot.layers.values())[layer - 1] if layer else inputs.features
+    stack = network_at(inputs, snapshot).stack
+    return stack.layers[layer].explain(features, inputs.message_graph, node)
+
+
+def influence_on(inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Floats:
+    """How the node's answer grows as each node's features are scaled up: gradient × input.
+
+    The answer is the predicted class's logit less the mean logit, or the first target in
+    standard deviations, or for a task on edges half the squared length of the embedding.
+    """
+    scales = torch.ones(inputs.graph.node_count, requires_grad=True)
+    features = with_rows_scaled(inputs.feature_matrix, scales)
+    row = _node_outputs(network_at(inputs, snapshot), features, inputs.message_graph)[node]
+    if not inputs.settings.task.is_on_nodes:
+        answer = row.square().sum() / 2
+    elif inputs.settings.task.is_regression:
+        answer = row[0]
+    else:
+        answer = row[row.argmax()] - row.mean()
+    return to_array(torch.autograd.grad(answer, scales)[0])
+
+
+def node_outputs(
+    inputs: NetworkInputs, snapshot: Snapshot, without: tuple[int, int] | None = None
+) -> Floats:
+    """The same weights on the graph, or on the graph without one edge."""
+    graph, messages = inputs.graph, inputs.message_graph
+    if without:
+        is_kept = (graph.pairs != sorted(without)).any(axis=1)
+        messages = MessageGraph(replace(graph, edges=graph.edges[is_kept]).adjacency)
+    return to_array(_node_outputs(network_at(inputs, snapshot), inputs.feature_matrix, messages))
+
+
+def _node_outputs(
+    network: NodeNetwork | EdgeNetwork, features: Matrix, graph: MessageGraph
+) -> Tensor:
+    """The scores of each node, or for a task on edges its embedding."""
+    if isinstance(network, NodeNetwork):
+        scores: Tensor = network(features, graph)[0]
+        return scores
+    embedding: Tensor = network.stack(features, graph)[-1]
+    return embedding

@@ -1,0 +1,1 @@
+"""Graph convolutions, a file for each paper. `gcn.py` is the one to read first."""

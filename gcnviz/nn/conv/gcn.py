@@ -1,0 +1,27 @@
+"""Kipf and Welling (2017), Semi-supervised classification with graph convolutional networks."""
+
+from torch import Generator, Tensor
+
+from gcnviz.nn.conv.convolution import Convolution
+from gcnviz.nn.fast.sparse import Matrix
+from gcnviz.nn.linear import glorot
+from gcnviz.nn.message_graph import MessageGraph
+from gcnviz.nn.steps import Messages, Rows, Steps
+from gcnviz.settings import Settings
+
+
+class GCNConv(Convolution):
+    """Z = Â X Θ (equation 8), where Â = D̃^-1/2 (A + I) D̃^-1/2."""
+
+    def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
+        super().__init__()
+        self.theta = glorot(inputs, outputs, generator)
+
+    def forward(self, features: Matrix, graph: MessageGraph) -> Tensor:
+        return graph.renormalized @ (features @ self.theta)
+
+    def named_weights(self) -> dict[str, Tensor]:
+        return {"Θ": self.theta}
+
+    def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
+        return Steps([Messages.of(graph.renormalized @ graph.impulse(node), features, self.theta)])

@@ -1,0 +1,137 @@
+"""A sparse matrix that multiplies quickly and lets gradients through, to its values too."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+Device = torch.device | str
+
+
+@dataclass(frozen=True, eq=False)
+class _Pattern:
+    """Where the values of a matrix are, in CSR form."""
+
+    columns: Tensor
+    starts: Tensor
+
+    @classmethod
+    def of(cls, matrix: csr_array, device: Device) -> Self:
+        return cls(_indices(matrix.indices, device), _indices(matrix.indptr, device))
+
+    def times(self, values: Tensor, dense: Tensor) -> Tensor:
+        # A row of the product is a weighted bag of rows of `dense`, and on a CPU this kernel is
+        # several times faster than torch.sparse.mm. It is fastest where it sees no gradients.
+        return embedding_bag(
+            self.columns,
+            dense.detach().contiguous(),
+            self.starts,
+            mode="sum",
+            per_sample_weights=values.detach(),
+            include_last_offset=True,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class SparseMatrix:
+    """`matrix @ dense` works as for a tensor.
+
+    Gradients need the transpose, so its pattern is built once. `_order` has the place among
+    `values` of each of the transpose's values.
+    """
+
+    shape: tuple[int, int]
+    values: Tensor
+    _pattern: _Pattern
+    _transposed: _Pattern
+    _order: Tensor
+
+    @classmethod
+    def of(
+        cls, matrix: csr_array, device: Device = "cpu", dtype: torch.dtype = torch.float32
+    ) -> Self:
+        places = csr_array((np.arange(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
+        flipped = places.T.tocsr()
+        return cls(
+            matrix.shape,
+            torch.tensor(matrix.data, dtype=dtype, device=device),
+            _Pattern.of(matrix, device),
+            _Pattern.of(flipped, device),
+            _indices(flipped.data, device),
+        )
+
+    @property
+    def rows(self) -> Tensor:
+        """The row of each of `values`."""
+        return torch.repeat_interleave(self._pattern.starts.diff())
+
+    @property
+    def columns(self) -> Tensor:
+        return self._pattern.columns
+
+    def with_values(self, values: Tensor) -> Self:
+        return replace(self, values=values)
+
+    def __matmul__(self, dense: Tensor) -> Tensor:
+        if not torch.is_grad_enabled():
+            return self._pattern.times(self.values, dense)
+        product: Tensor = _Product.apply(self.values, dense, self)  # type: ignore[no-untyped-call]
+        return product
+
+    def transposed_times(self, dense: Tensor) -> Tensor:
+        return self._transposed.times(self._transposed_values, dense)
+
+    @cached_property
+    def _transposed_values(self) -> Tensor:
+        return self.values.detach().index_select(0, self._order)
+
+
+class _Product(torch.autograd.Function):
+    """Y = MX. The gradient of X is Mᵀ times that of Y, and that of Mᵢⱼ is ∂Yᵢ · Xⱼ."""
+
+    @staticmethod
+    def forward(context: Any, values: Tensor, dense: Tensor, matrix: SparseMatrix) -> Tensor:
+        context.matrix = matrix
+        if values.requires_grad:
+            context.save_for_backward(dense)
+        return matrix @ dense
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor | None, None]:
+        matrix: SparseMatrix = context.matrix
+        of_values = of_dense = None
+        if context.needs_input_grad[0]:
+            (dense,) = context.saved_tensors
+            of_values = (gradient[matrix.rows] * dense[matrix.columns]).sum(dim=1)
+        if context.needs_input_grad[1]:
+            of_dense = matrix.transposed_times(gradient)
+        return of_values, of_dense, None
+
+
+Matrix = Tensor | SparseMatrix
+
+
+def as_matrix(
+    array: csr_array, device: Device = "cpu", dtype: torch.dtype = torch.float32
+) -> Matrix:
+    """Keep a large and mostly empty matrix sparse. Any other is quicker as a plain tensor."""
+    entries = array.shape[0] * array.shape[1]
+    if entries > 10_000 and array.nnz < entries / 4:
+        return SparseMatrix.of(array, device, dtype)
+    return torch.as_tensor(array.toarray(), dtype=dtype, device=device)
+
+
+def with_rows_scaled(matrix: Matrix, scales: Tensor) -> Matrix:
+    """diag(s) M."""
+    if isinstance(matrix, SparseMatrix):
+        return matrix.with_values(scales[matrix.rows] * matrix.values)
+    return scales[:, None] * matrix
+
+
+def _indices(array: Any, device: Device) -> Tensor:
+    return torch.tensor(array, dtype=torch.int32, device=device)

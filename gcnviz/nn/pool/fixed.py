@@ -1,0 +1,50 @@
+"""Pooling within clusters that are found before training."""
+
+from functools import lru_cache
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import one_hot
+
+from gcnviz.graphs.graph import GraphSet, Integers
+from gcnviz.nn.batch import Batch, Graphs
+from gcnviz.nn.pool.pooling import ClusterPool, Level, coarsen
+from gcnviz.settings import Settings
+from gcnviz.spectral.clusters import spectral_clusters
+
+
+class FixedPool(ClusterPool):
+    """The first level's clusters come with the batch, and later levels merge them in pairs."""
+
+    def forward(self, embeddings: Tensor, graphs: Graphs) -> Level:
+        if isinstance(graphs, Batch):
+            assert graphs.clusters is not None
+            clusters = graphs.clusters
+        else:
+            pairs = torch.arange(graphs.sizes, device=embeddings.device) // 2
+            clusters = pairs.expand(len(embeddings), -1)
+        assignment = one_hot(clusters, self.clusters).to(embeddings.dtype)
+        return Level(assignment, coarsen(embeddings, assignment, graphs), {})
+
+
+class SpectralPool(FixedPool):
+    """The clusters are k-means on each graph's smoothest eigenvectors (Shi and Malik 2000)."""
+
+    @staticmethod
+    def fixed_clusters(graphs: GraphSet, settings: Settings) -> Integers:
+        return _spectral_clusters(graphs, settings.clusters)
+
+
+class RandomPool(FixedPool):
+    """A control, which has a hierarchy's layers and none of its knowledge."""
+
+    @staticmethod
+    def fixed_clusters(graphs: GraphSet, settings: Settings) -> Integers:
+        rng = np.random.default_rng([settings.seed, 2])
+        return rng.integers(settings.clusters, size=graphs.union.node_count)
+
+
+@lru_cache(maxsize=4)
+def _spectral_clusters(graphs: GraphSet, count: int) -> Integers:
+    return np.concatenate([spectral_clusters(graphs.member(i), count) for i in range(len(graphs))])

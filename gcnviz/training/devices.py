@@ -1,0 +1,27 @@
+"""The devices that torch can train on."""
+
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import torch
+
+from gcnviz.errors import UserError
+
+# Two threads that use Apple's GPU at once can abort the process (pytorch#197805).
+LOCKS = {"mps": threading.RLock()}
+
+
+def device_named(name: str) -> torch.device:
+    devices = ["cpu"]
+    if accelerator := torch.accelerator.current_accelerator(check_available=True):
+        numbered = (f"{accelerator.type}:{k}" for k in range(torch.accelerator.device_count()))
+        devices += [accelerator.type, *numbered]
+    if name.lower() not in devices:
+        raise UserError(f"There is no device {name!r} here; choose from {', '.join(devices)}.")
+    return torch.device(name.lower())
+
+
+def using(device: torch.device) -> AbstractContextManager[Any]:
+    """Wait for a device that only one thread at a time may use."""
+    return LOCKS.get(device.type, nullcontext())
