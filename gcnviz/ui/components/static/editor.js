@@ -1,11 +1,11 @@
 // The graph editor. It shows each edit at once, and sends it to editor.py, whose graph is the truth.
-import { css, nodeColours, readTheme } from "./colours.js";
+import { css, nodeColours, readTheme } from "./drawing/colours.js";
 import { element, onLayout, setHeight } from "./dom.js";
-import { framedSvg, saveButtons } from "./figure_files.js";
-import { legendEntries } from "./legend.js";
-import { drawEdges, drawNames, drawNodes } from "./marks.js";
-import { Sheet } from "./sheet.js";
-import { Toolbar } from "./toolbar.js";
+import { framedSvg, saveButtons } from "./drawing/figure_files.js";
+import { legendEntries } from "./drawing/legend.js";
+import { drawEdges, drawNames, drawNodes } from "./drawing/marks.js";
+import { Sheet } from "./editor/sheet.js";
+import { Toolbar } from "./editor/toolbar.js";
 
 export class View {
   constructor(parent) {

@@ -1,7 +1,7 @@
 // What belongs to the whole page: projector mode, its keys, its history, and downloads.
 
-import { readTheme } from "./colours.js";
-import { plotlyAsSvg, saveButtons } from "./figure_files.js";
+import { readTheme } from "./drawing/colours.js";
+import { plotlyAsSvg, saveButtons } from "./drawing/figure_files.js";
 
 // A presenter's remote sends PageDown and PageUp.
 const BUTTONS = { n: "next", PageDown: "next", b: "back", PageUp: "back", p: "projector" };

@@ -1,6 +1,6 @@
 // The stage in a saved page: the frames are in the page itself, and there is no server.
 
-import { Feed } from "./feed.js";
+import { Feed } from "./stage/feed.js";
 import { View } from "./stage.js";
 import { unpack } from "./wire.js";
 

@@ -1,6 +1,6 @@
 // A pad for drawing a response g(λ): heights from 0 to 1 at evenly spaced frequencies from 0 to 2.
-import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
-import { readTheme } from "./colours.js";
+import { AXIS_MARGIN, drawAxes, plotArea } from "./drawing/axes.js";
+import { readTheme } from "./drawing/colours.js";
 import { element, followSize, freshContext, placeOf } from "./dom.js";
 
 const clamp = (value) => Math.min(Math.max(value, 0), 1);

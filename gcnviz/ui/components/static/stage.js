@@ -1,15 +1,15 @@
 // The stage lays out a Scene (scene.py). A still scene comes with the message, and any other from
 // a feed. For a run, its root's data-epoch is the epoch that has been drawn.
-import { ChartView } from "./chart.js";
-import { readTheme } from "./colours.js";
-import { Dial } from "./dial.js";
+import { ChartView } from "./stage/chart.js";
+import { readTheme } from "./drawing/colours.js";
+import { Dial } from "./stage/dial.js";
 import { element, onLayout, resize, setHeight, setText } from "./dom.js";
-import { Feed } from "./feed.js";
-import { HeatmapView } from "./heatmap.js";
-import { showLegend, showTable, showTooltip } from "./legend.js";
-import { PanelView } from "./panel.js";
-import { Finder, Selection } from "./selection.js";
-import { Transport } from "./transport.js";
+import { Feed } from "./stage/feed.js";
+import { HeatmapView } from "./stage/heatmap.js";
+import { showLegend, showTable, showTooltip } from "./drawing/legend.js";
+import { PanelView } from "./stage/panel.js";
+import { Finder, Selection } from "./stage/selection.js";
+import { Transport } from "./stage/transport.js";
 
 const GLIDE_MS = { recolour: 120, morph: 900, slow: 400, longestStep: 1000 };
 const REST = { perPaint: 6, leastMs: 20, mostMs: 80 };

@@ -1,5 +1,6 @@
 """A run as a page that replays it, and a graph as a pyvis page."""
 
+import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Sequence
@@ -31,11 +32,6 @@ def replay_page(title: str, runs: Sequence[Run], draw: Draw) -> bytes:
     count = min(len(kept), _MOST_FRAMES, max(_MOST_BYTES // len(pack(first, known)), 2))
     epochs = [kept[k] for k in np.linspace(0, len(kept) - 1, count).round().astype(int)]
     frames = [pack(first), *(pack(draw(runs, epoch), known) for epoch in epochs[1:])]
-    # A module in a data address has no folder, so its imports go by name, through an import map.
-    modules = {
-        path.name: _address(re.sub(rb'from "\./', b'from "', path.read_bytes()))
-        for path in STATIC.glob("*.js")
-    }
     template = Environment(loader=FileSystemLoader(_HERE), autoescape=True).get_template(
         "replay.html"
     )
@@ -44,7 +40,7 @@ def replay_page(title: str, runs: Sequence[Run], draw: Draw) -> bytes:
         note=f"{count:,} frames of epochs 0 to {kept[-1]:,}, saved by gcnviz",
         styles=styles("stage"),
         frames=[b64encode(frame).decode() for frame in frames],
-        modules=modules,
+        modules=_import_map(),
     ).encode()
 
 
@@ -70,6 +66,21 @@ def pyvis_page(title: str, graph: Graph, classes: Classes) -> bytes:
         negative_colour=drawing.negative_colour,
     )
     return str(network.generate_html()).encode()
+
+
+def _import_map() -> dict[str, str]:
+    """Every script as a data address, under its path in `static/`."""
+    names = sorted(path.relative_to(STATIC).as_posix() for path in STATIC.rglob("*.js"))
+    return {name: _address(_with_imports_by_name(name).encode()) for name in names}
+
+
+def _with_imports_by_name(name: str) -> str:
+    """A module in a data address has no folder, so "../dom.js" has to become "dom.js"."""
+
+    def by_name(relative: re.Match[str]) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(name), relative[0]))
+
+    return re.sub(r'(?<=from ")\.[^"]+', by_name, (STATIC / name).read_text("utf-8"))
 
 
 def _address(script: bytes) -> str:

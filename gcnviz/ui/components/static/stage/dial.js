@@ -1,5 +1,5 @@
 // A slider that redraws the stage while it is dragged (Dial in dial.py).
-import { element, setText } from "./dom.js";
+import { element, setText } from "../dom.js";
 
 export class Dial {
   constructor(getFeed) {

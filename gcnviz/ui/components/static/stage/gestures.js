@@ -2,7 +2,7 @@
 // With Shift, or the Lasso button, a drag selects what it goes round. While a signal is being
 // painted, it brushes nodes instead. The arrow keys go through the nodes, and Enter clicks one.
 
-import { placeOf } from "./dom.js";
+import { placeOf } from "../dom.js";
 
 const BRUSH_PIXELS = 13;
 

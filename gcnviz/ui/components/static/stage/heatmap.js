@@ -1,7 +1,7 @@
 // A matrix (Heatmap in scene.py). A class or a cluster is named by its colour.
 import { CanvasView } from "./canvas_view.js";
-import { css, inkOn, mix, signedColour } from "./colours.js";
-import { element, formatNumber, placeOf, setText } from "./dom.js";
+import { css, inkOn, mix, signedColour } from "../drawing/colours.js";
+import { element, formatNumber, placeOf, setText } from "../dom.js";
 
 const MARGIN = { left: 30, right: 8, top: 3, bottom: 30 };
 

@@ -1,9 +1,9 @@
 // A Chart (scene.py) on a canvas, for what changes with every frame or every notch of a slider.
 // Plotly takes a tenth of a second to redraw, so it keeps the charts that change less often.
-import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
+import { AXIS_MARGIN, drawAxes, plotArea } from "../drawing/axes.js";
 import { CanvasView } from "./canvas_view.js";
-import { css } from "./colours.js";
-import { element, formatNumber, placeOf, resize, setText, swatch } from "./dom.js";
+import { css } from "../drawing/colours.js";
+import { element, formatNumber, placeOf, resize, setText, swatch } from "../dom.js";
 
 const KEYS = { dots: "swatch", diamonds: "swatch diamond" };
 const BAR_KEY = "swatch square";

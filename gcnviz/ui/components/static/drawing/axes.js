@@ -1,6 +1,6 @@
 // Grid lines, ticks and axis titles, for scatter plots and charts.
 import { css } from "./colours.js";
-import { formatNumber } from "./dom.js";
+import { formatNumber } from "../dom.js";
 
 export const AXIS_MARGIN = { left: 46, right: 10, top: 6, bottom: 32 };
 

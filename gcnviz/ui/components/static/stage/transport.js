@@ -1,5 +1,5 @@
 // Reset, Play, Step, Replay, the slider over epochs and the speed.
-import { element, icon, setText } from "./dom.js";
+import { element, icon, setText } from "../dom.js";
 
 const ICONS = {
   Play: "M8 5v14l11-7z",

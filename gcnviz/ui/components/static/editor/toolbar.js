@@ -1,5 +1,5 @@
 // The editor's tools, its classes to paint with, and a line that says what a click will do.
-import { element, icon, setText, swatch } from "./dom.js";
+import { element, icon, setText, swatch } from "../dom.js";
 
 const TOOLS = {
   Move: ["M6 3v16l4-4 3 6 2.5-1.2-3-5.8H18z", "Drag a node to move it, or the background to pan. Scroll to zoom."],

@@ -1,6 +1,6 @@
 // A figure on one canvas, which is painted again only when its content or its size has changed.
-import { element, followSize, freshContext } from "./dom.js";
-import { saveButtons, viewAsSvg } from "./figure_files.js";
+import { element, followSize, freshContext } from "../dom.js";
+import { saveButtons, viewAsSvg } from "../drawing/figure_files.js";
 
 /** A subclass has `update`, which sets `isStale`, and `paint(context)`. */
 export class CanvasView {

@@ -1,6 +1,6 @@
 // The selected nodes, by name, and the controls that find them: a search box and the lasso.
 
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 export class Selection {
   constructor(names) {

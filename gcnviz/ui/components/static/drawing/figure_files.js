@@ -1,7 +1,7 @@
 // Saving a figure: it is drawn again as SVG, and a PNG is made from that.
 
 import { css, rgb, signedColour } from "./colours.js";
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { legendEntries } from "./legend.js";
 import { SvgContext, svgElement } from "./svg_context.js";
 

@@ -1,6 +1,6 @@
 // Painting nodes, edges and names. `places` holds an x and a y in pixels for each node.
 import { css, inkOn, mix, rgb } from "./colours.js";
-import { pixelRatio } from "./dom.js";
+import { pixelRatio } from "../dom.js";
 
 const MOST_SMOOTH_NODES = 1200;
 const FULL_TURN = 2 * Math.PI;

@@ -1,6 +1,6 @@
 // The words around the pictures: the legend, the table and the tooltip.
 import { css } from "./colours.js";
-import { element, formatNumber, setText, swatch } from "./dom.js";
+import { element, formatNumber, setText, swatch } from "../dom.js";
 
 const MOST_CLASSES = 14;
 const filled = new WeakMap();

@@ -1,7 +1,7 @@
 // The graph on vis-network, with physics off so that nothing moves unless it is dragged.
-import "../vis/vis-network.min.js";
-import { css, inkOn, rgb } from "./colours.js";
-import { NEGATIVE_DASHES } from "./marks.js";
+import "../../vis/vis-network.min.js";
+import { css, inkOn, rgb } from "../drawing/colours.js";
+import { NEGATIVE_DASHES } from "../drawing/marks.js";
 
 // Python's positions lie in [−1, 1] with y up; vis-network's are pixels with y down.
 const UNIT = 260;

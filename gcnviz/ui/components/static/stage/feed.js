@@ -1,5 +1,5 @@
 // The browser's end of feed.py: one request at a time, so commands and frames stay in order.
-import { unpack } from "./wire.js";
+import { unpack } from "../wire.js";
 
 const FRAME_MS = 1000 / 30;
 

@@ -1,11 +1,11 @@
 // One picture of nodes (Panel in scene.py), gliding from each frame to the next.
-import { AXIS_MARGIN, drawAxes, plotArea } from "./axes.js";
+import { AXIS_MARGIN, drawAxes, plotArea } from "../drawing/axes.js";
 import { Camera } from "./camera.js";
-import { colourBar, css, nodeColours, rgb } from "./colours.js";
-import { element, followSize, formatNumber, freshContext, pixelRatio, setText } from "./dom.js";
-import { saveButtons, viewAsSvg } from "./figure_files.js";
+import { colourBar, css, nodeColours, rgb } from "../drawing/colours.js";
+import { element, followSize, formatNumber, freshContext, pixelRatio, setText } from "../dom.js";
+import { saveButtons, viewAsSvg } from "../drawing/figure_files.js";
 import { attachGestures } from "./gestures.js";
-import { drawBubbles, drawCrosses, drawEdges, drawHalo, drawLasso, drawNames, drawNodes, drawRings } from "./marks.js";
+import { drawBubbles, drawCrosses, drawEdges, drawHalo, drawLasso, drawNames, drawNodes, drawRings } from "../drawing/marks.js";
 
 const NO_MARGIN = { left: 0, right: 0, top: 0, bottom: 0 };
 const GATHER_MS = 1200;
