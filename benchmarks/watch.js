@@ -1,27 +1,31 @@
 // Notes when the user acts, and each time afterwards that a picture shows something new.
 window.watched = { acted: 0, frames: [], changes: [], waiting: 0, answered: 0 };
 
+const noteAction = (event) => {
+  watched.acted = event.timeStamp;
+};
 for (const kind of ["keydown", "click"]) {
-  addEventListener(kind, (event) => (watched.acted = event.timeStamp), { capture: true });
+  addEventListener(kind, noteAction, { capture: true });
 }
 
 // A frame that has been asked for may be a change to come.
 const request = fetch;
 window.fetch = async (address, options) => {
-  const isFrame = String(address).includes("_gcnviz/frames");
-  watched.waiting += isFrame;
+  if (!String(address).includes("_gcnviz/frames")) return request(address, options);
+  watched.waiting += 1;
   const response = await request(address, options);
-  watched.waiting -= isFrame;
-  if (isFrame) watched.answered = performance.now();
+  watched.waiting -= 1;
+  watched.answered = performance.now();
   return response;
 };
 
 // A canvas is cleared each time that it is drawn. Those that take the focus are pictures of nodes.
-let [paintings, ofNodes] = [0, 0];
+let paintings = 0;
+let ofNodes = 0;
 const clear = CanvasRenderingContext2D.prototype.clearRect;
 CanvasRenderingContext2D.prototype.clearRect = function (...box) {
   paintings += 1;
-  ofNodes += Number(this.canvas.tabIndex === 0);
+  if (this.canvas.tabIndex === 0) ofNodes += 1;
   clear.apply(this, box);
 };
 
@@ -29,14 +33,16 @@ CanvasRenderingContext2D.prototype.clearRect = function (...box) {
 const contents = () => [ofNodes, ...[...document.querySelectorAll(".js-plotly-plot")].map((plot) => plot._fullData)];
 
 window.watch = () => {
-  let [before, painted] = [contents(), paintings];
+  let before = contents();
+  let painted = paintings;
   const look = () => {
     const now = contents();
     const isFrame = now.some((content, k) => content && content !== before[k]);
     if (isFrame) watched.frames.push(performance.now());
     // A timer fires once the browser has painted this frame.
     if (isFrame || paintings > painted) setTimeout(() => watched.changes.push(performance.now()));
-    [before, painted] = [now, paintings];
+    before = now;
+    painted = paintings;
     requestAnimationFrame(look);
   };
   look();

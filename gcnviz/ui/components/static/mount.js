@@ -1,12 +1,22 @@
 // Streamlit runs this with each new message. The real modules are served as files, so that they
 // can import one another and are fetched once.
+
+/** @type {WeakMap<ParentNode, { send(event: object): void, receive(packet: object): void }>} */
 const views = new WeakMap();
 
+/**
+ * @param {object} component
+ * @param {string} component.name A module beside this one, which exports a `View`.
+ * @param {Uint8Array<ArrayBuffer>} component.data
+ * @param {ParentNode} component.parentElement
+ * @param {(name: string, value: object) => void} component.setTriggerValue
+ */
 export default async function mount({ name, data, parentElement, setTriggerValue }) {
-  const load = (file) => import(new URL(`_gcnviz/static/${file}.js`, location.href));
+  /** @param {string} file */
+  const load = (file) => import(new URL(`_gcnviz/static/${file}.js`, location.href).href);
   const [{ View }, { unpack }] = await Promise.all([load(name), load("wire")]);
-  if (!views.has(parentElement)) views.set(parentElement, new View(parentElement));
-  const view = views.get(parentElement);
-  view.send = (event) => setTriggerValue("event", event);
+  const view = views.get(parentElement) ?? new View(parentElement);
+  views.set(parentElement, view);
+  view.send = (/** @type {object} */ event) => setTriggerValue("event", event);
   view.receive(unpack(data));
 }

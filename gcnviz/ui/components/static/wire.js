@@ -1,14 +1,20 @@
 // The other end of wire.py.
 const ARRAYS = { "<f4": Float32Array, "<i4": Int32Array, u1: Uint8Array };
 
+/** @typedef {Record<Py.DrawingKey, Py.Drawing>} Drawings */
+/**
+ * @template Message
+ * @typedef {{ message: Message, drawings: Drawings }} Packet
+ */
+
+/** @template Message @param {Uint8Array<ArrayBuffer>} bytes @returns {Packet<Message>} */
 export function unpack(bytes) {
   // Typed arrays must start on a multiple of four bytes, which a slice of a message may not.
   const block = bytes.byteOffset % 4 ? new Uint8Array(bytes) : bytes;
-  const length = new DataView(block.buffer, block.byteOffset).getUint32(0, true);
-  const arrays = block.byteOffset + 4 + length;
-  return JSON.parse(new TextDecoder().decode(block.subarray(4, 4 + length)), (_, value) =>
-    value?.$array
-      ? new ARRAYS[value.$array](block.buffer, arrays + value.offset, value.length)
-      : value,
-  );
+  const headerLength = new DataView(block.buffer, block.byteOffset).getUint32(0, true);
+  const header = new TextDecoder().decode(block.subarray(4, 4 + headerLength));
+  const arraysStart = block.byteOffset + 4 + headerLength;
+  /** @param {{ $array: keyof ARRAYS, offset: number, length: number }} pointer */
+  const arrayAt = ({ $array, offset, length }) => new ARRAYS[$array](block.buffer, arraysStart + offset, length);
+  return JSON.parse(header, (_, value) => (value?.$array ? arrayAt(value) : value));
 }

@@ -1,26 +1,42 @@
-// Painting nodes, edges and names. `places` holds an x and a y in pixels for each node.
-import { css, inkOn, mix, rgb } from "./colours.js";
+// Painting nodes, edges and names.
+/** @import { Place } from "../dom.js" */
+/** @import { Theme } from "./colours.js" */
+/** @import { Context } from "./svg_context.js" */
 import { pixelRatio } from "../dom.js";
+import { css, inkOn, mix, rgb } from "./colours.js";
+
+/** @typedef {Float32Array | number[]} Places An x and a y in pixels for each node. */
+/**
+ * @typedef {{ places: Places, colours: Uint8ClampedArray, radius: number }} Nodes `colours` has three bytes for each.
+ */
+/** @typedef {{ places: Places, radii: Float32Array }} Discs */
+/** @typedef {Uint32Array | Int32Array | number[]} Indices */
 
 const MOST_SMOOTH_NODES = 1200;
 const FULL_TURN = 2 * Math.PI;
 
 export const NEGATIVE_DASHES = [2, 5];
+/** The least radius of a node that has its name inside it. */
+export const NAMED_RADIUS = 7.5;
 
-/** An edge whose entry of `widths` is negative is dotted, in `negativeColour`. */
+/**
+ * An edge whose entry of `widths` is negative is dotted, in `negativeColour`.
+ * @param {Context} context @param {Places} places @param {Int32Array} edges
+ * @param {{ colour: string, width: number, widths?: Float32Array | null, negativeColour?: string }} pen
+ */
 export function drawEdges(context, places, edges, { colour, width, widths, negativeColour }) {
   context.strokeStyle = colour;
   context.lineWidth = width;
   // One long path is slow to fill in, and many short ones are slow to start.
-  const run = widths ? 1 : 64;
-  for (let first = 0; first < edges.length / 2; first += run) {
+  const perPath = widths ? 1 : 64;
+  for (let first = 0; first < edges.length / 2; first += perPath) {
     if (widths) context.lineWidth = width * (0.5 + 3 * Math.abs(widths[first]));
-    if (negativeColour) {
+    if (widths && negativeColour) {
       context.strokeStyle = widths[first] < 0 ? negativeColour : colour;
       context.setLineDash(widths[first] < 0 ? NEGATIVE_DASHES : []);
     }
     context.beginPath();
-    for (let at = 2 * first; at < Math.min(2 * (first + run), edges.length); at += 2) {
+    for (let at = 2 * first; at < Math.min(2 * (first + perPath), edges.length); at += 2) {
       context.moveTo(places[2 * edges[at]], places[2 * edges[at] + 1]);
       context.lineTo(places[2 * edges[at + 1]], places[2 * edges[at + 1] + 1]);
     }
@@ -29,54 +45,72 @@ export function drawEdges(context, places, edges, { colour, width, widths, negat
   if (negativeColour) context.setLineDash([]);
 }
 
-/** A coarse graph: a pale disc for each cluster, joined by lines as wide as their weights. */
+/**
+ * A coarse graph: a pale disc for each cluster, joined by lines as wide as their weights.
+ * @param {Context} context @param {Discs} discs @param {Py.Bubbles} bubbles @param {string[]} colours
+ * @param {Theme} theme
+ */
 export function drawBubbles(context, { places, radii }, { pairs, widths }, colours, theme) {
   drawEdges(context, places, pairs, { colour: css(theme.text, 0.3), width: 1.8, widths });
   context.lineWidth = 1.5;
-  radii.forEach((radius, k) => {
-    context.beginPath();
-    context.arc(places[2 * k], places[2 * k + 1], radius, 0, FULL_TURN);
-    [context.fillStyle, context.strokeStyle] = [css(mix(theme.paper, rgb(colours[k]), 0.1)), colours[k]];
+  for (const [k, radius] of radii.entries()) {
+    circle(context, places, k, radius);
+    context.fillStyle = css(mix(theme.paper, rgb(colours[k]), 0.1));
+    context.strokeStyle = colours[k];
     context.fill();
     context.stroke();
-  });
+  }
 }
 
-export function drawNodes(context, places, colours, radius, theme, order) {
-  if (order.length > MOST_SMOOTH_NODES && radius < 7 && context.canvas) {
-    stampNodes(context, places, colours, radius, order);
+/** @param {Context} context @param {Nodes} nodes @param {Indices} order @param {Theme} theme */
+export function drawNodes(context, nodes, order, theme) {
+  if (order.length > MOST_SMOOTH_NODES && nodes.radius < 7 && context instanceof CanvasRenderingContext2D) {
+    stampNodes(context, nodes, order);
     return;
   }
   context.strokeStyle = css(theme.text, 0.28);
   context.lineWidth = 1;
   for (const node of order) {
-    disc(context, places, node, radius, colours);
-    if (radius >= 4.5) context.stroke();
+    disc(context, nodes, node);
+    if (nodes.radius >= 4.5) context.stroke();
   }
 }
 
-function disc(context, places, node, radius, colours) {
+/** @param {Context} context @param {Places} places @param {number} node @param {number} radius */
+function circle(context, places, node, radius) {
   context.beginPath();
   context.arc(places[2 * node], places[2 * node + 1], radius, 0, FULL_TURN);
+}
+
+/** @param {Context} context @param {Nodes} nodes @param {number} node */
+function disc(context, { places, colours, radius }, node) {
+  circle(context, places, node, radius);
   context.fillStyle = css(colours.subarray(3 * node, 3 * node + 3));
   context.fill();
 }
 
+/** @type {WeakMap<CanvasRenderingContext2D, ImageData>} */
 const buffers = new WeakMap();
 
-/** Write the discs straight into the pixels, which is many times faster than a path for each. */
-function stampNodes(context, places, colours, radius, order) {
+/**
+ * Write the discs straight into the pixels, which is many times faster than a path for each.
+ * @param {CanvasRenderingContext2D} context @param {Nodes} nodes @param {Indices} order
+ */
+function stampNodes(context, { places, colours, radius }, order) {
   const { width, height } = context.canvas;
   let image = buffers.get(context);
   if (image?.width !== width || image.height !== height) {
-    buffers.set(context, (image = context.createImageData(width, height)));
+    image = context.createImageData(width, height);
+    buffers.set(context, image);
   }
   const pixels = image.data.fill(0);
   const ratio = pixelRatio();
   const reach = radius * ratio + 0.5;
   for (const node of order) {
-    const [x, y] = [places[2 * node] * ratio - 0.5, places[2 * node + 1] * ratio - 0.5];
-    const [right, bottom] = [Math.min(x + reach, width - 1), Math.min(y + reach, height - 1)];
+    const x = places[2 * node] * ratio - 0.5;
+    const y = places[2 * node + 1] * ratio - 0.5;
+    const right = Math.min(x + reach, width - 1);
+    const bottom = Math.min(y + reach, height - 1);
     for (let row = Math.max(Math.ceil(y - reach), 0); row <= bottom; row++) {
       for (let column = Math.max(Math.ceil(x - reach), 0); column <= right; column++) {
         const cover = Math.min(reach - Math.sqrt((column - x) ** 2 + (row - y) ** 2), 1);
@@ -93,33 +127,43 @@ function stampNodes(context, places, colours, radius, order) {
   context.putImageData(image, 0, 0);
 }
 
-export function drawRings(context, places, nodes, radius, colours, { colour, width }) {
+/**
+ * @param {Context} context @param {Nodes} nodes @param {Indices} ringed @param {{ colour: string, width: number }} pen
+ */
+export function drawRings(context, nodes, ringed, { colour, width }) {
   context.strokeStyle = colour;
   context.lineWidth = width;
-  for (const node of nodes) {
-    disc(context, places, node, radius, colours);
+  for (const node of ringed) {
+    disc(context, nodes, node);
     context.stroke();
   }
 }
 
-/** A cross goes on a small node, and on the shoulder of one that holds its name. */
-export function drawCrosses(context, places, nodes, radius, theme) {
-  const [offset, arm] = radius >= 7.5 ? [0.85 * radius, 3.5] : [0, Math.max(0.6 * radius, 2)];
+/**
+ * A cross goes on a small node, and on the shoulder of one that holds its name.
+ * @param {Context} context @param {Nodes} nodes @param {Indices} crossed @param {Theme} theme
+ */
+export function drawCrosses(context, { places, radius }, crossed, theme) {
+  const isOnShoulder = radius >= NAMED_RADIUS;
+  const offset = isOnShoulder ? 0.85 * radius : 0;
+  const arm = isOnShoulder ? 3.5 : Math.max(0.6 * radius, 2);
   context.beginPath();
-  for (const node of nodes) {
-    const [x, y] = [places[2 * node] + offset, places[2 * node + 1] - offset];
+  for (const node of crossed) {
+    const x = places[2 * node] + offset;
+    const y = places[2 * node + 1] - offset;
     for (const tilt of [-arm, arm]) {
       context.moveTo(x - arm, y - tilt);
       context.lineTo(x + arm, y + tilt);
     }
   }
-  [context.strokeStyle, context.lineWidth] = [css(theme.text), offset ? 2.2 : 1];
+  context.strokeStyle = css(theme.text);
+  context.lineWidth = isOnShoulder ? 2.2 : 1;
   context.stroke();
 }
 
-export function drawHalo(context, places, node, radius, theme) {
-  context.beginPath();
-  context.arc(places[2 * node], places[2 * node + 1], radius + 5, 0, FULL_TURN);
+/** @param {Context} context @param {Nodes} nodes @param {number} node @param {Theme} theme */
+export function drawHalo(context, { places, radius }, node, theme) {
+  circle(context, places, node, radius + 5);
   context.strokeStyle = css(theme.text, 0.9);
   context.lineWidth = 2;
   context.setLineDash([4, 3]);
@@ -127,35 +171,50 @@ export function drawHalo(context, places, node, radius, theme) {
   context.setLineDash([]);
 }
 
-export function drawLasso(context, points, theme) {
-  const loop = new Path2D(`M${points.join("L")}Z`);
-  [context.fillStyle, context.strokeStyle, context.lineWidth] = [css(theme.text, 0.08), css(theme.text, 0.7), 1.5];
+/** @param {Place[]} corners */
+export const loopThrough = (corners) => new Path2D(`M${corners.join("L")}Z`);
+
+/** @param {CanvasRenderingContext2D} context @param {Place[]} corners @param {Theme} theme */
+export function drawLasso(context, corners, theme) {
+  const loop = loopThrough(corners);
+  context.fillStyle = css(theme.text, 0.08);
+  context.strokeStyle = css(theme.text, 0.7);
+  context.lineWidth = 1.5;
   context.fill(loop);
   context.stroke(loop);
 }
 
-/** Short names go inside their nodes. Longer ones go beneath, except where they would collide. */
-export function drawNames(context, places, names, colours, radius, theme, { inside }) {
-  context.font = `${inside ? Math.round(radius * 0.55 + 4.5) : 11}px ${theme.font}`;
-  [context.textAlign, context.textBaseline, context.lineJoin] = ["center", "middle", "round"];
-  const taken = [];
-  names.forEach((name, node) => {
-    const [x, y] = [places[2 * node], places[2 * node + 1]];
-    if (inside) {
+/**
+ * Short names go inside their nodes. Longer ones go beneath, except where they would collide.
+ * @param {Context} context @param {Nodes} nodes @param {string[]} names @param {"inside" | "beneath"} where
+ * @param {Theme} theme
+ */
+export function drawNames(context, { places, colours, radius }, names, where, theme) {
+  context.font = `${where === "inside" ? Math.round(radius * 0.55 + 4.5) : 11}px ${theme.font}`;
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+  context.lineJoin = "round";
+  // A name must keep clear of the other nodes, and of the names that have been written.
+  const obstacles = names.map((_, node) => ({ x: places[2 * node], y: places[2 * node + 1], half: radius / 2 }));
+  for (const [node, name] of names.entries()) {
+    const { x, y } = obstacles[node];
+    if (where === "inside") {
       context.fillStyle = inkOn(colours.subarray(3 * node, 3 * node + 3));
       context.fillText(name, x, y + 0.5);
-      return;
+      continue;
     }
     const text = name.length > 18 ? `${name.slice(0, 17)}…` : name;
     const half = context.measureText(text).width / 2 + 2;
     const below = y + radius + 8;
-    const collides = ([u, v, wide]) => Math.abs(u - x) < wide + half && Math.abs(v - below) < 12;
-    const covers = (_, other) => other !== node && collides([places[2 * other], places[2 * other + 1], radius / 2]);
-    if (taken.some(collides) || names.some(covers)) return;
-    taken.push([x, below, half]);
-    [context.strokeStyle, context.lineWidth] = [css(theme.paper, 0.8), 3];
+    const collides = obstacles.some(
+      (other, k) => k !== node && Math.abs(other.x - x) < other.half + half && Math.abs(other.y - below) < 12,
+    );
+    if (collides) continue;
+    obstacles.push({ x, y: below, half });
+    context.strokeStyle = css(theme.paper, 0.8);
+    context.lineWidth = 3;
     context.strokeText(text, x, below);
     context.fillStyle = css(theme.text);
     context.fillText(text, x, below);
-  });
+  }
 }

@@ -1,25 +1,39 @@
 // Fitting points into a box, under the user's zoom and pan.
+/** @import { Box } from "../drawing/axes.js" */
+import { clamp } from "../numbers.js";
 
-// Zoom is kept by the panel's role, so that it survives an update and a change of page.
+const MOST_ZOOM = 400;
+// A line of points stays a line: it is not blown up into a cloud of rounding errors.
+const MOST_STRETCH = 4;
+
+/** Zoom is kept by the panel's role, so that it survives an update and a change of page. @type {Map<string, Camera>} */
 const remembered = new Map();
 
 export class Camera {
-  static for(role) {
-    if (!remembered.has(role)) remembered.set(role, new Camera());
-    return remembered.get(role);
-  }
+  zoom = 1;
+  // As shares of the box.
+  panX = 0;
+  panY = 0;
 
-  constructor() {
-    this.reset();
+  /** @param {string} role */
+  static for(role) {
+    const camera = remembered.get(role) ?? new Camera();
+    remembered.set(role, camera);
+    return camera;
   }
 
   reset() {
-    Object.assign(this, { zoom: 1, panX: 0, panY: 0 });
+    this.zoom = 1;
+    this.panX = 0;
+    this.panY = 0;
   }
 
-  /** Zoom about a place, given as a share of the box from its centre. */
+  /**
+   * Zoom about a place, given as a share of the box from its centre.
+   * @param {number} x @param {number} y @param {number} factor
+   */
   zoomAt(x, y, factor) {
-    const zoom = Math.min(Math.max(this.zoom * factor, 1), 400);
+    const zoom = clamp(this.zoom * factor, 1, MOST_ZOOM);
     this.panX = x + ((this.panX - x) * zoom) / this.zoom;
     this.panY = y + ((this.panY - y) * zoom) / this.zoom;
     this.zoom = zoom;
@@ -29,6 +43,8 @@ export class Camera {
   /**
    * Return the pixel of the origin and the pixels to a unit, with `padding` left around the points.
    * Both axes get one scale, unless the picture `stretches` to fill the box.
+   * @param {Float32Array} points @param {Box} box @param {{ x: number, y: number }} padding
+   * @param {{ stretches: boolean }} options
    */
   frame(points, box, padding, { stretches }) {
     let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
@@ -42,9 +58,12 @@ export class Camera {
       Math.max(box.width - 2 * padding.x, 8) / (right - left),
       Math.max(box.height - 2 * padding.y, 8) / (high - low),
     ];
-    const tight = Math.min(...fits) > 0 && Math.min(...fits) < 1e12 ? Math.min(...fits) : box.height / 2;
-    // A line of points stays a line: it is not blown up into a cloud of rounding errors.
-    const [across, up] = fits.map((fit) => this.zoom * (stretches && fit > 0 ? Math.min(fit, 4 * tight) : tight));
+    const tighter = Math.min(...fits);
+    // No scale fits no points, or points that are all in one place.
+    const even = tighter > 0 && tighter < 1e12 ? tighter : box.height / 2;
+    const [across, up] = fits.map(
+      (fit) => this.zoom * (stretches && fit > 0 ? Math.min(fit, MOST_STRETCH * even) : even),
+    );
     return {
       across,
       up,

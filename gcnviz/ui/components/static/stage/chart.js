@@ -1,56 +1,102 @@
 // A Chart (scene.py) on a canvas, for what changes with every frame or every notch of a slider.
 // Plotly takes a tenth of a second to redraw, so it keeps the charts that change less often.
+/** @import { Place } from "../dom.js" */
+/** @import { Context } from "../drawing/svg_context.js" */
+/** @import { View as Stage } from "../stage.js" */
+import { element, matchViews, placeOf, setText, swatch } from "../dom.js";
 import { AXIS_MARGIN, drawAxes, plotArea } from "../drawing/axes.js";
-import { CanvasView } from "./canvas_view.js";
 import { css } from "../drawing/colours.js";
-import { element, formatNumber, placeOf, resize, setText, swatch } from "../dom.js";
+import { clamp, formatNumber } from "../numbers.js";
+import { CanvasView } from "./canvas_view.js";
+import { Scale } from "./scale.js";
 
-const KEYS = { dots: "swatch", diamonds: "swatch diamond" };
-const BAR_KEY = "swatch square";
+/** The CSS class of each style's key. @type {Record<Py.Series["style"], string>} */
+const SHAPES = {
+  line: "line",
+  dashed: "line dashed",
+  thin: "line thin",
+  dots: "swatch",
+  diamonds: "swatch diamond",
+  bars: "swatch square",
+};
+/** @param {Py.Series} series */
+const isScatter = ({ style }) => style === "dots" || style === "diamonds";
+/** The index of the point at the cursor, or −1. @param {Py.Series} series @param {Py.Chart} chart */
+const atCursor = ({ x }, { cursor }) => (cursor === null ? -1 : x.indexOf(cursor));
+/** @param {number} share */
 const formatShare = (share) => `${(100 * share).toFixed(1)}%`;
+/** @param {number} loss */
 const formatLoss = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : formatNumber(loss, 2));
 
 export class ChartView extends CanvasView {
-  constructor(stage) {
+  /** @type {{ root: HTMLElement, mark: HTMLElement, text: HTMLElement }[]} */
+  keys = [];
+  /** The x axis as it was last painted. @type {Scale | null} */
+  across = null;
+
+  /** @param {Stage} stage @param {Py.Chart} chart */
+  constructor(stage, chart) {
     super(stage, "chart");
-    this.keys = [];
+    this.chart = chart;
     this.canvas.onpointerdown = this.canvas.onpointermove = (event) => {
-      if (event.buttons && this.chart.turns_dial) stage.dial.turnTo(Math.round(this.across.valueAt(placeOf(event)[0])));
+      if (!event.buttons || !this.chart.turns_dial || !this.across) return;
+      const [x] = placeOf(event);
+      stage.dial?.turnTo(Math.round(this.across.valueAt(x)));
     };
   }
 
+  /** @param {Py.Chart} chart */
   update(chart) {
-    Object.assign(this, { chart, isStale: true });
+    this.chart = chart;
+    this.isStale = true;
     setText(this.title, chart.title);
     this.canvas.ariaLabel = `${chart.title || chart.y.title}, by ${chart.x.title}`;
     this.canvas.style.cursor = chart.turns_dial ? "pointer" : "";
     const named = chart.series.filter(({ name, x }) => name && x.length);
-    resize(this.keys, named.length, this.caption, () => {
-      const [mark, text] = [swatch(""), element("span")];
+    matchViews(this.keys, named, this.caption, () => {
+      const mark = swatch("");
+      const text = element("span");
       return { mark, text, root: element("span", { className: "key" }, mark, text) };
     });
-    named.forEach(({ name, colour, x, y, style }, k) => {
-      const value = chart.shows_values ? y[x.indexOf(chart.cursor)] : undefined;
-      const format = chart.y.scale === "share" ? formatShare : formatLoss;
-      this.keys[k].mark.className = KEYS[style] ?? (style === "bars" ? BAR_KEY : `line ${style}`);
-      this.keys[k].mark.style.background = colour;
-      setText(this.keys[k].text, value === undefined ? name : `${name} ${format(value)}`);
-    });
+    const format = chart.y.scale === "share" ? formatShare : formatLoss;
+    for (const [k, series] of named.entries()) {
+      const { mark, text } = this.keys[k];
+      const value = chart.shows_values ? series.y[atCursor(series, chart)] : undefined;
+      mark.className = SHAPES[series.style];
+      mark.style.background = series.colour;
+      setText(text, value === undefined ? series.name : `${series.name} ${format(value)}`);
+    }
   }
 
+  get captions() {
+    const keys = this.keys.map(({ mark, text }) => ({
+      name: text.textContent,
+      colour: mark.style.background,
+      shape: mark.className,
+    }));
+    return { keys };
+  }
+
+  /** @param {Context} context */
   paint(context) {
     const { chart } = this;
     const { theme } = this.stage;
-    const box = plotArea(this.size.width, this.size.height, { ...AXIS_MARGIN, right: 18, left: 54 });
-    const across = (this.across = new Scale(chart.x, chart.series.map(({ x }) => x), box.left, box.width));
-    const up = new Scale(chart.y, chart.series.map(({ y }) => y), box.top + box.height, -box.height);
+    const box = plotArea(this.size, { ...AXIS_MARGIN, right: 18, left: 54 });
+    const xs = chart.series.map(({ x }) => x);
+    const ys = chart.series.map(({ y }) => y);
+    const across = new Scale(chart.x, xs, box.left, box.width);
+    const up = new Scale(chart.y, ys, box.top + box.height, -box.height);
+    this.across = across;
     drawAxes(context, theme, box, across, up);
 
+    context.textAlign = "center";
     if (chart.band) {
-      const [from, to] = [across.pixel(chart.band.start), across.pixel(chart.band.end)];
+      const from = across.pixel(chart.band.start);
+      const to = across.pixel(chart.band.end);
       context.fillStyle = css(theme.text, 0.07);
       context.fillRect(from, box.top, to - from, box.height);
-      [context.fillStyle, context.textAlign, context.textBaseline] = [theme.soft, "center", "top"];
+      context.fillStyle = theme.soft;
+      context.textBaseline = "top";
       if (to - from > 50) context.fillText(chart.band.label, (from + to) / 2, box.top + 4);
     }
     context.fillStyle = css(theme.text, 0.35);
@@ -60,74 +106,71 @@ export class ChartView extends CanvasView {
     context.beginPath();
     context.rect(box.left - 9, box.top - 6, box.width + 18, box.height + 12);
     context.clip();
-    const count = Math.max(...chart.series.map(({ x, style }) => (style in KEYS ? x.length : 0)));
-    const radius = Math.min(Math.max(box.width / count / 2.4, 1.8), 4);
+    context.textBaseline = "bottom";
+    const mostDots = Math.max(0, ...chart.series.filter(isScatter).map(({ x }) => x.length));
+    const radius = clamp(box.width / mostDots / 2.4, 1.8, 4);
     for (const series of chart.series) {
+      /** @type {Place[]} */
       const points = Array.from(series.y, (value, at) => [across.pixel(series.x[at]), up.pixel(value)]);
       context.strokeStyle = context.fillStyle = series.colour;
-      const barWidth = points.length > 1 ? points[1][0] - points[0][0] : box.width / 2;
-      drawSeries(context, series.style, points, series.style === "bars" ? barWidth / 2 : radius, up.pixel(0));
-      [context.fillStyle, context.textAlign, context.textBaseline] = [theme.soft, "center", "bottom"];
-      series.notes.forEach((note, at) => context.fillText(note, points[at][0], Math.max(points[at][1] - 1, 13)));
+      if (series.style === "dots") drawDots(context, points, radius);
+      else if (series.style === "diamonds") drawDiamonds(context, points, 1.3 * radius);
+      else if (series.style === "bars") drawBars(context, points, box.width, up.pixel(0));
+      else drawLine(context, points, series.style);
+
+      context.fillStyle = theme.soft;
+      for (const [at, note] of series.notes.entries()) {
+        const [x, y] = points[at];
+        context.fillText(note, x, Math.max(y - 1, 13));
+      }
       context.fillStyle = series.colour;
-      const marked = points[series.x.indexOf(chart.cursor)];
-      if (marked) drawSeries(context, "dots", [marked], series.style in KEYS ? 6.5 : 3.5);
+      const marked = points[atCursor(series, chart)];
+      if (marked) drawDots(context, [marked], isScatter(series) ? 6.5 : 3.5);
     }
     context.restore();
   }
 }
 
-/** An Axis (scene.py) laid along `length` pixels. Without limits it takes in the data and zero. */
-class Scale {
-  constructor({ title, limits, scale, labels }, arrays, start, length) {
-    const isLog = scale === "log";
-    this.warp = isLog ? Math.log10 : (value) => value;
-    const values = limits ?? arrays.flatMap((array) => [...array]).concat(isLog ? [] : [0]);
-    const finite = values.map(this.warp).filter(Number.isFinite);
-    let [low, high] = finite.length ? [Math.min(...finite), Math.max(...finite)] : [0, 1];
-    if (isLog) [low, high] = [Math.floor(low), Math.ceil(high)];
-    else if (!limits) [low, high] = [1.05 * low, 1.05 * high];
-    Object.assign(this, { title, start, length, low, high: high > low ? high : low + 1 });
-
-    this.isWhole = isLog || scale === "whole";
-    if (isLog) this.format = (power) => formatNumber(10 ** power);
-    if (scale === "share") this.format = (share) => `${Math.round(100 * share)}%`;
-    this.isNamed = Array.isArray(labels) && labels.length <= 10;
-    if (labels) this.format = (place) => String(labels[place] ?? "");
-  }
-
-  pixel(value) {
-    const share = (this.warp(value) - this.low) / (this.high - this.low);
-    return this.start + this.length * Math.min(Math.max(share, -100), 100);
-  }
-
-  valueAt(pixel) {
-    return this.low + ((pixel - this.start) / this.length) * (this.high - this.low);
-  }
-}
-
-function drawSeries(context, style, points, radius, zero) {
+/** @param {Context} context @param {Place[]} points @param {number} radius */
+function drawDots(context, points, radius) {
   context.beginPath();
-  if (style === "dots") {
-    for (const [x, y] of points) {
-      context.moveTo(x, y);
-      context.arc(x, y, radius, 0, 2 * Math.PI);
-    }
-  } else if (style === "diamonds") {
-    const reach = 1.3 * radius;
-    for (const [x, y] of points) {
-      context.moveTo(x - reach, y);
-      for (const [dx, dy] of [[0, -1], [1, 0], [0, 1]]) context.lineTo(x + dx * reach, y + dy * reach);
-    }
-  } else if (style === "bars") {
-    const width = Math.max(2 * radius - 1 - radius / 8, 1);
-    for (const [x, y] of points) context.rect(x - width / 2, y, width, zero - y);
-  } else {
-    for (const point of points) context.lineTo(...point);
-    [context.lineWidth, context.lineJoin] = [style === "thin" ? 1 : 2.2, "round"];
-    context.setLineDash(style === "dashed" ? [7, 5] : []);
-    context.stroke();
-    return;
+  for (const [x, y] of points) {
+    context.moveTo(x, y);
+    context.arc(x, y, radius, 0, 2 * Math.PI);
   }
   context.fill();
+}
+
+/** @param {Context} context @param {Place[]} points @param {number} reach */
+function drawDiamonds(context, points, reach) {
+  context.beginPath();
+  for (const [x, y] of points) {
+    context.moveTo(x - reach, y);
+    context.lineTo(x, y - reach);
+    context.lineTo(x + reach, y);
+    context.lineTo(x, y + reach);
+  }
+  context.fill();
+}
+
+/**
+ * @param {Context} context @param {Place[]} points @param {number} plotWidth
+ * @param {number} zero The pixel that bars stand on.
+ */
+function drawBars(context, points, plotWidth, zero) {
+  const pitch = points.length > 1 ? points[1][0] - points[0][0] : plotWidth / 2;
+  const width = Math.max(pitch - 1 - pitch / 16, 1);
+  context.beginPath();
+  for (const [x, y] of points) context.rect(x - width / 2, y, width, zero - y);
+  context.fill();
+}
+
+/** @param {Context} context @param {Place[]} points @param {"line" | "dashed" | "thin"} style */
+function drawLine(context, points, style) {
+  context.beginPath();
+  for (const [x, y] of points) context.lineTo(x, y);
+  context.lineWidth = style === "thin" ? 1 : 2.2;
+  context.lineJoin = "round";
+  context.setLineDash(style === "dashed" ? [7, 5] : []);
+  context.stroke();
 }

@@ -1,15 +1,24 @@
 // On a panel: hover to inspect, click to select, wheel to zoom, drag to pan, double-click to fit.
 // With Shift, or the Lasso button, a drag selects what it goes round. While a signal is being
 // painted, it brushes nodes instead. The arrow keys go through the nodes, and Enter clicks one.
-
+/** @import { Place } from "../dom.js" */
+/** @import { PanelView } from "./panel.js" */
 import { placeOf } from "../dom.js";
 
 const BRUSH_PIXELS = 13;
+const LEAST_DRAG_PIXELS = 4;
 
+/** @param {PanelView} view */
 export function attachGestures(view) {
   const { front, stage } = view;
+  /** @type {{ place: Place, hasMoved: boolean } | null} */
   let drag = null;
-  const brush = (place) => stage.brush(view.nodesNear(...place, BRUSH_PIXELS));
+  /** @param {Place} place */
+  const brush = (place) => stage.brush(view.nodesNear(place, BRUSH_PIXELS));
+  const endDrag = () => {
+    drag = null;
+    view.lasso = null;
+  };
 
   front.onpointerdown = (event) => {
     const place = placeOf(event);
@@ -22,10 +31,11 @@ export function attachGestures(view) {
   front.onpointermove = (event) => {
     const place = placeOf(event);
     if (!drag) {
-      const node = view.nodeAt(...place);
+      const node = view.nodeAt(place);
       front.style.cursor = node >= 0 ? "pointer" : "";
-      stage.hover(view.drawing, node, event);
-      const code = view.clusterAt(...place, node);
+      stage.hover(view.drawing, node);
+      stage.moveTooltip(event.clientX, event.clientY);
+      const code = view.clusterAt(place, node);
       stage.light(code < 0 ? null : { panel: stage.panels.indexOf(view), code });
       return;
     }
@@ -33,40 +43,46 @@ export function attachGestures(view) {
       brush(place);
       return;
     }
-    const [dx, dy] = place.map((value, k) => value - drag.place[k]);
-    if (!drag.hasMoved && Math.hypot(dx, dy) < 4) return;
+    const dx = place[0] - drag.place[0];
+    const dy = place[1] - drag.place[1];
+    if (!drag.hasMoved && Math.hypot(dx, dy) < LEAST_DRAG_PIXELS) return;
     drag = { place, hasMoved: true };
     if (view.lasso) {
       view.lasso.push(place);
       stage.repaint();
-      return;
+    } else if (view.placed) {
+      view.camera.panX += dx / view.placed.box.width;
+      view.camera.panY += dy / view.placed.box.height;
+      stage.redraw();
     }
-    view.camera.panX += dx / view.box.width;
-    view.camera.panY += dy / view.box.height;
-    stage.redraw();
   };
 
   front.onpointerup = (event) => {
     if (drag && stage.pointer === "brush") stage.liftBrush(view.drawing);
-    else if (drag && !drag.hasMoved) stage.click(view.drawing, view.nodeAt(...placeOf(event)));
-    else if (view.lasso) stage.select(view.lassoed().map((node) => view.drawing.names[node]));
-    drag = view.lasso = null;
+    else if (drag && !drag.hasMoved) stage.click(view.drawing, view.nodeAt(placeOf(event)));
+    else if (view.lasso) stage.select(view.namesInside(view.lasso));
+    endDrag();
     stage.repaint();
   };
 
-  front.onpointercancel = () => (drag = view.lasso = null);
+  front.onpointercancel = endDrag;
 
-  front.onpointerleave = front.onblur = (event) => {
-    stage.hover(view.drawing, -1, event);
+  front.onpointerleave = front.onblur = () => {
+    stage.hover(view.drawing, -1);
     stage.light(null);
   };
 
   front.onkeydown = ({ key }) => {
-    const [step, count] = [{ ArrowRight: 1, ArrowLeft: -1 }[key], view.drawing.names.length];
     const node = stage.hovered?.node ?? stage.selection.within(view.drawing).nodes[0] ?? -1;
-    const { left, bottom } = front.getBoundingClientRect();
-    if (step) stage.hover(view.drawing, (node + step + count) % count, { clientX: left, clientY: bottom });
-    if (key === "Enter" || key === "Escape") stage.click(view.drawing, key === "Enter" ? node : -1);
+    if (key === "Enter") stage.click(view.drawing, node);
+    if (key === "Escape") stage.click(view.drawing, -1);
+    if (key === "ArrowRight" || key === "ArrowLeft") {
+      const step = key === "ArrowRight" ? 1 : -1;
+      const count = view.drawing.names.length;
+      const { left, bottom } = front.getBoundingClientRect();
+      stage.hover(view.drawing, (node + step + count) % count);
+      stage.moveTooltip(left, bottom);
+    }
   };
 
   front.ondblclick = () => {
@@ -78,9 +94,10 @@ export function attachGestures(view) {
     "wheel",
     (event) => {
       // Scrolling down over a picture that is zoomed all the way out scrolls the page.
-      if (!view.box || (view.camera.zoom === 1 && event.deltaY > 0)) return;
+      if (!view.placed || (view.camera.zoom === 1 && event.deltaY > 0)) return;
       event.preventDefault();
-      const [[x, y], { left, top, width, height }] = [placeOf(event), view.box];
+      const [x, y] = placeOf(event);
+      const { left, top, width, height } = view.placed.box;
       view.camera.zoomAt((x - left) / width - 0.5, (y - top) / height - 0.5, Math.exp(-event.deltaY / 400));
       stage.redraw();
     },

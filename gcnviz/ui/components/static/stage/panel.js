@@ -1,78 +1,130 @@
 // One picture of nodes (Panel in scene.py), gliding from each frame to the next.
-import { AXIS_MARGIN, drawAxes, plotArea } from "../drawing/axes.js";
+/** @import { Place } from "../dom.js" */
+/** @import { Paint } from "../drawing/colours.js" */
+/** @import { Nodes } from "../drawing/marks.js" */
+/** @import { Context } from "../drawing/svg_context.js" */
+/** @import { View as Stage } from "../stage.js" */
+/** @import { Geometry, Placement } from "./placement.js" */
+import { contextOf, element, followSize, freshContext, pixelRatio, setText } from "../dom.js";
+import { drawAxes } from "../drawing/axes.js";
+import { css, isByClass, nodeColours, rgb, scaleColours } from "../drawing/colours.js";
+import { framedSvg, saveButtons } from "../drawing/figure_files.js";
+import { legendEntries } from "../drawing/legend.js";
+import * as marks from "../drawing/marks.js";
+import { clamp, formatNumber } from "../numbers.js";
 import { Camera } from "./camera.js";
-import { colourBar, css, nodeColours, rgb } from "../drawing/colours.js";
-import { element, followSize, formatNumber, freshContext, pixelRatio, setText } from "../dom.js";
-import { saveButtons, viewAsSvg } from "../drawing/figure_files.js";
 import { attachGestures } from "./gestures.js";
-import { drawBubbles, drawCrosses, drawEdges, drawHalo, drawLasso, drawNames, drawNodes, drawRings } from "../drawing/marks.js";
+import { place } from "./placement.js";
 
-const NO_MARGIN = { left: 0, right: 0, top: 0, bottom: 0 };
+/** @typedef {Geometry & { colours: Uint8ClampedArray }} Pose All that glides. */
+
 const GATHER_MS = 1200;
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+// A longer glide starts and stops gently, unless the next one follows it at once.
+const LONGEST_EVEN_GLIDE_MS = 600;
 
+/**
+ * @template {Float32Array | Uint8ClampedArray} Numbers
+ * @param {Numbers | undefined} from @param {Numbers} to @param {number} share
+ */
 function between(from, to, share) {
   if (share >= 1 || from === to || from?.length !== to.length) return to;
-  const mixed = new to.constructor(to.length);
+  const mixed = /** @type {Numbers} */ (to.slice());
   for (let at = 0; at < to.length; at++) mixed[at] = from[at] + (to[at] - from[at]) * share;
   return mixed;
 }
 
-/** Where nodes overlap, those with the largest values go on top. */
-function paintingOrder({ codes, values, centre }) {
-  const order = Uint32Array.from((codes ?? values).keys());
-  const size = (node) => Math.abs(values[node] - centre) || 0;
-  return values ? order.sort((one, other) => size(one) - size(other)) : order;
+/** @param {number} share */
+const smoothstep = (share) => share * share * (3 - 2 * share);
+
+/** Where nodes overlap, those with the largest values go on top. @param {Paint} paint */
+function paintingOrder(paint) {
+  if (isByClass(paint)) return Uint32Array.from(paint.codes.keys());
+  /** @param {number} node */
+  const size = (node) => Math.abs(paint.values[node] - paint.centre) || 0;
+  return Uint32Array.from(paint.values.keys()).sort((one, other) => size(one) - size(other));
 }
 
 export class PanelView {
-  constructor(stage) {
+  size = { width: 0, height: 0 };
+  isStale = false;
+  role = "";
+  camera = new Camera();
+  order = new Uint32Array();
+  /** @type {{ from: Partial<Pose> | null, to: Pose, start: number, duration: number } | null} */
+  glide = null;
+  /** What was last drawn. @type {Pose | null} */
+  shown = null;
+  /** Where it was drawn. @type {Placement | null} */
+  placed = null;
+  /** The points whose edges are on the back canvas. @type {Float32Array | null} */
+  backdrop = null;
+  /** @type {Place[] | null} */
+  lasso = null;
+
+  /** @param {Stage} stage @param {Py.Panel} panel @param {Py.Drawing} drawing */
+  constructor(stage, panel, drawing) {
     this.stage = stage;
+    this.panel = panel;
+    this.drawing = drawing;
     this.title = element("b");
     this.note = element("span", { className: "note" });
     // Edges have a canvas of their own, which is left alone while only colours change.
     this.back = element("canvas", { ariaHidden: "true" });
     this.front = element("canvas", { role: "img", tabIndex: 0 });
-    this.bar = element("div", { className: "bar" }, ...["span", "i", "span"].map((tag) => element(tag)));
+    this.low = element("span");
+    this.gradient = element("i");
+    this.high = element("span");
+    this.bar = element("div", { className: "bar" }, this.low, this.gradient, this.high);
     this.fit = element("button", { className: "fit", hidden: true }, "Fit");
     this.fit.onclick = () => {
       this.camera.reset();
       stage.redraw();
     };
-    this.area = element("div", { className: "area" }, this.back, this.front, this.fit);
+    const area = element("div", { className: "area" }, this.back, this.front, this.fit);
     const caption = element("figcaption", {}, this.title, this.note);
-    this.root = element("figure", { className: "panel" }, caption, this.area, this.bar);
+    this.root = element("figure", { className: "panel" }, caption, area, this.bar);
     attachGestures(this);
-    followSize(this, this.area);
-    this.root.append(saveButtons(() => viewAsSvg(this)));
+    followSize(this, area);
+    this.root.append(saveButtons(() => this.asSvg()));
   }
 
+  /** @param {Py.Panel} panel @param {Py.Drawing} drawing @param {number} duration Of the glide, in milliseconds. */
   update(panel, drawing, duration) {
-    const points = panel.points ?? drawing.points;
-    this.from = drawing.key === this.drawing?.key ? this.shown : null;
+    const { paint, bubbles } = panel;
+    const colours = nodeColours(paint, this.stage.theme);
+    const to = { points: panel.points ?? drawing.points, colours, centres: bubbles?.centres, radii: bubbles?.radii };
+    const from = drawing.key === this.drawing.key ? this.shown : null;
+    const start = performance.now();
+    // Nodes that are first shown in clusters glide there from their places in the graph.
+    if (bubbles && !from) this.glide = { from: { points: drawing.points }, to, start, duration: GATHER_MS };
+    else this.glide = { from, to, start, duration: from ? duration : 0 };
+
     const role = panel.axes ? panel.title : "graph";
     if (role !== this.role || panel.show_edges !== this.panel.show_edges) this.backdrop = null;
-    this.to = { points, colours: nodeColours(panel.paint, this.stage.theme), ...panel.bubbles };
-    // Nodes that are first shown in clusters glide there from their places in the graph.
-    if (panel.bubbles && !this.from) [this.from, duration] = [{ points: drawing.points }, GATHER_MS];
-    [this.start, this.duration] = [performance.now(), this.from ? duration : 0];
-    Object.assign(this, { panel, drawing, role, isStale: true });
-    this.order = paintingOrder(panel.paint);
+    this.panel = panel;
+    this.drawing = drawing;
+    this.role = role;
+    this.isStale = true;
+    this.order = paintingOrder(paint);
     this.camera = Camera.for(`${this.stage.layout} ${drawing.names.length} ${role}`);
 
     setText(this.title, panel.title);
-    const caveat = panel.show_edges && drawing.caveat;
+    const caveat = panel.show_edges ? drawing.caveat : "";
     setText(this.note, [panel.note, caveat].filter(Boolean).join("; "));
     this.note.title = this.note.textContent;
-    this.bar.hidden = !panel.paint.values;
-    if (panel.paint.values) {
-      const [low, gradient, high] = this.bar.children;
-      const { values, limit, centre } = panel.paint;
-      const passes = (sign) => values.some((value) => sign * (value - centre) > 1.01 * limit);
-      setText(low, (passes(-1) ? "≤ " : "") + formatNumber(panel.paint.is_one_sided ? centre : centre - limit, 2));
-      setText(high, (passes(1) ? "≥ " : "") + formatNumber(centre + limit, 2));
-      gradient.style.background = colourBar(panel.paint, this.stage.theme);
-    }
+    this.bar.hidden = isByClass(paint);
+    if (!isByClass(paint)) this.showScale(paint);
+  }
+
+  /** @param {Py.ByValue} paint */
+  showScale(paint) {
+    const { values, limit, centre } = paint;
+    const goesBelow = values.some((value) => centre - value > 1.01 * limit);
+    const goesAbove = values.some((value) => value - centre > 1.01 * limit);
+    setText(this.low, (goesBelow ? "≤ " : "") + formatNumber(paint.is_one_sided ? centre : centre - limit, 2));
+    setText(this.high, (goesAbove ? "≥ " : "") + formatNumber(centre + limit, 2));
+    const stops = scaleColours(paint, this.stage.theme, 20);
+    this.gradient.style.background = `linear-gradient(to right, ${stops.join(", ")})`;
   }
 
   /** The size, the camera or the theme has changed, so the edges must be drawn again too. */
@@ -82,156 +134,178 @@ export class PanelView {
     this.stage.requestDraw();
   }
 
-  /** Draw if anything has changed, and return whether there is more to come. */
+  /** Draw if anything has changed, and return whether there is more to come. @param {number} now */
   draw(now) {
-    if (!this.isStale || !this.size?.width || !this.panel) return false;
-    const progress = this.duration ? clamp((now - this.start) / this.duration, 0, 1) : 1;
-    const share = this.duration > 600 && !this.stage.transport?.isPlaying ? progress * progress * (3 - 2 * progress) : progress;
-    const gliding = ["points", "colours", ...(this.panel.bubbles ? ["centres", "radii"] : [])];
-    this.shown = Object.fromEntries(gliding.map((name) => [name, between(this.from?.[name], this.to[name], share)]));
-    const fresh = (canvas) => freshContext(canvas, this.size.width, this.size.height);
-    if (this.backdrop !== this.shown.points) this.drawBackdrop(fresh(this.back), this.shown.points);
-    this.drawForeground(fresh(this.front), this.dimmed(this.shown.colours));
+    if (!this.isStale || !this.size.width || !this.glide) return false;
+    const { from, to, start, duration } = this.glide;
+    const progress = duration ? clamp((now - start) / duration, 0, 1) : 1;
+    const isEased = duration > LONGEST_EVEN_GLIDE_MS && !this.stage.transport?.isPlaying;
+    const share = isEased ? smoothstep(progress) : progress;
+    this.shown = {
+      points: between(from?.points, to.points, share),
+      colours: between(from?.colours, to.colours, share),
+      centres: to.centres && between(from?.centres, to.centres, share),
+      radii: to.radii && between(from?.radii, to.radii, share),
+    };
+
+    if (!this.placed || this.backdrop !== this.shown.points) {
+      const { camera } = this;
+      this.placed = place(this.panel, this.drawing, this.shown, this.size, camera);
+      this.fit.hidden = camera.zoom === 1 && !camera.panX && !camera.panY;
+      this.drawBackdrop(freshContext(this.back, this.size), this.placed);
+      this.backdrop = this.shown.points;
+    }
+    const context = freshContext(this.front, this.size);
+    this.drawForeground(context, this.placed, this.shown.colours);
+    if (this.lasso) marks.drawLasso(context, this.lasso, this.stage.theme);
+    this.nameForScreenReaders();
     this.isStale = progress < 1;
     return this.isStale;
   }
 
-  paint(context) {
-    this.drawBackdrop(context, this.shown.points);
-    context.newLayer();
-    this.drawForeground(context, this.dimmed(this.shown.colours));
+  nameForScreenReaders() {
+    const { panel, drawing } = this;
+    const selected = this.stage.selection.spoken(drawing);
+    const label = `${panel.title}: ${drawing.names.length} points, by ${panel.paint.label}${selected}`;
+    if (this.front.ariaLabel !== label) this.front.ariaLabel = label;
   }
 
-  /** Fade all but the members of a lit cluster or of a selection. */
-  dimmed(colours) {
-    const [lit, { paper }] = [this.stage.litNodes(this.drawing), this.stage.theme];
-    return lit ? colours.map((part, at) => (lit[Math.floor(at / 3)] ? part : 0.15 * part + 0.85 * paper[at % 3])) : colours;
+  /** The picture as it is on the screen. */
+  asSvg() {
+    const { shown, placed, size } = this;
+    const { theme } = this.stage;
+    const { paint } = this.panel;
+    return framedSvg({
+      title: this.panel.title,
+      note: this.note.textContent,
+      size,
+      theme,
+      keys: legendEntries([this], theme),
+      scale: isByClass(paint) ? undefined : { low: this.low.textContent, high: this.high.textContent, paint },
+      paint: (context) => {
+        if (!shown || !placed) return;
+        this.drawBackdrop(context, placed);
+        context.newLayer();
+        this.drawForeground(context, placed, shown.colours);
+      },
+    });
   }
 
-  /** In a tiny picture the axes would leave no room for the points. */
-  get hasAxes() {
-    return Boolean(this.panel.axes) && this.size.height >= 85;
-  }
-
-  place(points) {
-    const { panel, drawing, camera } = this;
-    const count = drawing.names.length;
-    const box = plotArea(this.size.width, this.size.height, this.hasAxes ? AXIS_MARGIN : NO_MARGIN);
-    const isRoomy = !panel.axes && box.width >= 300 && box.height >= 220;
-    const hasLongNames = count <= 100 && drawing.names.some((name) => name.length > 3);
-    const largest = clamp(Math.min(box.width, box.height) / 24, 4, 14);
-    const padding = panel.axes ? 9 : count > 1000 ? 8 : largest + 7;
-    const extra = isRoomy && hasLongNames ? 1 : 0;
-    const margins = { x: padding + 18 * extra, y: padding + 8 * extra };
-    const frame = camera.frame(panel.bubbles?.corners ?? points, box, margins, { stretches: Boolean(panel.axes) });
-
-    const crowding = Math.sqrt((box.width * box.height) / count);
-    // Away from their own places, nodes have no spacing to go by.
-    const isScatter = panel.axes || (panel.points && box.width < 300);
-    const smallest = clamp(0.24 * crowding, 0.8, 3) * camera.zoom ** 0.3;
-    this.radius = isScatter
-      ? clamp(0.13 * crowding, 1.5, 6) * camera.zoom ** 0.3
-      : clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.up, Math.min(smallest, largest), largest);
-    if (panel.bubbles) this.radius = clamp(0.09 * crowding, 1, 6) * camera.zoom ** 0.3;
-    this.names = null;
-    if (!panel.axes && count <= 100 && !hasLongNames && this.radius >= 7.5) this.names = "inside";
-    if (isRoomy && hasLongNames && !panel.bubbles) this.names = "beneath";
-    const toPixels = (value, at) => (at % 2 ? frame.y - frame.up * value : frame.x + frame.across * value);
-    this.places = points.map(toPixels);
-    const { centres, radii } = this.shown;
-    this.discs = centres && { places: centres.map(toPixels), radii: radii.map((radius) => radius * frame.up) };
-    this.box = box;
-    this.fit.hidden = camera.zoom === 1 && !camera.panX && !camera.panY;
-    return frame;
-  }
-
-  drawBackdrop(context, points) {
+  /** Axes, bubbles and edges. @param {Context} context @param {Placement} placed */
+  drawBackdrop(context, { box, axes, frame, places, discs }) {
     const { panel, drawing } = this;
     const { theme } = this.stage;
-    const { across, up, x, y } = this.place(points);
-    if (this.hasAxes) {
-      const { left, top, width, height } = this.box;
-      drawAxes(
-        context,
-        theme,
-        this.box,
-        { title: panel.axes[0], low: (left - x) / across, high: (left + width - x) / across },
-        { title: panel.axes[1], low: (y - top - height) / up, high: (y - top) / up },
-      );
+    if (axes) {
+      const { across, up, x, y } = frame;
+      const { left, top, width, height } = box;
+      const xAxis = { title: axes[0], low: (left - x) / across, high: (left + width - x) / across };
+      const yAxis = { title: axes[1], low: (y - top - height) / up, high: (y - top) / up };
+      drawAxes(context, theme, box, xAxis, yAxis);
     }
-    if (panel.bubbles) drawBubbles(context, this.discs, panel.bubbles, panel.paint.colours, theme);
+    if (panel.bubbles && discs) marks.drawBubbles(context, discs, panel.bubbles, panel.paint.colours, theme);
     if (panel.show_edges) {
       const ink = clamp(3 / drawing.edges.length ** 0.4, 0.02, 0.32);
       const colour = css(theme.text, panel.axes ? 0.6 * ink : ink);
       const negativeColour = drawing.negative_colour && css(rgb(drawing.negative_colour), 2.5 * ink);
-      drawEdges(context, this.places, drawing.edges, { colour, width: 1, widths: drawing.widths, negativeColour });
+      marks.drawEdges(context, places, drawing.edges, { colour, width: 1, widths: drawing.widths, negativeColour });
     }
-    this.backdrop = points;
   }
 
-  drawForeground(context, colours) {
-    const { panel, drawing, places, radius } = this;
+  /**
+   * Nodes, and all that points them out.
+   * @param {Context} context @param {Placement} placed @param {Uint8ClampedArray} colours
+   */
+  drawForeground(context, { places, radius, names }, colours) {
+    const { panel, drawing } = this;
     const { theme } = this.stage;
+    const nodes = { places, radius, colours };
+    let order = this.order;
     const lit = this.stage.litNodes(drawing);
-    const order = lit ? [0, 1].flatMap((is) => [...this.order].filter((node) => lit[node] === is)) : this.order;
-    drawNodes(context, places, colours, radius, theme, order);
+    if (lit) {
+      // The other nodes fade, and go beneath.
+      nodes.colours = colours.map((part, at) =>
+        lit[Math.floor(at / 3)] ? part : 0.15 * part + 0.85 * theme.paper[at % 3],
+      );
+      order = Uint32Array.from([...order.filter((node) => !lit[node]), ...order.filter((node) => lit[node])]);
+    }
+    marks.drawNodes(context, nodes, order, theme);
+    this.drawLines(context, places);
+    if (panel.rings) {
+      nodes.colours = this.withRingColours(nodes.colours, panel.rings);
+      const size = Math.max(radius + 1, panel.rings.nodes.length <= 2 ? 6 : 0);
+      const pen = { colour: css(theme.text), width: clamp(size / 3.8, 1.1, 3) };
+      marks.drawRings(context, { ...nodes, radius: size }, panel.rings.nodes, pen);
+    }
+    if (panel.crosses) marks.drawCrosses(context, nodes, panel.crosses.nodes, theme);
+    if (names) marks.drawNames(context, nodes, drawing.names, names, theme);
+    for (const node of this.stage.highlighted(drawing)) marks.drawHalo(context, nodes, node, theme);
+  }
+
+  /** @param {Context} context @param {Float32Array} places */
+  drawLines(context, places) {
+    const { lines } = this.panel;
     // Lines pass behind the nodes, unless those are so many that they would hide them.
     context.globalCompositeOperation = this.order.length > 300 ? "source-over" : "destination-over";
-    const count = panel.lines.reduce((sum, { pairs }) => sum + pairs.length / 2, 0);
-    for (const { pairs, colour, is_dashed } of panel.lines) {
+    const count = lines.reduce((sum, { pairs }) => sum + pairs.length / 2, 0);
+    const width = count > 40 ? 1.2 : 2.4;
+    for (const { pairs, colour, is_dashed } of lines) {
       context.setLineDash(is_dashed ? [5, 4] : []);
-      drawEdges(context, places, pairs, { colour: colour ?? css(theme.text, 0.85), width: count > 40 ? 1.2 : 2.4 });
+      marks.drawEdges(context, places, pairs, { colour: colour ?? css(this.stage.theme.text, 0.85), width });
     }
     context.setLineDash([]);
     context.globalCompositeOperation = "source-over";
-    if (panel.rings) {
-      const { nodes, codes } = panel.rings;
-      if (codes) {
-        colours = colours.slice();
-        const labels = panel.paint.colours.map(rgb);
-        nodes.forEach((node, k) => colours.set(labels[codes[k]], 3 * node));
-      }
-      const size = Math.max(radius + 1, nodes.length <= 2 ? 6 : 0);
-      drawRings(context, places, nodes, size, colours, { colour: css(theme.text), width: clamp(size / 3.8, 1.1, 3) });
-    }
-    if (panel.crosses) drawCrosses(context, places, panel.crosses.nodes, radius, theme);
-    if (this.names) {
-      drawNames(context, places, drawing.names, colours, radius, theme, { inside: this.names === "inside" });
-    }
-    for (const node of this.stage.highlighted(drawing)) drawHalo(context, places, node, radius, theme);
-    if (this.lasso) drawLasso(context, this.lasso, theme);
-    const label = `${panel.title}: ${drawing.names.length} points, by ${panel.paint.label}${this.stage.selection.spoken(drawing)}`;
-    if (this.front.ariaLabel !== label) this.front.ariaLabel = label;
   }
 
-  /** The nodes inside the lasso. */
-  lassoed() {
-    const [context, loop] = [this.front.getContext("2d"), new Path2D(`M${this.lasso.join("L")}Z`)];
+  /**
+   * Ringed nodes that come with classes take their full colours.
+   * @param {Nodes["colours"]} colours @param {Py.Marks} rings
+   */
+  withRingColours(colours, { nodes, codes }) {
+    if (!codes) return colours;
+    const classes = this.panel.paint.colours.map(rgb);
+    const changed = colours.slice();
+    for (const [k, node] of nodes.entries()) changed.set(classes[codes[k]], 3 * node);
+    return changed;
+  }
+
+  /** @param {Place[]} lasso */
+  namesInside(lasso) {
+    if (!this.placed) return [];
+    const { places } = this.placed;
+    const context = contextOf(this.front);
+    const loop = marks.loopThrough(lasso);
     const ratio = pixelRatio();
-    const isInside = (node) => context.isPointInPath(loop, ratio * this.places[2 * node], ratio * this.places[2 * node + 1]);
-    return [...this.drawing.names.keys()].filter(isInside);
+    return this.drawing.names.filter((_, node) =>
+      context.isPointInPath(loop, ratio * places[2 * node], ratio * places[2 * node + 1]),
+    );
   }
 
-  /** The nodes within `reach` pixels of a place, nearest first. */
-  nodesNear(x, y, reach) {
+  /** The nodes within `reach` pixels of a place, nearest first. @param {Place} place @param {number} reach */
+  nodesNear([x, y], reach) {
+    const places = this.placed?.places ?? [];
     const near = [];
-    for (let at = 0; at < (this.places?.length ?? 0); at += 2) {
-      const squared = (this.places[at] - x) ** 2 + (this.places[at + 1] - y) ** 2;
-      if (squared <= reach ** 2) near.push([squared, at / 2]);
+    for (let at = 0; at < places.length; at += 2) {
+      const squared = (places[at] - x) ** 2 + (places[at + 1] - y) ** 2;
+      if (squared <= reach ** 2) near.push({ squared, node: at / 2 });
     }
-    return near.sort((one, other) => one[0] - other[0]).map(([, node]) => node);
+    return near.sort((one, other) => one.squared - other.squared).map(({ node }) => node);
   }
 
-  /** The cluster of the disc at a place in pixels, or else of `node`, or −1. */
-  clusterAt(x, y, node) {
-    if (!this.panel?.shows_groups) return -1;
-    const { places, radii } = this.discs ?? { radii: [] };
-    const disc = radii.findIndex((radius, k) => Math.hypot(places[2 * k] - x, places[2 * k + 1] - y) < radius);
-    return disc >= 0 ? disc : (this.panel.paint.codes[node] ?? -1);
+  /** The node under a place, or −1. @param {Place} place */
+  nodeAt(place) {
+    if (!this.placed) return -1;
+    return this.nodesNear(place, Math.max(this.placed.radius + 2, 8))[0] ?? -1;
   }
 
-  /** The node under a place in pixels, or −1. */
-  nodeAt(x, y) {
-    return this.nodesNear(x, y, Math.max(this.radius + 2, 8))[0] ?? -1;
+  /** The cluster of the disc at a place, or else of `node`, or −1. @param {Place} place @param {number} node */
+  clusterAt([x, y], node) {
+    const { paint, shows_groups } = this.panel;
+    if (!shows_groups || !isByClass(paint)) return -1;
+    if (this.placed?.discs) {
+      const { places, radii } = this.placed.discs;
+      const disc = radii.findIndex((radius, k) => Math.hypot(places[2 * k] - x, places[2 * k + 1] - y) < radius);
+      if (disc >= 0) return disc;
+    }
+    return paint.codes[node] ?? -1;
   }
 }

@@ -1,42 +1,63 @@
 // The selected nodes, by name, and the controls that find them: a search box and the lasso.
-
+/** @import { View as Stage } from "../stage.js" */
 import { element } from "../dom.js";
 
 export class Selection {
+  /** @type {WeakMap<Py.Drawing, { nodes: number[], mask: Uint8Array }>} */
+  found = new WeakMap();
+
+  /** @param {string[]} names */
   constructor(names) {
     this.names = names;
-    this.found = new WeakMap();
   }
 
-  /** Their numbers in a drawing, and a 1 for each of them among 0s. */
+  /** Whether it is these nodes, in this order. @param {string[]} names */
+  is(names) {
+    return JSON.stringify(names) === JSON.stringify(this.names);
+  }
+
+  /** Their numbers in a drawing, and a mask over its nodes that is 1 at each of them. @param {Py.Drawing} drawing */
   within(drawing) {
-    if (!this.found.has(drawing)) {
+    let found = this.found.get(drawing);
+    if (!found) {
       const wanted = new Set(this.names);
-      const mask = Uint8Array.from(drawing.names, (name) => wanted.has(name));
-      this.found.set(drawing, { mask, nodes: [...mask.keys()].filter((node) => mask[node]) });
+      const mask = Uint8Array.from(drawing.names, (name) => (wanted.has(name) ? 1 : 0));
+      found = { mask, nodes: [...mask.keys()].filter((node) => mask[node]) };
+      this.found.set(drawing, found);
     }
-    return this.found.get(drawing);
+    return found;
   }
 
-  /** What a screen reader adds to a picture's name. */
+  /** What a screen reader adds to a picture's name. @param {Py.Drawing} drawing */
   spoken(drawing) {
     const { nodes } = this.within(drawing);
-    return nodes.length ? `; selected: ${nodes.length > 1 ? `${nodes.length} nodes` : drawing.names[nodes[0]]}` : "";
+    if (!nodes.length) return "";
+    return nodes.length === 1 ? `; selected: ${drawing.names[nodes[0]]}` : `; selected: ${nodes.length} nodes`;
   }
 }
 
-/** A whole name selects that node, names between commas those nodes, and else any part of a name. */
-function matches(names, query) {
+/**
+ * A whole name finds that node, and names between commas find those nodes, in that order.
+ * Anything else finds every name that contains it.
+ * @param {string[]} names @param {string} query
+ */
+export function matches(names, query) {
   const words = query.trim().toLowerCase();
   if (!words) return [];
   if (names.includes(query.trim())) return [query.trim()];
   const parts = [words, ...words.split(",").map((part) => part.trim())];
+  /** @param {string} name */
   const place = (name) => parts.indexOf(name.toLowerCase());
   const whole = names.filter((name) => place(name) >= 0).sort((a, b) => place(a) - place(b));
   return whole.length ? whole : names.filter((name) => name.toLowerCase().includes(words));
 }
 
 export class Finder {
+  /** @type {string[]} */
+  found = [];
+  isLasso = false;
+
+  /** @param {Stage} stage */
   constructor(stage) {
     this.box = element("input", { type: "search", placeholder: "Find nodes", ariaLabel: "Find nodes" });
     this.box.oninput = () => {
@@ -47,14 +68,18 @@ export class Finder {
     // Streamlit's own shortcuts cannot see that the keys are going into a box.
     this.box.onkeydown = this.box.onkeyup = this.box.onkeypress = (event) => event.stopPropagation();
     this.lasso = element("button", { ariaPressed: "false", title: "Or hold Shift and drag" }, "Lasso");
-    this.lasso.onclick = () => (this.lasso.ariaPressed = String((this.isLasso = !this.isLasso)));
+    this.lasso.onclick = () => {
+      this.isLasso = !this.isLasso;
+      this.lasso.ariaPressed = String(this.isLasso);
+    };
     this.root = element("span", { className: "finder" }, this.box, this.lasso);
   }
 
-  /** Empty the box once something else is selected, unless it is being typed in. */
+  /** Empty the box once something else is selected, unless it is being typed in. @param {Stage} stage */
   update({ selection, pointer }) {
     this.lasso.disabled = pointer !== "select";
-    if (this.box.matches(":focus") || JSON.stringify(selection.names) === JSON.stringify(this.found)) return;
-    Object.assign(this.box, { value: "", ariaInvalid: "false" });
+    if (this.box.matches(":focus") || selection.is(this.found)) return;
+    this.box.value = "";
+    this.box.ariaInvalid = "false";
   }
 }

@@ -1,4 +1,5 @@
 // Reset, Play, Step, Replay, the slider over epochs and the speed.
+/** @import { Feed } from "./feed.js" */
 import { element, icon, setText } from "../dom.js";
 
 const ICONS = {
@@ -9,71 +10,93 @@ const ICONS = {
 };
 
 export class Transport {
-  constructor(speeds, getFeed) {
-    const button = (name, action) =>
-      element("button", { onclick: () => getFeed().command({ action }) }, icon(ICONS[name]), name);
-    this.play = element("button", { className: "primary", title: "Space" });
+  isPlaying = false;
+  /** The kept epoch that follows the one shown. */
+  next = 0;
+  /** The speed that Python last gave. */
+  knownSpeed = "";
+
+  /** @param {string[]} speeds @param {Feed} feed The stage replaces it when Python does. */
+  constructor(speeds, feed) {
+    this.feed = feed;
+    this.play = element("button", { className: "primary", title: "Space" }, icon(ICONS.Play), "Play");
     this.play.onclick = () => {
-      getFeed().command({ action: this.isPlaying ? "pause" : "play" });
+      this.feed.command({ action: this.isPlaying ? "pause" : "play" });
       this.showPlaying(!this.isPlaying);
     };
     this.replay = element("button", { title: "Go through the epochs so far again" }, "Replay");
     this.replay.onclick = () => {
-      const feed = getFeed();
-      if (feed.replay) feed.seek(feed.position);
-      else feed.startReplay(Number(this.slider.max));
+      if (this.feed.replay) this.feed.seek(this.feed.position);
+      else this.feed.startReplay(Number(this.slider.max));
     };
-    this.reset = button("Reset", "reset");
-    this.step = button("Step", "step");
-    const train = this.step.onclick;
-    // While an earlier epoch is shown, Step walks through the history.
-    this.step.onclick = () => {
-      if (getFeed().position === null) return train();
-      this.slider.value = this.next;
-      this.slider.oninput();
-    };
+    this.reset = element("button", {}, icon(ICONS.Reset), "Reset");
+    this.reset.onclick = () => this.feed.command({ action: "reset" });
+    this.step = element("button", { onclick: () => this.stepOn() }, icon(ICONS.Step), "Step");
     this.count = element("b", {}, "0");
-    this.slider = element("input", { type: "range", min: 0, max: 0, value: 0, ariaLabel: "Epoch" });
-    this.slider.oninput = () => {
-      const epoch = this.slider.valueAsNumber;
-      getFeed().seek(epoch < Number(this.slider.max) ? epoch : null);
-    };
+    this.slider = element("input", { type: "range", min: "0", max: "0", value: "0", ariaLabel: "Epoch" });
+    this.slider.oninput = () => this.seek();
     this.speed = element("select", { ariaLabel: "Speed", title: "Epochs a second" });
     this.speed.append(...speeds.map((name) => element("option", {}, name)));
-    this.speed.onchange = () => getFeed().command({ speed: this.speed.value });
+    this.speed.onchange = () => this.feed.command({ speed: this.speed.value });
 
     const epoch = element("span", { className: "epoch" }, "Epoch ", this.count);
     const controls = [this.play, this.step, this.reset, this.replay, epoch, this.slider, this.speed];
     this.root = element("div", { className: "transport" }, ...controls);
-    this.showPlaying(false);
-    // page.js turns keys into this event.
+
+    /** page.js turns keys into this event. @param {Event} event */
     const press = (event) => {
-      if (!this.root.isConnected) return document.removeEventListener("transport", press);
+      if (!this.root.isConnected) {
+        document.removeEventListener("transport", press);
+        return;
+      }
       event.preventDefault();
-      (event.detail === "step" ? this.step : this.play.hidden ? this.replay : this.play).click();
+      if (event instanceof CustomEvent && event.detail === "step") this.step.click();
+      else if (this.play.hidden) this.replay.click();
+      else this.play.click();
     };
     document.addEventListener("transport", press);
   }
 
-  /** `isCurrent` is false while a later command is on its way, whose effect is already shown. */
-  update(status, isCurrent, { position, replay }) {
+  /** Train for one epoch, or while an earlier one is shown, walk through the history. */
+  stepOn() {
+    if (this.feed.position === null) {
+      this.feed.command({ action: "step" });
+    } else {
+      this.slider.valueAsNumber = this.next;
+      this.seek();
+    }
+  }
+
+  seek() {
+    const epoch = this.slider.valueAsNumber;
+    this.feed.seek(epoch < Number(this.slider.max) ? epoch : null);
+  }
+
+  /**
+   * @param {Py.RunStatus} status
+   * @param {boolean} isCurrent False while a later command is on its way, whose effect is already shown.
+   */
+  update(status, isCurrent) {
+    const { position, replay } = this.feed;
     if (isCurrent) this.showPlaying(status.playing);
-    this.play.disabled = this.step.disabled = Boolean(status.failure);
-    this.slider.max = status.last;
+    this.play.disabled = Boolean(status.failure);
+    this.step.disabled = Boolean(status.failure) || (!status.can_train && position === null);
+    this.slider.max = String(status.last);
     this.slider.disabled = !status.last;
-    this.slider.value = position ?? status.last;
+    this.slider.valueAsNumber = position ?? status.last;
     this.next = status.next ?? this.next;
     this.play.hidden = this.reset.hidden = this.speed.hidden = !status.can_train;
-    this.step.disabled ||= !status.can_train && position === null;
     this.replay.disabled = !status.last || status.playing;
     this.replay.ariaPressed = String(Boolean(replay));
     if (status.speed !== this.knownSpeed) this.speed.value = this.knownSpeed = status.speed;
   }
 
+  /** @param {number} epoch */
   showEpoch(epoch) {
     setText(this.count, epoch.toLocaleString("en"));
   }
 
+  /** @param {boolean} isPlaying */
   showPlaying(isPlaying) {
     if (isPlaying === this.isPlaying) return;
     this.isPlaying = isPlaying;

@@ -1,0 +1,83 @@
+// The words around the pictures: the legend, the table and the tooltip.
+/** @import { Paint, Theme } from "../drawing/colours.js" */
+/** @import { Key } from "../drawing/legend.js" */
+import { contextOf, element, setText, swatch } from "../dom.js";
+import { isByClass } from "../drawing/colours.js";
+import { formatNumber } from "../numbers.js";
+
+const MOST_TOOLTIP_LINES = 6;
+/** @type {WeakMap<Element, string>} */
+const filled = new WeakMap();
+
+/**
+ * Rebuild `node` only when its content has changed, as a frame arrives many times a second.
+ * @param {Element} node @param {unknown} content @param {() => Element[]} build
+ */
+function refill(node, content, build) {
+  const signature = JSON.stringify(content);
+  if (filled.get(node) !== signature) node.replaceChildren(...build());
+  filled.set(node, signature);
+}
+
+/** @param {HTMLElement} node @param {Key[]} keys */
+export function showLegend(node, keys) {
+  node.hidden = !keys.length;
+  refill(node, keys, () =>
+    keys.map(({ name, colour, shape }) => element("span", { className: "key" }, swatch(colour, shape), name)),
+  );
+}
+
+/** @param {HTMLTableElement} table @param {Py.Scene} scene @param {(name: string) => void} select */
+export function showTable(table, scene, select) {
+  const [header, ...rows] = scene.table;
+  table.hidden = !header;
+  if (!header) return;
+  // The rows stay while their numbers change, so that one can be clicked during training.
+  refill(table, [header, rows.length], () => [
+    element("tr", {}, ...header.map((cell) => element("th", {}, cell))),
+    ...rows.map((row) => element("tr", {}, ...row.map(() => element("td")))),
+  ]);
+  for (const [k, cells] of rows.entries()) {
+    const row = table.rows[k + 1];
+    const name = scene.table_nodes.at(k);
+    const isNode = typeof name === "string";
+    for (const [at, cell] of cells.entries()) setText(row.cells[at], cell);
+    row.classList.toggle("total", name === null);
+    row.classList.toggle("node", isNode);
+    row.tabIndex = isNode ? 0 : -1;
+    row.onclick = isNode ? () => select(name) : null;
+    row.onkeydown = ({ key }) => key === "Enter" && row.click();
+  }
+}
+
+/** A node's class or value. @param {Paint} paint @param {number} node */
+export function describe(paint, node) {
+  if (!isByClass(paint)) return Number.isNaN(paint.values[node]) ? "none" : formatNumber(paint.values[node]);
+  const name = paint.names[paint.codes[node]] ?? "none";
+  return paint.confidence ? `${name} (${Math.round(100 * paint.confidence[node])}%)` : name;
+}
+
+/**
+ * @param {Element} tooltip @param {Py.Drawing} drawing @param {number} node @param {Py.Panel[]} panels
+ * @param {Theme} theme
+ */
+export function showTooltip(tooltip, drawing, node, panels, theme) {
+  const labelled = panels.filter((panel) => panel.drawing === drawing.key && panel.paint.label);
+  const lines = [...new Map(labelled.map(({ paint }) => [paint.label, describe(paint, node)]))];
+  const { key, names, pictures } = drawing;
+  refill(tooltip, [key, node, lines], () => [
+    ...(pictures ? [picture(pictures, pictures.length / names.length, node, theme)] : []),
+    element("b", {}, names[node]),
+    ...lines.slice(0, MOST_TOOLTIP_LINES).map(([label, value]) => element("div", {}, `${label}: ${value}`)),
+  ]);
+}
+
+/** @param {Uint8Array} pictures @param {number} area The pixels of each. @param {number} node @param {Theme} theme */
+function picture(pictures, area, node, theme) {
+  const side = Math.sqrt(area);
+  const canvas = element("canvas", { width: side, height: side });
+  const image = new ImageData(side, side);
+  for (let at = 0; at < area; at++) image.data.set([...theme.text, pictures[node * area + at]], 4 * at);
+  contextOf(canvas).putImageData(image, 0, 0);
+  return canvas;
+}
