@@ -17,14 +17,29 @@ $(INSTALLED): pyproject.toml constraints.txt
 browser: install
 	$(BIN)/python -m tests.browser.chromium
 
-test: browser
+# Node only checks the scripts, so `run` does not depend on it.
+WITH_NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
+.PHONY: node
+
+node: install
+	$(WITH_NODE) $(BIN)/python -m tests.scripts.node
+
+node_modules/.installed: package.json package-lock.json | node
+	$(WITH_NODE) npm ci --include=dev --ignore-scripts --no-audit --no-fund
+	touch $@
+
+test: browser node_modules/.installed
+	$(WITH_NODE) node --test tests/scripts/*.test.js
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
-lint: install
+lint: install node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m tests.scripts.declarations build/messages.d.ts
+	$(WITH_NODE) node_modules/.bin/tsc
+	$(WITH_NODE) node_modules/.bin/biome check --error-on-warnings
 
 bench: browser
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 from urllib.request import urlopen
@@ -28,3 +29,12 @@ def test_the_wheel_has_every_file_and_serves_outside_the_checkout(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     with serving(cwd=tmp_path, env=environment) as address:
         assert urlopen(f"{address}/_gcnviz/static/wire.js").read() == b"from the wheel"
+
+
+def test_the_source_distribution_leaves_out_what_the_checks_install_and_generate(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
+        top = {Path(name).parts[1] for name in sdist.getnames()}
+    assert {"gcnviz", "package-lock.json"} <= top
+    assert not {"node_modules", "build"} & top
