@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run install browser test lint bench table3 pooling-table screenshots
+.PHONY: run install browser test test-lowest lint bench table3 pooling-table screenshots
 
 run: install
 	$(BIN)/gcnviz $(ARGS)
@@ -31,6 +31,14 @@ node_modules/.installed: package.json package-lock.json | node
 test: browser node_modules/.installed
 	$(WITH_NODE) node --test tests/scripts/*.test.js
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+LOWEST := build/lowest
+
+test-lowest:
+	$(PYTHON) -m venv $(LOWEST)
+	$(PYTHON) tests/lowest.py > $(LOWEST)/constraints.txt
+	$(LOWEST)/bin/python -m pip install --constraint $(LOWEST)/constraints.txt --editable '.[dev]'
+	$(LOWEST)/bin/pytest --numprocesses 2 --ignore tests/browser $(ARGS)
 
 lint: install node_modules/.installed
 	$(BIN)/ruff check .

@@ -7,6 +7,7 @@ import pandas as pd
 from gcnviz.settings import SETTINGS, Settings
 from gcnviz.sources.catalogue.papers import published_accuracy
 from gcnviz.training.scores import Summary
+from gcnviz.wording import yes_or_no
 
 Labels = Sequence[Mapping[str, str]]
 """For each variant, what sets it apart, by the name of the setting."""
@@ -23,7 +24,7 @@ def _shown(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
     if name in settings.idle:
         return ""
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    return yes_or_no(value) if isinstance(value, bool) else str(value)
 
 
 def results_table(graph: str, summaries: Sequence[Summary], labels: Labels = ()) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
 from gcnviz.project.file import Project
 from gcnviz.settings import Laplacian, Settings, Task
 from gcnviz.spectral.spectrum import lambda_max, lowest
+from gcnviz.wording import yes_or_no
 
 
 def show_info(project: Project, as_json: bool) -> None:
@@ -29,7 +30,8 @@ def show_info(project: Project, as_json: bool) -> None:
     }
     if run:
         # A recording has no epoch before training: each of its steps is one.
-        counts |= {"layers": list(run.snapshots[0].layers), "epochs": run.epoch + run.is_recorded}
+        epochs = run.epoch + 1 if run.is_recorded else run.epoch
+        counts |= {"layers": list(run.snapshots[0].layers), "epochs": epochs}
     if as_json:
         print(json.dumps(counts | {"notes": graph.notes}))
     else:
@@ -76,4 +78,4 @@ def _classes(data: Dataset, settings: Settings) -> Classes:
 def _readable(value: int | list[str]) -> str:
     if isinstance(value, list):
         return ", ".join(value)
-    return ("yes" if value else "no") if isinstance(value, bool) else f"{value:,}"
+    return yes_or_no(value) if isinstance(value, bool) else f"{value:,}"

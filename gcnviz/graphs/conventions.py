@@ -108,7 +108,8 @@ def _merged_weights(weights: Floats, pair: Integers, is_reversed: Mask) -> tuple
     count = int(pair.max(initial=-1)) + 1
     if (weights == 1).all():  # A column of ones only says that the edges are there.
         return np.ones(count), ""
-    forth, back = np.bincount(2 * pair + is_reversed, weights, 2 * count).reshape(-1, 2).T
+    forth = np.bincount(pair[~is_reversed], weights[~is_reversed], count)
+    back = np.bincount(pair[is_reversed], weights[is_reversed], count)
     if forth.any() and np.allclose(forth, back, rtol=1e-6, atol=0):
         totals, rule = forth, ", as each is listed both ways with one weight"
     else:

@@ -5,8 +5,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_SHARE_OF_A_CORE, _SHARE_IN_A_CROWD, _CROWD, _SERVING = 0.25, 0.1, 8, 0.001
-_SHORTEST, _LONGEST, _FORGOTTEN_AFTER = 1 / 40, 1.0, 3.0
+_SHARE_OF_A_CORE, _SHARE_IN_A_CROWD = 0.25, 0.1
+_CROWD = 8
+"""More pictures than this are a crowd."""
+_SERVING = 0.001
+"""The seconds that the web server spends on a frame, beside those of drawing it."""
+_SHORTEST, _LONGEST = 1 / 40, 1.0
+_FORGOTTEN_AFTER = 3.0
 
 
 class Pace:

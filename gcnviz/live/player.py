@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gcnviz.errors import UserError
-from gcnviz.live.turns import Account, Job
+from gcnviz.live.turns import CpuUsage, Job
 from gcnviz.training.run import Checkpoint, Run
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Player:
         start = time.thread_time()
         self._trainers = build()
         # Building runs the network once, so it costs somewhat more than an epoch.
-        self._account = Account(is_long=time.thread_time() - start > 0.1)
+        self._usage = CpuUsage(is_long=time.thread_time() - start > 0.1)
         self._stepping = threading.RLock()
         self._paused = threading.Event()
         self._paused.set()
@@ -68,7 +68,7 @@ class Player:
                     trainer.prolong()
             self._paused = threading.Event()
             advance = partial(self._play_one, self._paused)
-            Job(advance, lambda: SPEEDS[self.speed], self._account, self._paused).start()
+            Job(advance, lambda: SPEEDS[self.speed], self._usage, self._paused).start()
 
     def pause(self) -> None:
         """Return once the epoch under way has ended."""
@@ -101,8 +101,9 @@ class Player:
             pairs = list(zip(successors, self._trainers, strict=True))
             if self.failure or not all(new.can_take_over(old) for new, old in pairs):
                 return False
-            for new, old in pairs if self.epoch else []:
-                new.take_over(old)
+            if self.epoch:
+                for new, old in pairs:
+                    new.take_over(old)
             self._build, self._trainers = build, successors
         return True
 
@@ -115,8 +116,10 @@ class Player:
 
     def _advance(self) -> None:
         with self._stepping:
+            if self.failure:
+                return
             try:
-                for trainer in [] if self.failure else self._trainers:
+                for trainer in self._trainers:
                     trainer.step()
             except UserError as error:
                 self.failure = str(error)

@@ -11,20 +11,30 @@ from dataclasses import dataclass, field
 
 import psutil
 
-_TURN, _LONG_TURN, _MOST_ARREARS = 0.015, 0.03, 0.5
+_TURN = 0.015
+"""Seconds after which a player starts no further epoch, and lets the next player go."""
+_LONG_TURN = 0.03
+"""Only a single long epoch can make a turn run over by this much."""
+_MOST_BACKLOG = 0.5
+"""A player that has fallen behind its speed makes up for at most this many seconds."""
 
 
 @dataclass
-class Account:
-    """One player's use of the cores. Until an epoch has been timed, `is_long` is a guess."""
+class CpuUsage:
+    """The seconds that one player has had, in the scheduler for epochs as long as its own.
+
+    Until an epoch has been timed, `is_long` is a guess.
+    """
 
     is_long: bool
-    used: float = 0.0
+    seconds: float = 0.0
 
-    def charge(self, seconds: float) -> None:
-        """Add a turn. Only a single long epoch can make it run far over."""
+    def add_turn(self, seconds: float) -> None:
         is_long = seconds > _LONG_TURN
-        self.used, self.is_long = (self.used + seconds) * (is_long == self.is_long), is_long
+        if is_long == self.is_long:
+            self.seconds += seconds
+        else:  # The player moves to the other scheduler, where it has had nothing yet.
+            self.is_long, self.seconds = is_long, 0.0
 
 
 @dataclass(eq=False)
@@ -33,18 +43,19 @@ class Job:
 
     advance: Callable[[], None]
     rate: Callable[[], float]
-    account: Account
+    usage: CpuUsage
     stopped: threading.Event
     due: float = field(default_factory=time.monotonic)
 
     def start(self) -> None:
-        (LONG if self.account.is_long else SHORT).add(self)
+        (LONG_EPOCHS if self.usage.is_long else SHORT_EPOCHS).add(self)
 
     def take_turn(self) -> None:
         """Run the epochs that have fallen due, or as many as fit."""
         start, cpu_start = time.monotonic(), time.thread_time()
-        # Full speed owes nothing, so a lower speed that follows it does not start with a burst.
-        self.due = max(self.due, start - _MOST_ARREARS * math.isfinite(self.rate()))
+        # Full speed leaves no backlog, or a lower speed that follows it would start with a burst.
+        backlog = _MOST_BACKLOG if math.isfinite(self.rate()) else 0.0
+        self.due = max(self.due, start - backlog)
         while True:
             self.due += 1 / self.rate()
             self.advance()
@@ -53,18 +64,18 @@ class Job:
         spent = time.thread_time() - cpu_start
         # A short turn that ends stopped may have run no epoch, and says nothing of their length.
         if spent > _LONG_TURN or not self.stopped.is_set():
-            self.account.charge(spent)
+            self.usage.add_turn(spent)
 
 
-class Lane:
-    """Up to `width` threads, which live while there are jobs and give each its turns.
+class Scheduler:
+    """Runs jobs in turns on up to `thread_count` threads, which live while there are jobs.
 
     Of the jobs that are due, the one that has had least goes first. They share the threads, because
     handing over to a thread that has to wake, often on another core, costs more than a small epoch.
     """
 
-    def __init__(self, width: int) -> None:
-        self._spare_threads, self._changed = width, threading.Condition()
+    def __init__(self, thread_count: int) -> None:
+        self._spare_threads, self._changed = thread_count, threading.Condition()
         self._waiting: list[Job] = []
         self._clock = 0.0
 
@@ -78,16 +89,16 @@ class Lane:
 
     def _enqueue(self, job: Job) -> None:
         with self._changed:
-            # Time spent idle earns no credit.
-            job.account.used = max(job.account.used, self._clock)
+            # A job that was idle starts level with the others, and not ahead of them.
+            job.usage.seconds = max(job.usage.seconds, self._clock)
             self._waiting.append(job)
 
     def _serve(self) -> None:
         while job := self._next():
-            was_long = job.account.is_long
+            was_long = job.usage.is_long
             try:
                 job.take_turn()
-                if job.account.is_long == was_long:
+                if job.usage.is_long == was_long:
                     self._enqueue(job)
                 else:
                     job.start()
@@ -105,16 +116,16 @@ class Lane:
                     return None
                 now = time.monotonic()
                 if due := [job for job in self._waiting if job.due <= now]:
-                    job = min(due, key=lambda job: job.account.used)
+                    job = min(due, key=lambda job: job.usage.seconds)
                     self._waiting.remove(job)
-                    self._clock = max(self._clock, job.account.used)
+                    self._clock = max(self._clock, job.usage.seconds)
                     return job
                 self._changed.wait(min(job.due for job in self._waiting) - now)
 
 
 # A short epoch is mostly Python, which runs on one thread at a time anyway. A long one is mostly
-# torch, and has a lane of its own so that short ones never queue behind it.
-SHORT, LONG = Lane(1), Lane(max((os.cpu_count() or 1) // 2, 1))
+# torch, and has threads of its own so that short ones never queue behind it.
+SHORT_EPOCHS, LONG_EPOCHS = Scheduler(1), Scheduler(max((os.cpu_count() or 1) // 2, 1))
 
 _PROCESSES = threading.Lock()
 

@@ -52,7 +52,7 @@ def read_geometric(data: Any, roles: Roles) -> Dataset:
     elif y is not None and len(y) == graphs > 1:
         of_graphs = _labels(y)
     elif y is not None and len(y) in (graphs, data.edge_index.shape[1]):
-        arrays["y"] = y  # One graph's own label, or its edges'.
+        arrays["y"] = y  # Then y labels the whole graph or its edges, and not the nodes.
     elif y is not None:
         raise UserError(
             f"y has {len(y):,} entries for {count:,} nodes; give one for each node, with −1 "

@@ -24,7 +24,7 @@ def graph_of_object(source: Any, roles: Roles) -> Dataset:
     try:
         return _read(source, roles)
     except Question as question:
-        # A program follows its own split, whatever its graph's attributes are called.
+        # A program has its own split, so no node attribute is taken for one by its name.
         if question.role != "split":
             raise
         data = _read(source, replace(roles, split=NONE))

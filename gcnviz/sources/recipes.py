@@ -87,10 +87,10 @@ def resolve(data: Dataset, own: Settings, choices: Mapping[str, Value]) -> Setti
 def _implied_task(data: Dataset, task: Task, given: Mapping[str, Value]) -> Task:
     target = str(given.get("target", "")).casefold()
     if not isinstance(data, Graph):
+        if not target:
+            return task
         is_class = target == data.target.casefold()
-        return (
-            task if not target else Task.GRAPH_CLASSIFICATION if is_class else Task.GRAPH_REGRESSION
-        )
+        return Task.GRAPH_CLASSIFICATION if is_class else Task.GRAPH_REGRESSION
     if target:
         columns = {column.casefold(): column for column in data.nodes}
         if target == data.target.casefold():

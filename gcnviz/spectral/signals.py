@@ -83,4 +83,4 @@ def sign_changes(graph: Graph, signal: Floats) -> int:
 
 def rebuild(spectrum: Spectrum, signal: Floats, count: int) -> Floats:
     """Return the signal with all but its `count` lowest frequencies removed."""
-    return spectrum.inverse(spectrum.transform(signal) * (spectrum.ranks < count))
+    return spectrum.inverse(np.where(spectrum.ranks < count, spectrum.transform(signal), 0))

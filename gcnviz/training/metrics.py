@@ -25,7 +25,7 @@ IN_PERCENT = (Metric.ACCURACY, Metric.BALANCED_ACCURACY)
 def written(metric: str, score: float) -> str:
     if metric in IN_PERCENT:
         return f"{score:.1%}"
-    if metric == Metric.MAE:  # It is in the target's units, which may be of any size.
+    if metric == Metric.MAE:  # An error is in the target's units, which may be of any size.
         return f"{score:,.0f}" if score >= 1000 else f"{score:.4g}"
     return f"{score:.3f}"
 

@@ -172,7 +172,7 @@ class Run:
         room = min(max(self._budget // max(snapshot.size, 1), 3), _MOST_SNAPSHOTS)
         while snapshot.epoch // self.stride + 3 > room and self.stride <= snapshot.epoch:
             self.stride *= 2
-        # Only the last, and what follows the one chosen before, can have lost its place.
+        # Only the previous epoch, and those since the earlier chosen one, can be needless now.
         since = chosen_before if self.chosen_epoch != chosen_before else snapshot.epoch - 1
         settled = _place_of(since, self.snapshots) if self.stride == stride_before else 0
         stay = [

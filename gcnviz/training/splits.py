@@ -106,7 +106,7 @@ def split_numbers(targets: pd.DataFrame, settings: Settings, graph: Graph | None
     if graph and graph.splits:
         return own_split(graph, known, settings.seed)
     shuffled, fifth = np.random.default_rng(settings.seed).permutation(known), len(known) // 5
-    validating = fifth * (len(known) >= _FEWEST_TO_VALIDATE)
+    validating = fifth if len(known) >= _FEWEST_TO_VALIDATE else 0
     return Split(shuffled[2 * fifth :], shuffled[:validating], shuffled[validating : 2 * fifth])
 
 

@@ -71,7 +71,8 @@ def _arrive(launch: Launch) -> Course:
     workspace = Workspace(launch.document, launch.data_dir, visitors.admit(), launch.settings)
     course = Course(launch.lessons, workspace)
     query = st.query_params.to_dict()
-    query.pop("token", None)  # The browser has traded it for a cookie.
+    # The browser has traded the token for a cookie, so the address can drop it.
+    query.pop("token", None)
     course.follow(query)
     return course
 

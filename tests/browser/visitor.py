@@ -1,6 +1,7 @@
 """What a visitor does in the app, and what they can see."""
 
 import io
+import time
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -19,7 +20,8 @@ VIEWS = {
     "Pooling": ["Race", "Inside DiffPool", "Over seeds", "On my graph", "By hand"],
     "Compare": [],
 }
-expect.set_options(timeout=60_000)
+PATIENCE_SECONDS = 60
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 class Visitor:
@@ -31,7 +33,7 @@ class Visitor:
             viewport={"width": 1366, "height": 768}, color_scheme=theme
         )
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -44,7 +46,9 @@ class Visitor:
     def settle(self):
         """Wait until the script has been at rest for a moment, and check that nothing broke."""
         resting = self.page.locator('[data-test-script-state="notRunning"]')
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
+            assert time.monotonic() < deadline, "the page never came to rest"
             resting.wait_for()
             self.page.wait_for_timeout(250)
             if resting.count() and not self.page.locator('[data-stale="true"]').count():

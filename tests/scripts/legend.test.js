@@ -34,7 +34,7 @@ test("marks follow the classes of all pictures, and one without a label is left 
 });
 
 test("negative edges are explained only where edges are shown", () => {
-  assert.deepEqual(namesIn(picture(byValue([]), {}, "#0000c8")), ["negative edge"]);
+  assert.deepEqual(namesIn(picture(byValue([]), {}, "#0000c8")), ["negative edge, not in A"]);
   assert.deepEqual(namesIn(picture(byValue([]), { show_edges: false }, "#0000c8")), []);
 });
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from streamlit.testing.v1 import AppTest
 
 from gcnviz.errors import UserError
 from gcnviz.graphs import edits
@@ -189,3 +190,27 @@ def test_the_link_that_is_asked_for_trains_as_the_file_does(name, choices):
     )
     assert pending.left_out() == []
     assert result(second) == result(first)
+
+
+def test_a_reworded_control_and_view_keep_their_places_in_links():
+    def page():
+        from unittest.mock import patch
+
+        import streamlit as st
+
+        from gcnviz.ui.components import controls
+        from gcnviz.ui.session.controls import PendingControls, ShownControls
+
+        pending = PendingControls.from_link({"View": "Units", "Order": "4"}, [])
+        shown = ShownControls()
+        with patch.multiple(
+            controls, pending_controls=lambda: pending, shown_controls=lambda: shown
+        ):
+            views = [controls.View("Map", "Karte", print), controls.View("Units", "Zellen", print)]
+            controls.choose_view(views, key="view")
+            controls.slider("Grad", 1, 9, 2, id="Order", key="order")
+        st.session_state.outcome = shown.values, pending.left_out()
+
+    app = AppTest.from_function(page).run(timeout=60)
+    assert (app.slider[0].label, app.slider[0].value) == ("Grad", 4)
+    assert app.session_state.outcome == ({"View": "Units", "Order": "4"}, [])

@@ -37,8 +37,8 @@ def nearest_nodes(
         rings = Marks("nearest in that layer", near)
         panels.append(replace(panel, note=note, rings=rings, lines=(edges,), show_edges=False))
         names = (
-            "● " * int(has) + shortened(graph.names[k], 11)
-            for k, has in zip(near, is_linked, strict=True)
+            ("● " if is_neighbour else "") + shortened(graph.names[k], 11)
+            for k, is_neighbour in zip(near, is_linked, strict=True)
         )
         rows.append((shortened(panel.title), *names))
     name = shortened(graph.names[node])
@@ -70,7 +70,7 @@ def influence(run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int) ->
     is_taught = np.isin(strongest, roles) & run.settings.task.is_on_nodes
     rows = (
         (
-            shortened(graph.names[k]) + " (labelled)" * int(taught),
+            shortened(graph.names[k]) + (" (labelled)" if taught else ""),
             f"{hops[k]:.0f}",
             fixed(effects[k]),
             f"{abs(effects[k]) / total:.0%}",
@@ -109,7 +109,8 @@ def without_edge(
         paint = ByClass.of("predicted", Classes(after.argmax(axis=1), names), after.max(axis=1))
         flipped = Marks("changes class", np.flatnonzero(is_flipped))
         panels.append(Panel("Prediction without it", drawing, paint, rings=flipped, lines=cut))
-        ranks = change + is_flipped
+        # Nodes that change class come first.
+        ranks = np.where(is_flipped, 1 + change, change)
         said = f" and changes the class of {is_flipped.sum():,}"
 
         def written(row: Floats) -> str:

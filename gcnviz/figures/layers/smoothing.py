@@ -50,15 +50,17 @@ class SmoothingScenes:
             ):
                 continue
             now = values[epochs == snapshot.epoch][0, :, k]
+            # One legend serves all the charts.
+            start_name, now_name = ("at first", "now") if k == 0 else ("", "")
             lines = [
-                Series("at first" * (not k), palette.MUTED, layers, values[0, :, k], "dashed"),
-                Series("now" * (not k), palette.MUTED, layers, now),
+                Series(start_name, palette.MUTED, layers, values[0, :, k], "dashed"),
+                Series(now_name, palette.MUTED, layers, now),
                 *(Series("", colours[j], layers[[j]], now[[j]], "dots") for j in layers),
             ]
             above.append(Chart(title, by_layer, up, tuple(lines)))
             curves = (
                 Series(
-                    name * (len(names) < 4 or j in (0, len(names) - 1)),
+                    name if len(names) < 4 or j in (0, len(names) - 1) else "",
                     colours[j],
                     epochs,
                     values[:, j, k],

@@ -46,10 +46,10 @@ def gathered(title: str, drawing: Drawing, clustering: Clustering) -> Panel:
     points = pull @ centres + inside * (pull @ radii)[:, None]
 
     is_shown = shares > 0.3 / len(places)
-    links = np.triu(clustering.adjacency, 1) * np.outer(is_shown, is_shown)
+    links = np.where(np.outer(is_shown, is_shown), np.triu(clustering.adjacency, 1), 0)
     pairs = np.argwhere(links > 0.04 * links.max())
     widths = links[tuple(pairs.T)] / (links.max() or 1)
-    bubbles = Bubbles(centres, radii * is_shown, pairs, widths, corners)
+    bubbles = Bubbles(centres, np.where(is_shown, radii, 0), pairs, widths, corners)
     panel = on_the_graph(title, drawing, clustering.membership)
     return replace(panel, points=points, bubbles=bubbles, show_edges=False)
 

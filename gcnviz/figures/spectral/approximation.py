@@ -96,7 +96,7 @@ class ApproximationScenes:
         inside, top = _FREQUENCIES * series.lambda_max / 2, series.lambda_max
         terms = [
             Series(
-                f"T₀…T{subscript(order)}" * (k == 0),
+                f"T₀…T{subscript(order)}" if k == 0 else "",
                 palette.THIRD,
                 inside,
                 ChebyshevFilter(unit, top)(inside),
@@ -104,7 +104,8 @@ class ApproximationScenes:
             )
             for k, unit in enumerate(np.eye(order + 1) if self._show_terms else [])
         ]
-        low, high = min(wanted.min(), -bool(terms)), max(wanted.max(), bool(terms))
+        reach = 1 if terms else 0  # Every Tₖ swings between −1 and 1.
+        low, high = min(wanted.min(), -reach), max(wanted.max(), reach)
         margin = 0.15 * ((high - low) or 1)
         return Chart(
             "Response",

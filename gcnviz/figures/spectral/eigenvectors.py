@@ -161,7 +161,8 @@ class Eigenvectors:
         for title, paint in (("Fiedler cut", by_sign), ("Spectral clusters", by_cluster)):
             cut = signals.crossing_edges(self.part, paint.codes)
             note = f"{len(cut):,} of {counted(self.part.ties.edge_count, 'edge')} cut"
-            note += "; u₂ across, u₃ up" * morphed
+            if morphed:
+                note += "; u₂ across, u₃ up"
             panels.append(
                 Panel(title, drawing, paint, note, points, lines=(Lines("cut edge", cut),))
             )

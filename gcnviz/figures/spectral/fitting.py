@@ -48,6 +48,8 @@ class FitScenes:
             ("the copy shown", palette.POSITIVE, run, loss_on("test")),
         ]
         thetas = ", ".join(rounded(theta, 2) for theta in learned.coefficients[:8])
+        if len(learned.coefficients) > 8:
+            thetas += ", …"
         return Scene(
             panels,
             columns=3,
@@ -61,6 +63,6 @@ class FitScenes:
                 chart("Mean squared error", losses, snapshot.epoch),
             ),
             charts_at="below, tall",
-            readout=f"θ = {thetas}" + ", …" * (len(learned.coefficients) > 8),
+            readout=f"θ = {thetas}",
             epoch=snapshot.epoch,
         )

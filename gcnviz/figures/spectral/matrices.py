@@ -1,5 +1,6 @@
 """A graph as its matrices."""
 
+import math
 from html import escape
 
 import numpy as np
@@ -19,13 +20,14 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
     limit = float(np.abs(entries).max(initial=0)) or 1
     # The cube root keeps a −1 visible beside a degree of 17.
     ticks = np.array([-limit, 0, limit] if entries.min(initial=0) < 0 else [0, limit])
+    most_labels = 14 if large else 8
     cells = go.Heatmap(
         z=np.sign(entries) * np.cbrt(np.abs(entries) / limit),
         zmin=-1,
         zmax=1,
         colorscale=palette.DIVERGING,
         text=[[f"{entry:.3g}" for entry in row] for row in entries + 0.0],
-        texttemplate="%{text}" if count <= (14 if large else 8) else None,
+        texttemplate="%{text}" if count <= most_labels else None,
         customdata=[[f"{one}, {other}" for other in labels] for one in labels],
         hovertemplate="%{customdata}: %{text}<extra></extra>",
         xgap=1 if count <= 40 else 0,
@@ -38,7 +40,7 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
             "ticktext": [f"{tick:.3g}" for tick in ticks],
         },
     )
-    shown = list(range(0, count, -(-count // (14 if large else 8)) or 1))
+    shown = list(range(0, count, math.ceil(count / most_labels) or 1))
     axis = {
         "tickvals": shown,
         "ticktext": [escape(_tick(names[k])) for k in shown],
@@ -48,7 +50,8 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
         "constrain": "domain",
         "fixedrange": True,
     }
-    figure = framed(cells, x="node" * large, y="node" * large, title=title)
+    axis_title = "node" if large else ""
+    figure = framed(cells, x=axis_title, y=axis_title, title=title)
     return figure.update_xaxes(axis).update_yaxes(axis, autorange="reversed", scaleanchor="x")
 
 
@@ -66,8 +69,8 @@ def adjacency(graph: Graph, title: str) -> go.Figure:
 def sparsity(graph: Graph, title: str = "A") -> go.Figure:
     """Where the non-zeros of A are, counted in square blocks."""
     graph = graph.ties
-    block = -(-graph.node_count // _SPARSITY_CELLS)
-    side = -(-graph.node_count // block)
+    block = math.ceil(graph.node_count / _SPARSITY_CELLS)
+    side = math.ceil(graph.node_count / block)
     upper = np.bincount((graph.pairs // block) @ [side, 1], minlength=side**2).reshape(side, side)
     counts = upper + upper.T
     cells = go.Heatmap(

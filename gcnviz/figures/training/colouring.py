@@ -30,7 +30,9 @@ def colourings(data: Dataset, run: Run) -> dict[str, Colouring]:
         elif problem.classes.names:
             found = {"class": lambda _: outcomes.truth(problem)}
         if run.snapshots[-1].output.size:
-            kinds = ["prediction", *["confidence"] * (problem.targets is None), "error"]
+            kinds = ["prediction", "confidence", "error"]
+            if problem.targets is not None:
+                kinds.remove("confidence")
             found |= {kind: partial(_by_output, kind, problem) for kind in kinds}
         roles = problem.split.roles(len(table))
         parts = tuple(roles.categories)

@@ -85,5 +85,5 @@ def comparison(graph: str, summaries: Sequence[Summary], labels: Labels) -> go.F
 def _with_order_in_model(label: Mapping[str, str]) -> Mapping[str, str]:
     if not {"model", "order"} <= set(label):
         return label
-    model = label["model"] + f", K = {label['order']}" * bool(label["order"])
+    model = f"{label['model']}, K = {label['order']}" if label["order"] else label["model"]
     return {name: value for name, value in label.items() if name != "order"} | {"model": model}

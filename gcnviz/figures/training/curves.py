@@ -1,5 +1,6 @@
 """Loss and score over the epochs, for the stage's charts."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -37,7 +38,7 @@ def chart(title: str, curves: Iterable[Curve], shown: int) -> Chart:
         Series(name, colour, epochs, run.curve(read)[epochs]) for name, colour, run, read in curves
     )
     planned = max(last, 1) if curves[0][2].is_recorded else curves[0][2].settings.epochs
-    end = planned * max(-(-last // planned), 1)
+    end = planned * max(math.ceil(last / planned), 1)
     across, up = Axis("epoch", (0, end), "whole"), Axis(title.split()[-1].lower())
     return Chart(title, across, up, series, shown, shows_values=len(series) <= 2)
 

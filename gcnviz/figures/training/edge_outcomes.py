@@ -34,9 +34,9 @@ def linked(
     is_edge = problem.classes.codes[test] == 1
     held = problem.pairs[test[is_edge]]
     is_found = scores[test[is_edge]] > np.quantile(scores[test[~is_edge]], _FOUND_ABOVE)
-    note = f"{is_found.sum():,} of {len(held):,} found" + f"; {_MOST_LINES:,} drawn" * (
-        len(held) > _MOST_LINES
-    )
+    note = f"{is_found.sum():,} of {len(held):,} found"
+    if len(held) > _MOST_LINES:
+        note += f"; {_MOST_LINES:,} drawn"
     drawn, lit = held[:_MOST_LINES], is_found[:_MOST_LINES]
     lines = [
         Lines("held out", drawn[~lit], palette.MUTED, is_dashed=True),
@@ -75,7 +75,8 @@ def _arithmetic(inputs: NetworkInputs, snapshot: Snapshot, one: int, other: int)
         largest = terms[np.argsort(-np.abs(terms))]
         written = [*largest[:_TERMS_WRITTEN], largest[_TERMS_WRITTEN:].sum()]
     addition = " + ".join(rounded(term, 2) for term in written).replace("+ −", "− ")
-    addition += f" (the other {len(terms) - _TERMS_WRITTEN} units)" * (len(written) < len(terms))
+    if len(written) < len(terms):
+        addition += f" (the other {len(terms) - _TERMS_WRITTEN} units)"
     return (
         f"u = {seen.names[one]}, v = {seen.names[other]}: {_SCORES[head]} = {addition} = "
         f"{rounded(terms.sum())}, so σ gives {expit(terms.sum()):.0%}. "

@@ -86,7 +86,7 @@ def classified(
     scored = np.union1d(train, problem.split.scored)
     wrong = Marks("wrong", scored[predicted[scored] != classes.codes[scored]])
     rings, note = None, "greyer is less sure"
-    if len(train) > _MOST_RINGS:  # Their rings would hide the predictions.
+    if len(train) > _MOST_RINGS:  # Rings around so many training nodes would hide the predictions.
         note += f"; the {len(train):,} that train are not ringed"
     elif len(train):
         rings = Marks("labelled, in its label's colour", train, classes.codes[train])
@@ -133,7 +133,7 @@ def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot, noun: str)
     ends, colours = np.array([x.min(), x.max()]), palette.class_colours(len(names))
     limits = (float(ends[0] - 0.05 * np.ptp(ends)), float(ends[1] + 0.05 * np.ptp(ends)))
     dots = [
-        Series(name * (len(names) > 1), colours[k], x[:, k], y[:, k], "dots")
+        Series(name if len(names) > 1 else "", colours[k], x[:, k], y[:, k], "dots")
         for k, name in enumerate(names)
     ]
     part = "test" if len(problem.split.test) else "labelled"

@@ -105,7 +105,7 @@ class RunScenes:
         if isinstance(self.data, Graph):
             if self._input:
                 panels.insert(0, outcomes.scatter("Input", self.drawing, paint, *self._input))
-            note = f"by {paint.label}" * bool(paint.label)
+            note = f"by {paint.label}" if paint.label else ""
             panels.insert(0, Panel("Graph", self.drawing, paint, note))
         return Scene(
             tuple(panels),

@@ -23,7 +23,8 @@ def minnesota(data_dir: Path | None) -> Graph:
         fetch(published("minnesota/minnesota.mat", _ADDRESS), data_dir), spmatrix=False
     )
     roads, (longitude, latitude) = triu(stored["A"]), stored["xy"].T
-    quarter = (longitude > np.median(longitude)) + 2 * (latitude > np.median(latitude))
+    is_east, is_north = longitude > np.median(longitude), latitude > np.median(latitude)
+    quarter = np.where(is_north, 2, 0) + np.where(is_east, 1, 0)
     return build_graph(
         node_table(len(quarter), quarter=pd.Categorical.from_codes(quarter, _QUARTERS)),
         np.c_[roads.row, roads.col],

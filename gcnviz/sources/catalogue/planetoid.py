@@ -72,12 +72,13 @@ def planetoid(name: str, data_dir: Path | None) -> Graph:
     split[test] = "test"
 
     topics = pd.Categorical.from_codes(codes, [f"topic {k}" for k in range(y.shape[1])])
-    gaps = count - len(described)
+    notes = []
+    if gaps := count - len(described):
+        notes.append(f"{counted(gaps, 'node')} have no features or label, and are in no split.")
     return build_graph(
         node_table(count, topic=topics, split=split),
         [(node, other) for node, others in neighbours.items() for other in others if node <= other],
-        notes=[f"{counted(gaps, 'node')} have no features or label, and are in no split."]
-        * (gaps > 0),
+        notes=notes,
         features=features,
         target="topic",
         splits=("split",),

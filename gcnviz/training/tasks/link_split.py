@@ -57,7 +57,7 @@ def split_links(graph: Graph, seed: int) -> LinkSplit:
     """Split the edges 85/5/10, or on a small graph 85/0/15, with as many non-edges in each part."""
     graph = graph.ties
     rng, count = np.random.default_rng(seed), graph.edge_count
-    validating = round(0.05 * count) * (count >= _FEWEST_TO_VALIDATE)
+    validating = round(0.05 * count) if count >= _FEWEST_TO_VALIDATE else 0
     held = round(0.15 * count)
     non_edges = NonEdges(graph.node_count, graph.pairs)
     if count < _FEWEST_EDGES or non_edges.count < 2 * held:
@@ -74,4 +74,5 @@ def split_links(graph: Graph, seed: int) -> LinkSplit:
         rows[place >= held], rows[place < validating], rows[(place >= validating) & (place < held)]
     )
     visible = replace(graph, edges=graph.edges.iloc[np.sort(order[held:])])
-    return LinkSplit(oriented_at_random(pairs, rng), 1 * (rows < count), split, visible, negatives)
+    labels = np.where(rows < count, 1, 0)
+    return LinkSplit(oriented_at_random(pairs, rng), labels, split, visible, negatives)

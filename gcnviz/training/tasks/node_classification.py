@@ -40,7 +40,8 @@ class NodeClassification(NodeObjective):
             raise UserError(
                 "The split column leaves no labelled node to train on; mark some as train."
             )
-        if graph.splits and not settings.folds:  # Its test nodes may have lost their labels.
+        # An edit may have taken the labels off the test nodes of the graph's own split.
+        if graph.splits and not settings.folds:
             planned = own_split(graph, np.arange(graph.node_count), settings.seed)
 
         self._classes, self._device = classes, generator.device

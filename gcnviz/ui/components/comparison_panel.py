@@ -44,10 +44,10 @@ def _results(
             st.button("Cancel", on_click=comparison.cancel, width=110)
         elif st.button("Run", type="primary", disabled=sweep.done == sweep.total, width=110):
             comparison.start(is_watching)
-        st.progress(
-            sweep.done / sweep.total,
-            f"{sweep.done} of {sweep.total} runs" + ", waiting for a turn" * comparison.is_waiting,
-        )
+        progress = f"{sweep.done} of {sweep.total} runs"
+        if comparison.is_waiting:
+            progress += ", waiting for a turn"
+        st.progress(sweep.done / sweep.total, progress)
         is_ready = sweep.done and not comparison.is_running
         st.download_button(
             "Download CSV", comparison.as_csv(), "comparison.csv", disabled=not is_ready

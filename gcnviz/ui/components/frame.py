@@ -11,7 +11,8 @@ from gcnviz.ui.session.state import presentation, remembered
 
 def lead(formula: str, sentence: str, help: str | None = None) -> None:
     """The line above a picture: the formula that makes it, and one sentence."""
-    if presentation().is_asking:  # The sentence would often give a lesson's answer away.
+    # While a lesson asks, the caption is left out, as it would often give the answer away.
+    if presentation().is_asking:
         sentence = "&nbsp;"
     st.markdown(rf"${formula}$ &emsp; :gray[{sentence}]", help=help)
 

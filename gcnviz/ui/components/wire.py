@@ -10,6 +10,7 @@ from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gcnviz.figures.scene import Drawing
 
@@ -22,7 +23,7 @@ def pack(message: Any, known_drawings: Collection[str] = ()) -> bytes:
 
     def encode(value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            kind = "<f4" if value.dtype.kind == "f" else "u1" if value.dtype == np.uint8 else "<i4"
+            kind = _sent_type(value)
             pointer = {"$array": kind, "offset": len(arrays), "length": value.size}
             arrays.extend(value.astype(kind).tobytes())
             arrays.extend(bytes(-len(arrays) % 4))
@@ -40,3 +41,10 @@ def pack(message: Any, known_drawings: Collection[str] = ()) -> bytes:
     header = f'{{"message":{body},"drawings":{json.dumps(drawings, default=encode)}}}'.encode()
     header += b" " * (-len(header) % 4)
     return struct.pack("<I", len(header)) + header + arrays
+
+
+def _sent_type(array: NDArray[Any]) -> str:
+    """The browser reads Float32Array, Uint8Array and Int32Array."""
+    if array.dtype.kind == "f":
+        return "<f4"
+    return "u1" if array.dtype == np.uint8 else "<i4"

@@ -79,7 +79,8 @@ def _texts(course: Course, texts: list[str], *, is_elsewhere: bool) -> None:
 
     ask, *notice = (PLACEHOLDER.sub(fill, text) for text in texts)
     lines = [f":material/lightbulb: {text}" for text in notice]
-    if not (lines and course.is_projecting):  # In large type, both would hide the picture.
+    # In large type, the question and the answer together would hide the picture.
+    if not (lines and course.is_projecting):
         lines.insert(0, ask)
     if is_elsewhere or quoted - facts.keys():
         lines.append(f":gray[{word('elsewhere', course)}]")

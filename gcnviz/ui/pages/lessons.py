@@ -1,5 +1,7 @@
 """Lessons: where do I start?"""
 
+import math
+
 import streamlit as st
 
 from gcnviz.ui.components.text import plain
@@ -35,7 +37,7 @@ def render(_: Workspace) -> None:
             label_visibility="collapsed",
         )
     lessons = list(course.lessons.items())
-    half = -(-len(lessons) // 2)
+    half = math.ceil(len(lessons) / 2)
     for column, part in zip(st.columns(2), (lessons[:half], lessons[half:]), strict=True):
         for name, lesson in part:
             title = plain(in_language(lesson.title, course.language))

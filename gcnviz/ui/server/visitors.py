@@ -1,4 +1,9 @@
-"""Who is connected, and freeing what a closed tab has left behind."""
+"""Who is connected, and freeing what a closed tab has left behind.
+
+Streamlit has no public way to learn that a tab has closed, or to free its state. So this module,
+and no other, uses its internals, and `pyproject.toml` allows only the minor version that
+`tests/browser/test_leaving.py` has passed with.
+"""
 
 import asyncio
 import gc

@@ -131,10 +131,12 @@ class LiveRuns:
             return False
         self._slots[purpose] = replace(old, data=data, settings=settings)
         if old.player.epoch:
-            is_new_rate = old.settings[0].learning_rate != settings[0].learning_rate
-            change = (
-                "labels" if is_repainted else "learning rate" if is_new_rate else "loss weights"
-            )
+            if is_repainted:
+                change = "labels"
+            elif old.settings[0].learning_rate != settings[0].learning_rate:
+                change = "learning rate"
+            else:
+                change = "loss weights"
             self.news = f"The run goes on with the new {change}."
         return True
 

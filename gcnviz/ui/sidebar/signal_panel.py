@@ -51,7 +51,8 @@ def choose_signal(
             values, note = signals.smooth_field(graph), "blurred noise"
         elif kind == CLASS:
             name = choice_from_data("Class", classes.names, id="Class", key=f"{key} class")
-            values, note = 1.0 * (classes.codes == classes.names.index(name)), f"1 in {name}"
+            is_member = classes.codes == classes.names.index(name)
+            values, note = is_member.astype(float), f"1 in {name}"
         elif columns:
             note = "brightness"
             if kind != PICTURE:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
@@ -109,7 +109,7 @@ def _ask_for_files() -> tuple[Source | None, object]:
     if not uploads:
         pasted = st.text_area("Or paste edges, one on each line", placeholder="Ann, Bob\nBob, Cy")
     if not (uploads or pasted.strip()):
-        st.button("Read the edges", width=130)  # Pressing it sends what has been typed.
+        st.button("Read the edges", width=130)  # Pressing the button sends what has been typed.
         return None, None
     files = [_file(each) for each in latest.values()] or [File.of_text("pasted edges", pasted)]
     origin = files[0] if len(files) == 1 else Folder(f"{files[0].name} and others", tuple(files))
@@ -165,7 +165,9 @@ def _role_widget(role: str, seen: Preview, form: _Form, key: str) -> None:
 
     def choose() -> None:
         value = widget_value(key)
-        form.choose(role, joined(value) if role in _SEVERAL else "" if value is None else value)
+        if role in _SEVERAL:
+            value = joined(value)
+        form.choose(role, "" if value is None else value)
 
     wiring: dict[str, Any] = {"key": key, "help": ROLES[role].help or None, "on_change": choose}
     if role in _SEVERAL:

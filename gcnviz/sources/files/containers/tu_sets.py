@@ -65,7 +65,8 @@ def read_tu_set(folder: Folder) -> GraphSet:
 
 def _arcs(file: File, owners: Integers) -> Integers:
     arcs = whole_numbers_in(file, 2)
-    arcs = arcs - (arcs.min() > 0)
+    if arcs.min() > 0:  # The format counts from 1, but some programs write it from 0.
+        arcs = arcs - 1
     if (outside := ((arcs < 0) | (arcs >= len(owners))).any(axis=1)).any():
         cause = f"names a node beyond the {len(owners):,} of the graph indicator"
         raise wrong_row(file, outside, cause)

@@ -37,8 +37,11 @@ def read_graphml(file: File) -> Records:
         elif element.tag == "data" and titles.get(element.get("key")) == KEY:
             legend = Legend.read(file, element.text or "")
 
-    notes = [f"Read the file's {seen['graph']:,} graphs as one."] * (seen["graph"] > 1)
-    notes += [f"Left out {counted(seen['hyperedge'], 'hyperedge')}."] * (seen["hyperedge"] > 0)
+    notes = []
+    if seen["graph"] > 1:
+        notes.append(f"Read the file's {seen['graph']:,} graphs as one.")
+    if seen["hyperedge"]:
+        notes.append(f"Left out {counted(seen['hyperedge'], 'hyperedge')}.")
     return records_of(
         file, nodes, edges, is_directed=is_directed, defaults=defaults, notes=notes, legend=legend
     )

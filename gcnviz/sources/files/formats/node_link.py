@@ -118,7 +118,7 @@ def _edges(file: File, links: list[Any], nodes: list[Node]) -> tuple[list[Edge],
         ends += [record.pop(title) for title in titles]
     names = _resolved(ends, nodes)
     is_by_place = any(isinstance(e, int) and str(e) != n for e, n in zip(ends, names, strict=True))
-    notes = ["Read the edges' ends as places in the list of nodes, from 0."] * is_by_place
+    notes = ["Read the edges' ends as places in the list of nodes, from 0."] if is_by_place else []
     return list(zip(names[::2], names[1::2], records, strict=True)), notes
 
 

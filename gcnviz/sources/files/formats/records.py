@@ -84,8 +84,11 @@ def records_of(
     by_id: dict[Hashable, Record] = {}
     repeats = 0
     for name, record in nodes:
-        repeats += name in by_id
-        by_id[name] = {**by_id[name], **record} if name in by_id else record
+        if name in by_id:
+            repeats += 1
+            by_id[name] = {**by_id[name], **record}
+        else:
+            by_id[name] = record
     if repeats:
         said.append(f"Merged {counted(repeats, 'repeated declaration')} of a node.")
     undeclared: dict[Hashable, Record] = {

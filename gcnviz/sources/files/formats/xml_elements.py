@@ -37,11 +37,13 @@ def elements(file: File, kind: str, wholes: Collection[str]) -> Iterator[Element
                 element.tag = element.tag.rpartition("}")[2].lower()
                 _check_start(file, kind, element, len(path))
                 path.append(element)
-                within += element.tag in wholes
+                if element.tag in wholes:
+                    within += 1
                 continue
             path.pop()
-            within -= element.tag in wholes
-            if within and element.tag not in wholes:
+            if element.tag in wholes:
+                within -= 1
+            elif within:
                 if (parts := parts + 1) > _MOST_PARTS:
                     raise file.error(f"has a node or an edge with too many parts; {EXPORT_AGAIN}")
                 continue

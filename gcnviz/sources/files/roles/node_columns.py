@@ -123,7 +123,9 @@ class _NodeColumns:
         self._take(target, numeric_target)
         self.graph = replace(before, target=target, numeric_target=numeric_target)
 
-        asked = column_named(list(before.nodes), [key(self.roles.target)] * bool(self.roles.target))
+        asked = None
+        if self.roles.target:
+            asked = column_named(list(before.nodes), [key(self.roles.target)])
         for title in filter(None, dict.fromkeys([target, asked])):
             self._read_classes(title)
         if target:

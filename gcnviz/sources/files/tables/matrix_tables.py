@@ -107,7 +107,7 @@ def _names_first(rows: Rows, cells: pd.DataFrame) -> tuple[Rows, pd.DataFrame]:
         is_node = top.isin(below[column]) & (top.index != column)
         if is_node.sum() == len(below) and not is_numeric(top[[column]]):
             remarks = [c for c in top.index[~is_node] if c != column and not is_numeric(below[c])]
-            notes = [f"Left out {listed(list(top[remarks]))} beside the matrix."] * bool(remarks)
+            notes = [f"Left out {listed(list(top[remarks]))} beside the matrix."] if remarks else []
             kept = [column, *(c for c in cells if c != column and c not in remarks)]
             return replace(rows, first_width=len(kept), notes=(*rows.notes, *notes)), cells[kept]
     return rows, cells

@@ -44,7 +44,8 @@ def read_node_table(file: File, draft: Draft) -> Table:
         return replace(rows, cells=rows.cells.iloc[1:]).table(has_header=False)
     is_named = is_node(rows.cells.iloc[0, 0])
     table = rows.table(rows.has_titles or _is_header_of_its_own(rows, draft, is_named))
-    if table.has_header or table.cells.shape[1] > 1 + is_named:
+    width_with_a_class = 2 if is_named else 1
+    if table.has_header or table.cells.shape[1] > width_with_a_class:
         return table
     return replace(table, cells=table.cells.rename(columns={table.cells.columns[-1]: "class"}))
 

@@ -85,7 +85,7 @@ def render(workspace: Workspace) -> None:
     rivals = {"I + S": steps[SINGLE_PARAMETER].apply, "Â": steps[RENORMALIZED].apply}
     response, forward, backward = st.columns([4, 3, 3])
     with response:
-        marks = "eigenvalues" + " with self-loops" * (name == RENORMALIZED)
+        marks = "eigenvalues with self-loops" if name == RENORMALIZED else "eigenvalues"
         plot(
             filter_plots.step_response(step.response, step.frequencies(), depth, marks),
             "step response",

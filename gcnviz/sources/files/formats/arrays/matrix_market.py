@@ -81,5 +81,5 @@ def read_matrix_market(file: File) -> Graph:
         np.c_[matrix.row, matrix.col][kept],
         None if is_pattern else matrix.data[kept],
         directed=is_directed,
-        notes=["Left out the numbers after the third on each row."] * (width > 3),
+        notes=["Left out the numbers after the third on each row."] if width > 3 else [],
     )

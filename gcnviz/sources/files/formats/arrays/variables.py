@@ -175,7 +175,9 @@ def _assembled(file: File, parts: dict[str, Any]) -> Any:
     """Build a sparse matrix and check its indices, which SciPy's routines take on trust."""
     shape = tuple(map(int, parts["shape"]))
     check_declared(file, max(shape))
-    kind = parts["format"].item() if "format" in parts else "csr" if "indptr" in parts else "coo"
+    kind = "csr" if "indptr" in parts else "coo"
+    if "format" in parts:
+        kind = parts["format"].item()
     kind = kind.decode() if isinstance(kind, bytes) else kind
     if kind == "coo":
         places = parts["coords"] if "coords" in parts else (parts["row"], parts["col"])
@@ -245,7 +247,9 @@ def _rows(array: Any, count: int) -> Any:
     if array.dtype.kind not in "biufU" or array.ndim not in (1, 2) or 0 in array.shape:
         return None
     rows = array.reshape((array.shape[0], 1)) if array.ndim == 1 else array
-    return rows if rows.shape[0] == count else rows.T if rows.shape[1] == count else None
+    if rows.shape[0] == count:
+        return rows
+    return rows.T if rows.shape[1] == count else None
 
 
 def _is_one_hot(rows: Any) -> bool:

@@ -12,7 +12,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.generators import path
 from gcnviz.live import turns
 from gcnviz.live.pace import Pace
-from gcnviz.live.turns import Account, Job, Lane, processes_turn
+from gcnviz.live.turns import CpuUsage, Job, Scheduler, processes_turn
 from gcnviz.settings import Settings
 from gcnviz.training.tasks.known import trainer_for
 
@@ -26,7 +26,7 @@ def job_of(work, *, times=1, used=0.0, rate=math.inf, is_long=False):
         if next(calls) == times:
             stopped.set()
 
-    return Job(advance, lambda: rate, Account(is_long, used), stopped)
+    return Job(advance, lambda: rate, CpuUsage(is_long, used), stopped)
 
 
 def long_epoch():
@@ -52,51 +52,51 @@ def occupied(start, **settings):
 
 
 def test_whoever_has_had_least_goes_first_and_all_share_one_thread():
-    lane, order, threads = Lane(1), [], set()
+    scheduler, order, threads = Scheduler(1), [], set()
 
     def work(used):
         order.append(used)
         threads.add(threading.current_thread())
 
     jobs = [job_of(partial(work, used), used=used) for used in (5, 1, 3)]
-    with occupied(lane.add):
+    with occupied(scheduler.add):
         for job in jobs:
-            lane.add(job)
+            scheduler.add(job)
     finish(*jobs)
     assert order == [1, 3, 5]
     (thread,) = threads
     thread.join(60)
     assert not thread.is_alive()
 
-    lane.add(newcomer := job_of(lambda: None))
+    scheduler.add(newcomer := job_of(lambda: None))
     finish(newcomer)
-    assert newcomer.account.used == 5, "a newcomer starts level with the others"
+    assert newcomer.usage.seconds == 5, "a newcomer starts level with the others"
 
 
-def test_a_lane_runs_as_many_at_once_as_it_is_wide():
-    lane, third = Lane(2), job_of(lambda: None)
-    with occupied(lane.add), occupied(lane.add):
-        lane.add(third)
+def test_a_scheduler_runs_as_many_at_once_as_it_has_threads():
+    scheduler, third = Scheduler(2), job_of(lambda: None)
+    with occupied(scheduler.add), occupied(scheduler.add):
+        scheduler.add(third)
         assert not third.stopped.wait(0.05)
     finish(third)
 
 
 def test_a_job_that_is_not_yet_due_holds_up_nobody():
-    lane, calls = Lane(1), []
-    lane.add(slow := job_of(partial(calls.append, "slow"), times=2, rate=0.001))
-    assert not slow.stopped.wait(0.1), "the lane falls asleep meanwhile"
-    lane.add(quick := job_of(partial(calls.append, "quick"), times=3, rate=200))
+    scheduler, calls = Scheduler(1), []
+    scheduler.add(slow := job_of(partial(calls.append, "slow"), times=2, rate=0.001))
+    assert not slow.stopped.wait(0.1), "the scheduler falls asleep meanwhile"
+    scheduler.add(quick := job_of(partial(calls.append, "quick"), times=3, rate=200))
     finish(quick)
     slow.stopped.set()
     assert calls == ["slow", "quick", "quick", "quick"]
 
 
 def test_two_jobs_at_full_speed_both_advance():
-    lane, has_run = Lane(1), [threading.Event(), threading.Event()]
+    scheduler, has_run = Scheduler(1), [threading.Event(), threading.Event()]
     jobs = [job_of(each.set, times=math.inf) for each in has_run]
-    jobs[1].account.used = 0.05
+    jobs[1].usage.seconds = 0.05
     for job in jobs:
-        lane.add(job)
+        scheduler.add(job)
     advanced = [each.wait(60) for each in has_run]
     for job in jobs:
         job.stopped.set()
@@ -120,10 +120,10 @@ def test_a_job_at_full_speed_runs_up_no_arrears():
     assert job.due >= start
 
 
-def test_a_job_that_raises_is_stopped_and_the_lane_goes_on(caplog):
-    lane, jobs = Lane(1), [job_of(lambda: 1 / 0), job_of(lambda: None)]
+def test_a_job_that_raises_is_stopped_and_the_scheduler_goes_on(caplog):
+    scheduler, jobs = Scheduler(1), [job_of(lambda: 1 / 0), job_of(lambda: None)]
     for job in jobs:
-        lane.add(job)
+        scheduler.add(job)
     finish(*jobs)
     assert "ZeroDivisionError" in caplog.text
 
@@ -134,7 +134,7 @@ def test_a_short_epoch_does_not_wait_for_a_long_one():
         finish(short)
 
 
-def test_a_job_whose_epochs_prove_long_leaves_the_short_lane():
+def test_a_job_whose_epochs_prove_long_leaves_the_short_scheduler():
     def work():
         if next(calls):
             has_moved.set()
@@ -149,17 +149,17 @@ def test_a_job_whose_epochs_prove_long_leaves_the_short_lane():
     may_end.set()
 
 
-def test_a_long_run_that_is_paused_in_its_turn_belongs_to_the_long_lane():
+def test_a_long_run_that_is_paused_in_its_turn_belongs_to_the_long_scheduler():
     for job in (job_of(lambda: None, is_long=True), job_of(long_epoch)):
         job.take_turn()
-        assert job.account.is_long
+        assert job.usage.is_long
 
 
-def test_a_lane_goes_on_when_a_job_cannot_move_to_the_other(monkeypatch, caplog):
-    monkeypatch.setattr(turns.LONG, "add", lambda job: 1 / 0)
-    lane = Lane(1)
+def test_a_scheduler_goes_on_when_a_job_cannot_move_to_the_other(monkeypatch, caplog):
+    monkeypatch.setattr(turns.LONG_EPOCHS, "add", lambda job: 1 / 0)
+    scheduler = Scheduler(1)
     for job in (job_of(long_epoch, times=2), job_of(lambda: None)):
-        lane.add(job)
+        scheduler.add(job)
         finish(job)
     assert "ZeroDivisionError" in caplog.text
 
