@@ -43,11 +43,10 @@ class Project:
 
 def open_source(source: Source, data_dir: Path | None) -> Project:
     """Open a project file as it was saved, or any other source with the settings that suit it."""
-    origin = source.origin
-    if not (isinstance(origin, File) and is_project(origin)):
+    project = _project_in(source)
+    if project is None:
         data = source.load(data_dir)
         return Project(data, source.defaults(data))
-    project = read_project(origin)
     if not source.nodes:
         return project
     reading = source.reading_onto(project.data, has_run=project.run is not None)
@@ -58,12 +57,15 @@ def open_source(source: Source, data_dir: Path | None) -> Project:
 
 def reading_of(source: Source) -> Reading:
     """The steps by which `open_source` gets the data of a user's files."""
+    if project := _project_in(source):
+        return source.reading_onto(project.data, has_run=project.run is not None)
+    assert not isinstance(source.origin, str)
+    return Reading(source.origin, source.nodes, source.roles)
+
+
+def _project_in(source: Source) -> Project | None:
     origin = source.origin
-    assert not isinstance(origin, str)
-    if not (isinstance(origin, File) and is_project(origin)):
-        return Reading(origin, source.nodes, source.roles)
-    project = read_project(origin)
-    return source.reading_onto(project.data, has_run=project.run is not None)
+    return read_project(origin) if isinstance(origin, File) and is_project(origin) else None
 
 
 def project_bytes(project: Project) -> bytes:

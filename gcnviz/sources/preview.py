@@ -23,7 +23,7 @@ from gcnviz.sources.files.roles.choices import NODE_ROLES, NONE, ROLES, Roles, j
 from gcnviz.sources.files.roles.ends import end_columns
 from gcnviz.sources.files.roles.names import name_column
 from gcnviz.sources.files.roles.typed_columns import as_classes
-from gcnviz.sources.files.tables.cells import as_cells, written
+from gcnviz.sources.files.tables.cells import as_cells
 from gcnviz.sources.files.tables.edge_list import weight_column
 from gcnviz.sources.files.tables.node_files import is_table
 from gcnviz.sources.files.tables.node_tables import id_column, read_node_table
@@ -224,7 +224,7 @@ def _node_choices(reading: Reading, graph: Graph | None) -> Iterator[Choice]:
         return
     yield Choice("name", (NONE, *draft.titles), name_column(draft, roles) or NONE)
     if (target := graph.target) in draft.titles:
-        text = draft.cells[target] if target in draft.cells else written(draft.graph.nodes[target])
+        text = draft.as_text(target)
         no_class = as_classes(text, roles.missing, draft.owner, []).isna()
         if len(values := _distinct(text)) <= 2 * MAX_CLASSES:
             yield Choice("missing", values, joined(_distinct(text[no_class])))

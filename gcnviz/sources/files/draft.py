@@ -6,6 +6,7 @@ from typing import Self
 import pandas as pd
 
 from gcnviz.graphs.graph import Graph
+from gcnviz.sources.files.tables.cells import written
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,10 @@ class Draft:
     def titles(self) -> list[str]:
         """All the node columns, those that the graph came with included."""
         return list(dict.fromkeys([*self.graph.nodes, *self.cells]))
+
+    def as_text(self, title: str) -> pd.Series:
+        """A node column as the file wrote it, or else the graph's own column written out."""
+        return self.cells[title] if title in self.cells else written(self.graph.nodes[title])
 
     def noting(self, *notes: str) -> Self:
         return replace(self, graph=self.graph.noting(*notes))

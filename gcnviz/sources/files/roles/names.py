@@ -9,7 +9,7 @@ import pandas as pd
 from gcnviz.graphs.graph import Integers
 from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.roles.choices import Roles, chosen_or_none, parted
-from gcnviz.sources.files.tables.cells import column_named, key, written
+from gcnviz.sources.files.tables.cells import column_named, key
 from gcnviz.sources.files.tables.numbers import is_numeric
 
 NAME_COLUMNS = ("id", "nodeid", "node", "name", "nodename", "vertex", "key", "sharedname")
@@ -71,7 +71,7 @@ def with_shown_names(draft: Draft, roles: Roles) -> Draft:
     if not (title := name_column(draft, roles)):
         return draft
     graph, ids = draft.graph, draft.graph.nodes.index
-    column = draft.cells[title] if title in draft.cells else written(graph.nodes[title])
+    column = draft.as_text(title)
     names = column.mask(column == "", ids.to_series())
     # Two people may have one name.
     while (is_shared := names.duplicated(keep=False)).any():

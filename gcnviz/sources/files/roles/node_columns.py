@@ -189,8 +189,7 @@ class _NodeColumns:
         if title in self.graph.splits or not (title in cells or missing):
             return
         notes: list[str] = []
-        text = cells[title] if title in cells else written(nodes[title])
-        column = as_classes(text, missing, self.draft.owner, notes)
+        column = as_classes(self.draft.as_text(title), missing, self.draft.owner, notes)
         self.graph = replace(self.graph.noting(*notes), nodes=nodes.assign(**{title: column}))
 
     def _guessed_features(self) -> list[str]:

@@ -30,7 +30,8 @@ export function legendEntries(pictures, theme) {
     for (const { label, colour } of lines) if (label) add(label, colour ?? css(theme.text), "line");
   }
   for (const { panel, drawing } of pictures) {
-    if (panel.show_edges && drawing.negative_colour) add("negative edge, not in A", drawing.negative_colour, "line dashed");
+    if (panel.show_edges && drawing.negative_colour)
+      add("negative edge, not in A", drawing.negative_colour, "line dashed");
   }
   return [...keys.values()];
 }
