@@ -7,10 +7,10 @@ import torch
 from scipy.sparse import csr_array
 
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.nn.fast.sparse import SparseMatrix, as_matrix
+from gcnviz.nn.fast.sparse import as_matrix
+from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.nn.networks import NodeNetwork
 from gcnviz.settings import Activation, Settings
-from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import model_input
 
 
@@ -41,7 +41,7 @@ def shuffle(graph: Graph, order_seed: int, layout_seed: int) -> Shuffled:
 
     def output(of: Graph, rows: csr_array) -> Floats:
         with torch.no_grad():
-            scores, _ = network(as_matrix(rows), SparseMatrix.of(renormalized(of.adjacency)))
+            scores, _ = network(as_matrix(rows), MessageGraph(of.adjacency))
         return np.asarray(scores[:, 0].numpy())
 
     before, after = output(graph, features), output(shuffled, features[order])

@@ -13,7 +13,7 @@ import pandas as pd
 from gcnviz.graphs.columns import find_column
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.graphs.leaks import copies_of_target, hides_weights
-from gcnviz.nn.weights import renamed_from_version_1
+from gcnviz.nn.stored_names import renamed_from_version_1
 from gcnviz.project.members import Members
 from gcnviz.settings import Inputs, Settings, Task
 

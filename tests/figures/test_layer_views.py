@@ -19,7 +19,7 @@ from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs import edits
 from gcnviz.project.recording.recording import Recording
 from gcnviz.settings import Task
-from gcnviz.settings.models import Model
+from gcnviz.settings.models import MODELS
 from gcnviz.sources.source import Source
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.tasks.known import trainer_for
@@ -59,7 +59,7 @@ def assert_drawable(graph, run):
 
 
 @pytest.mark.parametrize("task", [task for task in Task if not task.is_on_graphs])
-@pytest.mark.parametrize("model", list(Model))
+@pytest.mark.parametrize("model", MODELS)
 def test_our_own_runs(task, model):
     settings = Source("karate", choices={"task": task, "model": model, "epochs": 2}).settings(GRAPH)
     assert_drawable(GRAPH, trainer_for(GRAPH, settings).finish())

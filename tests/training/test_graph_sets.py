@@ -8,6 +8,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
 from gcnviz.graphs.columns import Classes
+from gcnviz.nn.pool.hierarchy import Hierarchy
 from gcnviz.settings import Settings
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.training.scores import score_seed
@@ -81,7 +82,8 @@ def test_contestants_share_a_split_and_have_about_diffpools_weights():
 @pytest.mark.parametrize("name", contestants())
 def test_every_contestant_has_one_relu_layer_between_its_pooling_and_its_head(name):
     model = trainer_for(FEW, contestant(FEW, ENTRY.settings, name)).objective.model
-    assert len(model.hierarchy.convolutions) + len(model.dense) // 2 == 1
+    on_clusters = model.pooling.layers if isinstance(model.pooling, Hierarchy) else []
+    assert len(on_clusters) + len(model.dense) // 2 == 1
 
 
 @pytest.mark.parametrize(("inputs", "width"), [("given", 1), ("eigenvectors", 4)])

@@ -180,12 +180,10 @@ def test_6_four_labels_are_enough_with_edges_and_useless_without():
     run = trained(workspace)
     assert sorted(run.problem.classes.codes[run.problem.split.train]) == [0, 1, 2, 3]
     assert run.test_score > 0.8 > 0.4 > trained(workspace, model="mlp").test_score
-    sums, degrees = (
-        explain_node(NetworkInputs(workspace.graph, run.settings), run.snapshots[-1], 2, 0),
-        workspace.graph.degrees,
-    )
-    assert sums.coefficients == pytest.approx(
-        ((degrees[sums.nodes] + 1) * (degrees[0] + 1)) ** -0.5
+    steps = explain_node(NetworkInputs(workspace.graph, run.settings), run.snapshots[-1], 2, 0)
+    (messages,), degrees = steps.messages, workspace.graph.degrees
+    assert messages.coefficients == pytest.approx(
+        ((degrees[messages.senders] + 1) * (degrees[0] + 1)) ** -0.5
     )
 
 
