@@ -22,7 +22,9 @@ def test_the_wheel_has_every_file_and_serves_outside_the_checkout(tmp_path):
 
     def files(root: Path):
         found = (root / "gcnviz").rglob("*")
-        return {f.relative_to(root) for f in found if f.is_file() and f.suffix != ".pyc"}
+        return {
+            f.relative_to(root) for f in found if f.is_file() and f.parent.name != "__pycache__"
+        }
 
     assert files(tmp_path / "site") == files(ROOT)
     (tmp_path / "site/gcnviz/ui/components/static/wire.js").write_text("from the wheel")

@@ -128,6 +128,11 @@ def test_a_matrix_whose_rows_and_columns_differ_has_two_kinds_of_node():
     assert set(named_edges(graph)) == {("Ann", "chess"), ("Ann", "polo"), ("Bob", "golf")}
 
 
+def test_a_mat_file_of_one_sparse_matrix():
+    graph = read(mat(A=scipy.sparse.csc_array(MATRIX)), "g.mat")
+    assert np.array_equal(graph.adjacency.toarray(), MATRIX)
+
+
 def test_a_mat_file_gives_the_matrix_in_a_struct_with_names_classes_features_and_places():
     places = np.array([[0.0, 0], [1, 0], [0, 2]])
     problem = {"A": scipy.sparse.csc_array(MATRIX), "xy": places}

@@ -71,7 +71,7 @@ def _convert(content: bytes) -> bytes:
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
     stream = io.BytesIO()
     try:
-        variables = loadmat(io.BytesIO(content))
+        variables = loadmat(io.BytesIO(content), spmatrix=False)
         with zipfile.ZipFile(stream, "w") as archive:
             for variable in filter(lambda name: not name.startswith("__"), variables):
                 for name, array in _arrays(variable, variables[variable]):
