@@ -22,6 +22,11 @@ VIEWS = {
 }
 PATIENCE_SECONDS = 60
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+# Streamlit puts one element in a component, and our module adds its own once it has been fetched.
+ARE_COMPONENTS_MOUNTED = """() => {
+    const hosts = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")];
+    return hosts.length > 0 && hosts.every((host) => host.shadowRoot?.childElementCount > 1);
+}"""
 
 
 class Visitor:
@@ -50,6 +55,7 @@ class Visitor:
         while True:
             assert time.monotonic() < deadline, "the page never came to rest"
             resting.wait_for()
+            self.page.wait_for_function(ARE_COMPONENTS_MOUNTED)
             self.page.wait_for_timeout(250)
             if resting.count() and not self.page.locator('[data-stale="true"]').count():
                 break
