@@ -145,7 +145,7 @@ def _restore_snapshots(
         name: members.get(each, "f", len(epochs), points, None)
         for name, each in stored.layers.items()
     }
-    weights = {name: members.get(each, "f", len(epochs)) for name, each in stored.weights.items()}
+    weights = {name: members.get(each, "fi", len(epochs)) for name, each in stored.weights.items()}
 
     # Copies, so that thinning the history frees its memory.
     def by_epoch(kept: list[int], name: Member | None) -> dict[int, Floats]:

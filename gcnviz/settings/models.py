@@ -69,4 +69,8 @@ MLP = Model(
 
 TABLE_3 = (GCN, CHEBYSHEV, FIRST_ORDER, SINGLE_PARAMETER, NEIGHBORS_ONLY, MLP)
 """The rows of that table in Kipf and Welling (2017)."""
-MODELS = {model.name: model for model in TABLE_3}
+
+MODELS = {
+    model.name: model
+    for model in (GCN, CHEBYSHEV, FIRST_ORDER, SINGLE_PARAMETER, NEIGHBORS_ONLY, MLP)
+}

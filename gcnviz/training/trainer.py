@@ -34,6 +34,8 @@ class Trainer:
             self.objective = build(self._generator)
             self.run = Run(settings, self.objective.problem, budget)
             self._adam = Adam(self.objective.model, self.objective.layers[0], settings)
+            # Besides the weights, this has buffers such as a batch norm's running mean.
+            self._state = self.objective.model.state_dict()
             names = {weights: name for name, weights in self._adam.weights.items()}
             self._names_by_layer = [
                 [names[weights] for weights in layer.parameters()]
@@ -108,7 +110,7 @@ class Trainer:
         return self.run
 
     def _fits(self, run: Run) -> bool:
-        shapes = {name: tuple(each.shape) for name, each in self._adam.weights.items()}
+        shapes = {name: tuple(each.shape) for name, each in self._state.items()}
         return shapes == {name: each.shape for name, each in run.snapshots[-1].weights.items()}
 
     def _probe_gradients(self) -> float:
@@ -160,6 +162,6 @@ class Trainer:
                 f"The loss became NaN or infinite at epoch {epoch}; lower the learning rate, or "
                 "use fewer layers or smaller feature values."
             )
-        weights = {name: to_array(value) for name, value in self._adam.weights.items()}
+        weights = {name: to_array(value) for name, value in self._state.items()}
         gradients = [self._adam.gradient_norm(names) for names in self._names_by_layer]
         self.run.record(replace(metrics, gradients=gradients), replace(snapshot, weights=weights))

@@ -20,11 +20,13 @@ from gcnviz.figures.pooling.race import RaceScenes
 from gcnviz.figures.training.pipeline import pipeline
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.settings import Settings
+from gcnviz.settings.models import MODELS, Model
 from gcnviz.sources.source import Source
 from gcnviz.training.sweeps.contestants import contestant
 from gcnviz.training.tasks.known import trainer_for
 from tests.browser.serving import ROOT
 from tests.examples import KARATE
+from tests.nn.contract import assert_a_saved_run_trains_on
 from tests.nn.toys import TOY_MODEL, TOY_POOLING
 
 FEW = {"graphs": 40, "side": 2, "epochs": 3}
@@ -49,6 +51,16 @@ def test_a_layer_s_own_dropout_is_off_in_what_is_recorded(dropout):
     run = trainer_for(KARATE, Settings(model=TOY_MODEL.name, dropout=dropout, epochs=3)).finish()
     for snapshot in run.snapshots:
         assert_allclose(snapshot.output, node_outputs(RunScenes(KARATE, run).inputs, snapshot))
+
+
+def test_a_layer_s_buffers_are_kept_with_its_weights(monkeypatch):
+    model = Model("toy-normed", "", "", "tests.nn.toys:NormedConv")
+    monkeypatch.setitem(MODELS, model.name, model)
+    settings = Settings(model=model.name, epochs=3)
+    run = trainer_for(KARATE, settings).finish()
+    for snapshot in run.snapshots:
+        assert_allclose(snapshot.output, node_outputs(RunScenes(KARATE, run).inputs, snapshot))
+    assert_a_saved_run_trains_on(KARATE, settings)
 
 
 def test_the_toy_pooling_races_with_its_own_clusters_and_its_own_loss():

@@ -22,6 +22,17 @@ def test_a_sparse_product_has_the_dense_one_s_value_and_gradients():
     assert_close(found, (of_whole[ARRAY.tocoo().coords], of_dense))
 
 
+def test_the_gradient_follows_values_that_an_optimiser_has_changed():
+    constant = SparseMatrix.of(ARRAY)
+    matrix = constant.with_values(torch.nn.Parameter(constant.values))
+    dense = torch.ones(5, 1, requires_grad=True)
+    for scale in (1, 2):
+        with torch.no_grad():
+            matrix.values.mul_(scale)
+        (gradient,) = torch.autograd.grad((matrix @ dense).sum(), dense)
+        assert gradient.numpy().ravel() == pytest.approx(scale * ARRAY.sum(axis=0))
+
+
 def test_scaling_the_rows_of_a_sparse_matrix():
     scaled = with_rows_scaled(SparseMatrix.of(ARRAY), torch.arange(7.0)) @ torch.eye(5)
     assert scaled.numpy() == pytest.approx(np.arange(7)[:, None] * ARRAY.toarray())

@@ -4,6 +4,7 @@ import torch
 from torch import nn
 
 from gcnviz.nn.conv.convolution import Convolution
+from gcnviz.nn.conv.gcn import GCNConv
 from gcnviz.nn.linear import glorot
 from gcnviz.nn.pool.pooling import ClusterPool, Level, coarsen
 from gcnviz.nn.steps import Messages, Steps
@@ -35,6 +36,17 @@ class MaxConv(Convolution):
         neighbours = Messages.of(graph.adjacency @ graph.impulse(node), features, self.theta)
         own = (features[[node]] @ self.own.numpy(force=True))[0]
         return Steps([neighbours], "max").then("+ hᵥW", lambda largest: largest + own)
+
+
+class NormedConv(GCNConv):
+    """The GCN and a batch norm, whose running statistics are state but not weights."""
+
+    def __init__(self, inputs, outputs, settings, generator):
+        super().__init__(inputs, outputs, settings, generator)
+        self.norm = nn.BatchNorm1d(outputs)
+
+    def forward(self, features, graph):
+        return self.norm(super().forward(features, graph))
 
 
 class PrototypePool(ClusterPool):

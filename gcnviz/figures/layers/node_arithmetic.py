@@ -115,7 +115,7 @@ def _product(steps: Steps, terms: list[_Term], units: Integers) -> tuple[Heatmap
         columns = np.sort(np.argsort(-sizes, kind="stable")[:used])
         across = f"{used} of {len(sizes):,} inputs"
     thetas = np.hstack([messages.theta[columns][:, units] for messages in steps.messages])
-    of_units = "unit" if len(steps.messages) == 1 else "unit, for each k"
+    of_units = "unit" if len(steps.messages) == 1 else "unit, for each Θ"
     rows = Heatmap.of("hᵤ", inputs[:, columns].toarray(), (across, ""))
     products = Heatmap.of("= hᵤΘ", values[:, units], ("unit", ""))
     return (

@@ -84,11 +84,16 @@ class SparseMatrix:
         return product
 
     def transposed_times(self, dense: Tensor) -> Tensor:
-        return self._transposed.times(self._transposed_values, dense)
+        # An optimiser changes learned values in place, so only constants are reordered once.
+        values = self._reordered() if self.values.requires_grad else self._reordered_once
+        return self._transposed.times(values, dense)
+
+    def _reordered(self) -> Tensor:
+        return self.values.detach().index_select(0, self._order)
 
     @cached_property
-    def _transposed_values(self) -> Tensor:
-        return self.values.detach().index_select(0, self._order)
+    def _reordered_once(self) -> Tensor:
+        return self._reordered()
 
 
 class _Product(torch.autograd.Function):

@@ -15,11 +15,10 @@ _MOST_EDGES_LISTED = 200
 
 def arithmetic(inspected: InspectedRun) -> None:
     lead(
-        r"h'_v = \sigma(\textstyle\sum_u c_{vu}\, h_u \Theta)",
-        f"Row v of ${inspected.run.settings.model_record.formula}$, term by term. "
-        "Click a node, or a row of the table.",
-        help="c is the entry of the propagation matrix: for the GCN, 1/√((dᵤ + 1)(dᵥ + 1)). "
-        "The largest terms are listed, and the rest are added up in one row.",
+        rf"H' = \sigma({inspected.run.settings.model_record.formula})",
+        "One node's row of it, term by term. Click a node, or a row of the table.",
+        help="Node u sends hᵤΘ, times a coefficient c: for the GCN, 1/√((dᵤ + 1)(dᵥ + 1)). "
+        "The largest terms are listed, and the rest are gathered in one row.",
     )
     layer, first = inspected.choose_units(UNITS_IN_TABLE, -1)
     inputs = inspected.scenes.inputs
