@@ -28,10 +28,9 @@ class Adam:
             "exp_avg": {name: torch.zeros_like(each) for name, each in self.weights.items()},
             "exp_avg_sq": {name: torch.zeros_like(each) for name, each in self.weights.items()},
         }
-        self._names_by_decay: dict[float, list[str]] = {}
-        for name, each in self.weights.items():
-            decay = settings.weight_decay if each in set(decayed.parameters()) else 0.0
-            self._names_by_decay.setdefault(decay, []).append(name)
+        self._values = [each.detach() for each in self.weights.values()]
+        self._decay = settings.weight_decay
+        self._is_decayed = [each in set(decayed.parameters()) for each in self.weights.values()]
 
     def differentiate(self, loss: Tensor) -> None:
         found = torch.autograd.grad(loss, tuple(self.weights.values()), materialize_grads=True)
@@ -41,23 +40,26 @@ class Adam:
     def descend(self, loss: Tensor) -> None:
         """Take one step against the gradient of `loss`."""
         self.differentiate(loss)
-        for decay, names in self._names_by_decay.items():
-            adam(
-                params=[self.weights[name].detach() for name in names],
-                grads=[self._gradients[name] for name in names],
-                exp_avgs=[self._state["exp_avg"][name] for name in names],
-                exp_avg_sqs=[self._state["exp_avg_sq"][name] for name in names],
-                max_exp_avg_sqs=[],
-                state_steps=[self._state["step"][name] for name in names],
-                lr=self._rate,
-                weight_decay=decay,
-                beta1=0.9,
-                beta2=0.999,
-                eps=1e-8,
-                amsgrad=False,
-                maximize=False,
-                fused=True,
-            )
+        gradients = list(self._gradients.values())
+        for k, is_decayed in enumerate(self._is_decayed):
+            if is_decayed and self._decay:
+                gradients[k] = gradients[k].add(self._values[k], alpha=self._decay)
+        adam(
+            params=self._values,
+            grads=gradients,
+            exp_avgs=list(self._state["exp_avg"].values()),
+            exp_avg_sqs=list(self._state["exp_avg_sq"].values()),
+            max_exp_avg_sqs=[],
+            state_steps=list(self._state["step"].values()),
+            lr=self._rate,
+            weight_decay=0,
+            beta1=0.9,
+            beta2=0.999,
+            eps=1e-8,
+            amsgrad=False,
+            maximize=False,
+            fused=True,
+        )
 
     def gradient_norm(self, names: Iterable[str]) -> float:
         """The norm of the last gradients of these weights together."""

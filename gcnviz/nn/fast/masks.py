@@ -23,5 +23,5 @@ def _random_mask(shape: torch.Size, rate: float, generator: Generator) -> Tensor
         return torch.rand(shape, generator=generator, device=generator.device).ge_(rate)
     seed, count = int(torch.randint(2**62, (), generator=generator)), shape.numel()
     chances = np.random.SFC64(seed).random_raw(math.ceil(count / 4)).view(np.uint16)[:count]
-    mask = np.greater_equal(chances, round(rate * 2**16), out=np.empty(count, np.float32))
-    return torch.from_numpy(mask).view(shape)
+    is_kept = chances >= round(rate * 2**16)
+    return torch.from_numpy(is_kept.view(np.uint8)).view(shape)
