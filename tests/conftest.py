@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,9 @@ def _own_cache(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.delenv("GCNVIZ_DATA_DIR", raising=False)
     monkeypatch.delenv("GCNVIZ_PUBLIC_URL", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _own_main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as `__main__`, which a spawned process would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
