@@ -2,10 +2,11 @@
 
 import os
 import shutil
-import subprocess
 import sys
 
 from playwright.sync_api import Error, sync_playwright
+
+from tests.installing import can_use_apt, install_if_missing
 
 NO_BROWSER = "No Chromium or Chrome could be found or installed, so the browser tests cannot run."
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -29,25 +30,14 @@ def _is_available():
 
 def _installers():
     yield "Playwright's Chromium", [[sys.executable, "-m", "playwright", "install", "chromium"]]
-    if shutil.which("apt-get") and os.geteuid() == 0:
+    if can_use_apt():
         yield "Debian's chromium", [["apt-get", "update"], ["apt-get", "install", "-y", "chromium"]]
 
 
 def main():
-    if _is_available():
-        return
-    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    for name, commands in _installers():
-        print(f"Installing {name} for the browser tests…", flush=True)
-        for command in commands:
-            outcome = subprocess.run(
-                command, env=environment, capture_output=True, text=True, check=False
-            )
-        if _is_available():
-            return
-        print(*(outcome.stdout + outcome.stderr).strip().splitlines()[-3:], sep="\n")
-    print(NO_BROWSER, file=sys.stderr)
-    sys.exit(1 if os.environ.get("CI") else 0)
+    if not install_if_missing(_is_available, _installers(), "for the browser tests"):
+        print(NO_BROWSER, file=sys.stderr)
+        sys.exit(1 if os.environ.get("CI") else 0)
 
 
 if __name__ == "__main__":

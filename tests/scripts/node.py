@@ -1,9 +1,10 @@
 """Finding Node for the scripts' checks. Run as a script, it installs one if need be."""
 
-import os
 import shutil
 import subprocess
 import sys
+
+from tests.installing import can_use_apt, install_if_missing
 
 NO_NODE = "No Node with npm could be found or installed, so the scripts cannot be checked."
 _OLDEST = 18
@@ -19,7 +20,7 @@ def _is_available():
 
 def _installers():
     # A Node that is there, though too old or without npm, is somebody's choice, and is left alone.
-    if shutil.which("apt-get") and os.geteuid() == 0 and not shutil.which("node"):
+    if can_use_apt() and not shutil.which("node"):
         install = ["apt-get", "install", "-y", "--no-install-recommends", "nodejs", "npm"]
         yield "Debian's nodejs and npm", [["apt-get", "update"], install]
     # It lands in the environment's bin folder, which the Makefile puts first on PATH.
@@ -27,19 +28,8 @@ def _installers():
 
 
 def main():
-    if _is_available():
-        return
-    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    for name, commands in _installers():
-        print(f"Installing {name} to check the scripts…", flush=True)
-        for command in commands:
-            outcome = subprocess.run(
-                command, env=environment, capture_output=True, text=True, check=False
-            )
-        if _is_available():
-            return
-        print(*(outcome.stdout + outcome.stderr).strip().splitlines()[-3:], sep="\n")
-    sys.exit(NO_NODE)
+    if not install_if_missing(_is_available, _installers(), "to check the scripts"):
+        sys.exit(NO_NODE)
 
 
 if __name__ == "__main__":
