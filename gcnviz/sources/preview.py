@@ -85,13 +85,14 @@ def preview(reading: Reading, rows: int = 8) -> Preview:
     shown, open_roles = _provisional(reading)
     graph = _tried(lambda: shown.data)
     graph = graph if isinstance(graph, Graph) else None
+    node_table = _node_table(shown)
 
     choices = {}
     for choice in (
         *_part_choices(shown),
         *_edge_choices(shown, replace(shown.roles, weight=reading.roles.weight)),
-        *_node_choices(shown, graph),
-        *_text_choices(shown),
+        *_node_choices(shown, graph, node_table),
+        *_text_choices(shown, node_table),
     ):
         said = reading.roles.get(choice.role)
         if choice.role in open_roles:
@@ -103,7 +104,7 @@ def preview(reading: Reading, rows: int = 8) -> Preview:
     return Preview(
         outcome,
         _edge_rows(shown, rows),
-        _node_rows(shown, graph, rows),
+        _node_rows(graph, node_table, rows),
         choices,
         _class_sizes(graph) if graph and not open_roles else {},
         list(dict.fromkeys(odd_words))[:4],
@@ -207,9 +208,9 @@ def _edge_choices(reading: Reading, roles: Roles) -> Iterator[Choice]:
     yield Choice("weight", (NONE, *titles), weight or NONE)
 
 
-def _node_choices(reading: Reading, graph: Graph | None) -> Iterator[Choice]:
+def _node_choices(reading: Reading, graph: Graph | None, table: Table | None) -> Iterator[Choice]:
     bare, roles = _tried(lambda: reading.bare), reading.roles
-    if (table := _node_table(reading)) and isinstance(bare, Draft):
+    if table and isinstance(bare, Draft):
         taken = _tried(lambda: id_column(table, bare, roles.id) or NONE)
         yield Choice("id", (NONE, *table.cells), taken)
     draft = _tried(lambda: reading.draft)
@@ -230,12 +231,12 @@ def _node_choices(reading: Reading, graph: Graph | None) -> Iterator[Choice]:
             yield Choice("missing", values, joined(_distinct(text[no_class])))
 
 
-def _text_choices(reading: Reading) -> Iterator[Choice]:
+def _text_choices(reading: Reading, node_table: Table | None) -> Iterator[Choice]:
     if files := _legacy_files(reading):
         taken = _tried(lambda: files[0].encoding)
         likely = [*filter(None, [taken]), *list(files[0].readings)[:_MOST_ENCODINGS]]
         yield Choice("encoding", tuple(dict.fromkeys(likely)), taken)
-    tables = (_edge_rows(reading, 1000), (table := _node_table(reading)) and table.cells.head(1000))
+    tables = (_edge_rows(reading, 1000), node_table and node_table.cells.head(1000))
     if reading.roles.decimal or any(has_doubtful_numbers(t) for t in tables if t is not None):
         yield Choice("decimal", (POINT, COMMA), None)
 
@@ -253,10 +254,9 @@ def _edge_rows(reading: Reading, count: int) -> pd.DataFrame | None:
     return cells
 
 
-def _node_rows(reading: Reading, graph: Graph | None, count: int) -> pd.DataFrame | None:
+def _node_rows(graph: Graph | None, table: Table | None, count: int) -> pd.DataFrame | None:
     if graph is not None and graph.nodes.shape[1]:
         return as_cells(graph.nodes.head(count))
-    table = _node_table(reading)
     return table.cells.head(count) if table else None
 
 
