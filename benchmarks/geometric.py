@@ -58,7 +58,7 @@ class Pooler(nn.Module):
 
     def __init__(self, inputs, settings):
         super().__init__()
-        width, self.is_global = settings.hidden, settings.pooling.is_global
+        width, self.is_global = settings.hidden, settings.pooling_record.is_global
         self.embed = nn.ModuleList([GCNConv(inputs, width), GCNConv(width, width)])
         self.head = nn.Linear(width, 2)
         if not self.is_global:
@@ -87,7 +87,7 @@ def pooler(graphs, settings, problem, *, is_tuned):
     everything = DataLoader(members, 32)
     if is_tuned:
         training, everything = list(training), list(everything)
-        if settings.pooling.is_global:
+        if settings.pooling_record.is_global:
             everything = [
                 Batch.from_data_list(members[k : k + 256]) for k in range(0, len(members), 256)
             ]
