@@ -37,7 +37,8 @@ def _scaled_matrix(graph: Graph, settings: Settings) -> csr_array:
     if matrix is None:
         return csr_array((graph.node_count, 0))
     if settings.normalize_features:
-        totals = np.asarray(abs(matrix).sum(axis=1))
+        # In single precision, the inverse of a very small total would overflow.
+        totals = np.asarray(abs(matrix).sum(axis=1), dtype=np.float64)
         return matrix.multiply(1 / np.where(totals > 0, totals, 1)[:, None])
     return _standardized(matrix) if has_measurements(graph) else matrix
 
