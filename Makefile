@@ -30,7 +30,7 @@ node_modules/.installed: package.json package-lock.json | node
 
 test: browser node_modules/.installed
 	$(WITH_NODE) node --test tests/scripts/*.test.js
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 LOWEST := build/lowest
 

@@ -13,6 +13,7 @@ from benchmarks import (
     history,
     in_browser,
     layout,
+    maps,
     reading,
     refusing,
     scale,
@@ -22,6 +23,7 @@ from benchmarks import (
 BENCHMARKS = {
     "training": training.run,
     "layout": layout.run,
+    "maps": maps.run,
     "eigenpairs": eigenpairs.run,
     "reading": reading.run,
     "refusing": refusing.run,

@@ -20,6 +20,9 @@ from tests.browser.visitor import Visitor
 
 PEER = "benchmarks/plain_streamlit.py"
 PICTURES = ".stage, .js-plotly-plot"
+UNTIL_THE_LAST_EPOCH = (
+    "Math.max(watched.newEpoch, watched.answers.find((at) => at > watched.acted)) - watched.acted"
+)
 
 
 @contextmanager
@@ -30,7 +33,9 @@ def watching(path, script=None):
         visitor.page.goto(f"{address}/{path}")
         visitor.page.locator(PICTURES).first.wait_for()
         visitor.page.wait_for_timeout(3000)
-        visitor.settle().page.evaluate("watch()")
+        if script is None:
+            visitor.settle()
+        visitor.page.evaluate("watch()")
         yield visitor
 
 
@@ -49,7 +54,7 @@ def live():
         ("cora, with st.plotly_chart", "?graph=cora&view=train", PEER),
     ]
     for name, path, script in contenders:
-        rates, pauses = [], []
+        rates, pauses, stills, answers = [], [], [], []
         with watching(path, script) as visitor:
             page = visitor.page
             for _ in range(5):
@@ -59,10 +64,15 @@ def live():
                     "watched.frames.splice(0).length / (performance.now() - watched.acted) * 1000"
                 )
                 rates.append(page.evaluate(rate))
+                answers.append(page.evaluate(rate.replace("frames", "answers")))
                 visitor.press("Pause")
-                pauses.append(milliseconds_until_still(page, quiet=2500))
-                page.evaluate("watched.frames.length = 0")
+                stills.append(milliseconds_until_still(page, quiet=2500))
+                pauses.append(stills[-1] if script else page.evaluate(UNTIL_THE_LAST_EPOCH))
+                page.evaluate("watched.frames.length = watched.answers.length = 0")
         print(f"  {name:30}{spread(rates, ' frames a second'):40}Pause {spread(pauses, ' ms')}")
+        if script is None:
+            print(f"  {'':30}gliding between {spread(answers, ' from the server')}")
+            print(f"  {'':30}after Pause, any maps have settled in {spread(stills, ' ms')}")
 
 
 def redraw():
@@ -142,13 +152,18 @@ def clicks():
         visitor.press("Play")
         visitor.wait_for_epoch(200)
         slider, find = page.get_by_role("slider", name="Epoch"), page.get_by_role("searchbox")
-        for view in ("Embeddings", "Arithmetic", "Influence"):
+        for view, node in (
+            ("Embeddings", "123"),
+            ("Arithmetic", "234"),
+            ("Why this answer?", "345"),
+        ):
             visitor.view(view)
             report(f"{view}: epoch slider", [partial(slider.press, "ArrowLeft")] * 7)
             report(
                 f"{view}: selection",
-                [partial(find.press, key) for key in [*"123", *["Backspace"] * 3]],
+                [partial(find.press, key) for key in [*node, "Backspace", "Backspace"]],
             )
+            find.clear()
         for name in ("Graph", "Spectrum", "Filters", "Pooling"):
             report(f"first visit to {name}", [page.get_by_role("link", name=name).click])
         names = ["Train", "Graph", "Spectrum", "Filters", "Layers", "Pooling"] * 2
@@ -156,7 +171,7 @@ def clicks():
             "change of page",
             [page.get_by_role("link", name=name, exact=True).click for name in names],
         )
-        visitor.go("Graph").choose("Class", "topic 1")
+        visitor.go("Graph").choose("Class", "Reinforcement Learning")
         visitor.picture("Class").press("ArrowRight")
         visitor.picture("Class").press("Enter")
         visitor.settle()

@@ -38,7 +38,7 @@ def wait_for_picture(visitor):
     assert not page.get_by_role("alert").count(), page.get_by_role("alert").all_inner_texts()
     for stage in page.locator(".stage").all():
         stage.locator("figure").first.wait_for()
-    return milliseconds_until_still(page, quiet=500) / 1000
+    return milliseconds_until_still(page, quiet=1000) / 1000
 
 
 def visit(browser, files):
@@ -62,7 +62,8 @@ def visit(browser, files):
         visitor.settle().press("Play")
         seconds["20 epochs, live"] = timed(lambda: visitor.wait_for_epoch(20))[1]
         visitor.press("Pause")
-        picture = visitor.settle().picture("Prediction")
+        seconds["from Pause to settled maps"] = wait_for_picture(visitor)
+        picture = visitor.picture("Prediction")
         picture.click()
         seconds["selection"] = wait_for_picture(visitor)
         for name, gesture in (

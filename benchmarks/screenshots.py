@@ -1,4 +1,4 @@
-"""Takes the README's pictures. Given a folder, it saves every view in both themes there instead."""
+"""Takes the manual's pictures. Given a folder, it saves every view in both themes there instead."""
 
 import io
 import sys
@@ -12,14 +12,16 @@ from tests.browser.chromium import launch
 from tests.browser.serving import ROOT, serving
 from tests.browser.visitor import Visitor
 
+PICTURES = ROOT / "docs/pictures"
+
 
 def film_training(visitor):
-    """The first page while it trains, with more frames of the early epochs, where most happens."""
-    page, frames = visitor.open("?lang=en").page, []
-    for epoch in np.unique((300 * np.linspace(0, 1, 48) ** 2).round().astype(int)).tolist():
-        for _ in range(epoch - visitor.epoch):
-            page.keyboard.press("s")
-        visitor.wait_for_epoch(epoch)
+    """Cora's classes parting, with more frames of the early epochs, where most happens."""
+    page, frames = visitor.open("?graph=cora&Mark the mistakes=no").page, []
+    visitor.press("Play")
+    visitor.expect_epoch(200)
+    for epoch in np.unique((200 * np.linspace(0, 1, 32) ** 1.7).round().astype(int)).tolist():
+        visitor.rewind(epoch).page.mouse.move(0, 0)
         frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
 
     # One palette for all, so that only what moves is stored again.
@@ -27,14 +29,40 @@ def film_training(visitor):
     first, *rest = (
         reel.crop((0, top, width, top + height)) for top in range(0, reel.height, height)
     )
-    times = [700, *[110] * (len(rest) - 1), 2500]
-    first.save(ROOT / "assets/train.gif", save_all=True, append_images=rest, duration=times, loop=0)
+    times = [900, *[160] * (len(rest) - 1), 2500]
+    first.save(PICTURES / "train.gif", save_all=True, append_images=rest, duration=times, loop=0)
 
 
-def for_readme(visitor):
-    film_training(visitor)
-    visitor.go("Filters").page.mouse.move(0, 0)
-    visitor.settle().settle().page.screenshot(path=ROOT / "assets/filters.png")
+def run_comparison(visitor):
+    visitor.press("Run")
+    visitor.text("60 of 60 runs").wait_for(timeout=300_000)
+
+
+SHOTS = {
+    "graph": ("graph?graph=tiny", None),
+    "message-passing": ("graph?graph=tiny&View=Message passing&Round=2", None),
+    "spectrum": ("spectrum?graph=karate", None),
+    "filters": ("filters?graph=karate", None),
+    "train": ("?graph=karate", lambda visitor: visitor.train_to(300)),
+    "layers": ("layers?graph=digits", lambda visitor: visitor.train_to(200)),
+    "pooling": ("pooling?graph=regions", lambda visitor: visitor.train_to(60)),
+    "compare": ("compare?graph=karate", run_comparison),
+    "lessons": ("lessons?graph=karate", None),
+    "lesson": ("?lesson=00-message-passing", None),
+}
+
+
+def for_the_manual(browser, address):
+    for name, (link, prepare) in SHOTS.items():
+        visitor = Visitor(browser, address).open(link)
+        if prepare:
+            prepare(visitor)
+        visitor.settle().page.mouse.move(0, 0)
+        picture = Image.open(io.BytesIO(visitor.settle().settle().page.screenshot()))
+        small = picture.convert("RGB").quantize(255, Image.Quantize.FASTOCTREE)
+        small.save(PICTURES / f"{name}.png", optimize=True)
+        visitor.context.close()
+    film_training(Visitor(browser, address))
 
 
 def every_view(visitor, folder, theme):
@@ -53,4 +81,4 @@ with serving() as address, sync_playwright() as playwright:
             every_view(visitor, Path(sys.argv[1]), theme)
             visitor.context.close()
     else:
-        for_readme(Visitor(browser, address))
+        for_the_manual(browser, address)

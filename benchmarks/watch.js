@@ -1,5 +1,5 @@
 // Notes when the user acts, and each time afterwards that a picture shows something new.
-window.watched = { acted: 0, frames: [], changes: [], waiting: 0, answered: 0 };
+window.watched = { acted: 0, frames: [], changes: [], answers: [], waiting: 0, answered: 0, newEpoch: 0 };
 
 const noteAction = (event) => {
   watched.acted = event.timeStamp;
@@ -16,6 +16,7 @@ window.fetch = async (address, options) => {
   const response = await request(address, options);
   watched.waiting -= 1;
   watched.answered = performance.now();
+  watched.answers.push(watched.answered);
   return response;
 };
 
@@ -35,7 +36,12 @@ const contents = () => [ofNodes, ...[...document.querySelectorAll(".js-plotly-pl
 window.watch = () => {
   let before = contents();
   let painted = paintings;
+  let epoch;
   const look = () => {
+    const host = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].at(-1);
+    const drawn = host?.shadowRoot?.querySelector("[data-epoch]")?.dataset.epoch;
+    if (drawn !== epoch) watched.newEpoch = performance.now();
+    epoch = drawn;
     const now = contents();
     const isFrame = now.some((content, k) => content && content !== before[k]);
     if (isFrame) watched.frames.push(performance.now());

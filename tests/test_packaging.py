@@ -26,11 +26,13 @@ def test_the_wheel_has_every_file_and_serves_outside_the_checkout(tmp_path):
             f.relative_to(root) for f in found if f.is_file() and f.parent.name != "__pycache__"
         }
 
-    assert files(tmp_path / "site") == files(ROOT)
+    manual = {"gcnviz" / f.relative_to(ROOT) for f in (ROOT / "docs").rglob("*") if f.is_file()}
+    assert files(tmp_path / "site") == files(ROOT) | manual
     (tmp_path / "site/gcnviz/ui/components/static/wire.js").write_text("from the wheel")
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     with serving(cwd=tmp_path, env=environment) as address:
         assert urlopen(f"{address}/_gcnviz/static/wire.js").read() == b"from the wheel"
+        assert b"<h1" in urlopen(f"{address}/_gcnviz/manual/tutorial.md").read()
 
 
 def test_the_source_distribution_leaves_out_what_the_checks_install_and_generate(tmp_path):

@@ -61,7 +61,8 @@ def influence_on(inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Floats
     """How the node's answer grows as each node's features are scaled up: gradient × input.
 
     The answer is the predicted class's logit less the mean logit, or the first target in
-    standard deviations, or for a task on edges half the squared length of the embedding.
+    standard deviations, or for a task on edges the squared length of the embedding. That is of
+    second order, so its gradient is halved, and the effects of a ReLU network add up to it too.
     """
     scales = torch.ones(inputs.graph.node_count, requires_grad=True)
     features = with_rows_scaled(inputs.feature_matrix, scales)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
 from scipy.special import softmax
 
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.spectral.signals import hops_from
 from gcnviz.training.run import Problem
 
 
@@ -43,7 +43,7 @@ def groupings(graph: Graph, problem: Problem) -> list[Grouping]:
         found.append(Grouping.of("homophily", "% of its class, at least", homophily, fifths))
     if len(problem.split.train):
         hops = {0: "0", 1: "1", 2: "2", 3: "3", 4: "4+", 1e18: "∞"}
-        distances = hops_to_nearest(graph, problem.split.train)
+        distances = hops_from(graph, problem.split.train)
         found.append(Grouping.of("distance", "hops to a label", distances, hops))
     return found
 
@@ -58,10 +58,6 @@ def local_homophily(graph: Graph, codes: Integers) -> Floats:
         for edges in (is_known, is_known & (one == other))
     )
     return np.where(known > 0, alike / known.clip(1), np.nan)
-
-
-def hops_to_nearest(graph: Graph, nodes: Integers) -> Floats:
-    return np.asarray(dijkstra(graph.adjacency, indices=nodes, unweighted=True, min_only=True))
 
 
 def errors(problem: Problem, output: Floats) -> Floats:

@@ -1,107 +1,229 @@
-"""Two-dimensional views of embeddings."""
+"""A run's layers in the plane: as they are, by principal components, or as maps of neighbours.
 
-from dataclasses import dataclass
+A map starts from that of the epoch before, and is kept in its snapshot. So the picture moves
+smoothly as the network trains, and an epoch always looks as it did.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import aslinearoperator, svds
 
+from gcnviz.analysis import neighbours
+from gcnviz.analysis.components import SteadyComponents, components, sparse_components
+from gcnviz.analysis.neighbour_map import COLD, HOT, WARM, first_guess, relaxed
 from gcnviz.graphs.graph import Floats, Integers
+from gcnviz.training.run import Map, Run, Snapshot
 
-_MOST_REMEMBERED = 4096
+Way = Literal["", "map", "PCA"]
+"""Left blank, a layer gets a map from the epoch on at which its components lose much."""
+
+MOST_MAPPED = 4000
+"""Of more points than this, a map shows a sample."""
+_LEAST_KEPT_BY_PCA, _FEWEST_MAPPED = 0.4, 3
+_FEWEST_STEPS, _ROUND_OF_STEPS, _ROUNDS_TO_SETTLE = 6, 40, 8
+_LONG_GAP = 20
+"""A map that is this many epochs old is no better a start than the components."""
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """`explained` is the share of the variance in the plane, or None if nothing was left out."""
+    """A place for each point, which is NaN for one that a map's sample leaves out.
 
-    points: Floats
-    explained: float | None
-
-
-def project(embedding: Floats) -> Projection:
-    """Project on the first two principal components. One or two columns are kept as they are."""
-    if embedding.shape[1] == 2:
-        return Projection(embedding, None)
-    if embedding.shape[1] < 2:
-        return Projection(np.pad(embedding, ((0, 0), (0, 2 - embedding.shape[1]))), None)
-    centred = embedding - embedding.mean(axis=0, dtype=np.float64)
-    variances, directions = np.linalg.eigh(centred.T @ centred)
-    explained = variances[-2:].sum() / variances.sum() if variances.sum() > 0 else 1.0
-    return Projection(centred @ directions[:, :-3:-1], float(explained))
-
-
-def project_sparse(features: csr_array) -> Projection:
-    """The same for a wide sparse matrix, which is centred without being filled in."""
-    rows, columns = features.shape
-    if min(rows, columns) <= 64:
-        dense = features.toarray()
-        if columns > 64:
-            left, singular, _ = np.linalg.svd(dense - dense.mean(axis=0), full_matrices=False)
-            dense = left * singular
-        return project(dense)
-    features = features.astype(np.float64)
-    means = features.mean(axis=0)
-    total = features.power(2).sum() - rows * means @ means
-    if total <= 1e-12:
-        return Projection(np.zeros((rows, 2)), 1.0)
-    offset = aslinearoperator(np.ones((rows, 1))) @ aslinearoperator(means[None])
-    left, singular, _ = svds(aslinearoperator(features) - offset, 2, tol=1e-4, rng=0)
-    return Projection((left * singular)[:, ::-1], float(singular @ singular / total))
-
-
-def nearest(embedding: Floats, node: int, count: int) -> Integers:
-    """The other nodes that are closest to `node`, by distance in all of the embedding's width."""
-    distances = np.square(embedding - embedding[node], dtype=float).sum(axis=1)
-    order = np.argsort(distances, kind="stable")[: count + 1]
-    return np.asarray(order[order != node][:count])
-
-
-def t_sne(embedding: Floats, start: Floats) -> Floats:
-    """It starts from another projection, so that it comes out the same way up."""
-    from sklearn.manifold import TSNE
-
-    noise = np.random.default_rng(0).normal(scale=1e-6, size=start.shape)
-    first = 1e-4 * start / (start.std() or 1) + noise
-    perplexity = min(30, (len(embedding) - 1) / 3)
-    return np.asarray(TSNE(perplexity=perplexity, init=first).fit_transform(embedding))
-
-
-class SteadyProjector:
-    """Projects the layers of a run so that the picture does not flip or spin between epochs.
-
-    Principal components have no fixed sign and may swap, so each new projection is turned to match
-    that layer's frame before, and less strongly the picture `beside` it (Procrustes). The turn is
-    remembered, so an epoch always looks the same.
+    Attributes:
+        way: blank for an embedding of one or two columns, which is drawn as it is.
+        kept: the share of the points' nearest neighbours that are so in the picture too.
+        explained: for principal components, their share of the variance.
+        earlier_epoch: the epoch that a map is of, if there has been no time for a newer one.
+        is_settling: whether asking again would give a better map.
     """
 
-    def __init__(self) -> None:
-        self._last: dict[str, Floats] = {}
-        self._turns: dict[tuple[str, int], Floats] = {}
+    points: Floats
+    way: Way = ""
+    kept: float = 1.0
+    explained: float = 1.0
+    earlier_epoch: int | None = None
+    is_settling: bool = False
+
+
+@dataclass(frozen=True)
+class Effort:
+    """While a run `is_playing` its maps are made quickly, and each in a `share` of a core."""
+
+    is_playing: bool = False
+    share: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class _Start:
+    """What a map is made from, which is `gap` epochs older than it."""
+
+    map: Map
+    gap: int
+
+
+@dataclass(frozen=True, eq=False)
+class _Latest:
+    """The last map that was made of a layer, and when the next may be."""
+
+    epoch: int
+    map: Map
+    neighbours: Integers
+    due: float
+
+
+class Projector:
+    """Projects the layers of one run. `effort` says how much time there is."""
+
+    def __init__(self, effort: Callable[[], Effort] = Effort) -> None:
+        self.effort = effort
+        self._components = SteadyComponents()
+        self._latest: dict[str, _Latest] = {}
+        self._drawn_flat: set[tuple[str, int]] = set()
+        self._first_snapshot: Snapshot | None = None
 
     def __call__(
-        self, layer: str, epoch: int, embedding: Floats, beside: Floats | None = None
+        self, run: Run, snapshot: Snapshot, layer: str, way: Way = "", beside: Floats | None = None
     ) -> Projection:
-        projection = project(embedding)
-        if projection.explained is None:
-            return projection
-        turn = self._turns.get((layer, epoch))
-        if turn is None:
-            if len(self._turns) > _MOST_REMEMBERED:
-                self._turns.clear()
-            guides = ((self._last.get(layer), 1), (beside, 0.2))
-            pulls = [pull * _unit(points) for points, pull in guides if points is not None]
-            turn = _best_turn(projection.points, np.sum(pulls, axis=0)) if pulls else np.eye(2)
-            self._turns[layer, epoch] = turn
-        points = self._last[layer] = projection.points @ turn
-        return Projection(points, projection.explained)
+        """Principal components are turned to match the picture `beside` them."""
+        return self._project(run, snapshot, layer, way, self.effort(), beside)
+
+    def settled(self, run: Run, snapshot: Snapshot, layer: str, way: Way = "") -> Projection:
+        """That of this very epoch, however busy the server is."""
+        while (projection := self._project(run, snapshot, layer, way, Effort())).is_settling:
+            pass
+        return projection
+
+    def _project(
+        self,
+        run: Run,
+        snapshot: Snapshot,
+        layer: str,
+        way: Way,
+        effort: Effort,
+        beside: Floats | None = None,
+    ) -> Projection:
+        embedding, picture = snapshot.layers[layer], (layer, snapshot.epoch)
+        if embedding.shape[1] <= 2:
+            return Projection(components(embedding)[0])
+        start = self._map_up_to(run, snapshot, layer)
+        stays_flat = way == "PCA" or not _can_be_mapped(embedding)
+        stays_flat = stays_flat or (not way and picture in self._drawn_flat)
+        if stays_flat or start is None:
+            points, explained = self._components(layer, snapshot.epoch, embedding, beside)
+            flat = Projection(points, "PCA", _kept_by(points, embedding), explained)
+            if stays_flat:
+                return flat
+            if not way and flat.kept >= _LEAST_KEPT_BY_PCA:
+                self._drawn_flat.add(picture)
+                return flat
+            start = _Start(Map(first_guess(points[_sample(len(points))]), flat.kept), _LONG_GAP)
+        settles = snapshot.epoch == run.epoch and not effort.is_playing
+        return self._map(snapshot, layer, start, effort, settles=settles)
+
+    def _map_up_to(self, run: Run, snapshot: Snapshot, layer: str) -> _Start | None:
+        """The latest map up to an epoch. A later one would bring groups that are yet to form."""
+        if self._first_snapshot is not run.snapshots[0]:  # The run has been reset.
+            self._first_snapshot, self._latest, self._drawn_flat = run.snapshots[0], {}, set()
+        maps = {
+            each.epoch: each.maps[layer]
+            for each in (*run.snapshots, snapshot)
+            if layer in each.maps
+        }
+        # A long run drops most snapshots as soon as they are no longer its last.
+        if latest := self._latest.get(layer):
+            maps.setdefault(latest.epoch, latest.map)
+        epoch = max((each for each in maps if each <= snapshot.epoch), default=None)
+        return None if epoch is None else _Start(maps[epoch], snapshot.epoch - epoch)
+
+    def _map(
+        self, snapshot: Snapshot, layer: str, start: _Start, effort: Effort, *, settles: bool
+    ) -> Projection:
+        latest, found = self._latest.get(layer), snapshot.maps.get(layer)
+        count = len(snapshot.layers[layer])
+        has_no_time = latest and latest.map is start.map and time.monotonic() < latest.due
+        if found is None and effort.is_playing and has_no_time:
+            earlier = snapshot.epoch - start.gap
+            return replace(_as_projection(start.map, count), earlier_epoch=earlier)
+        if found is None or (settles and found.rounds < _ROUNDS_TO_SETTLE):
+            found = snapshot.maps[layer] = self._improved(snapshot, layer, start, effort, settles)
+        is_settling = settles and found.rounds < _ROUNDS_TO_SETTLE
+        return replace(_as_projection(found, count), is_settling=is_settling)
+
+    def _improved(
+        self, snapshot: Snapshot, layer: str, start: _Start, effort: Effort, settles: bool
+    ) -> Map:
+        began, whole = time.thread_time(), snapshot.layers[layer]
+        rows = neighbours.evenly_spaced(len(whole), len(start.map.points))
+        embedding = neighbours.comparable(whole[rows])
+        rounds = 0 if start.gap else start.map.rounds
+        rng = np.random.default_rng([snapshot.epoch, rounds])
+
+        latest = self._latest.get(layer)
+        known = latest.neighbours if latest and latest.map is start.map else None
+        if known is not None and rounds:
+            nearest = known
+        elif known is not None and effort.is_playing:
+            nearest = neighbours.better_neighbours(embedding, known, rng)
+        else:
+            nearest = neighbours.all_neighbours(embedding)
+
+        if settles:
+            step_sizes = _settling_steps()[rounds]
+            rounds += 1
+        elif effort.is_playing:
+            step_sizes = np.linspace(
+                WARM, WARM / 4, min(_FEWEST_STEPS + start.gap, _ROUND_OF_STEPS)
+            )
+        else:
+            step_sizes = np.linspace(HOT, COLD, _ROUND_OF_STEPS + 4 * min(start.gap, _LONG_GAP))
+        points = relaxed(start.map.points, nearest, step_sizes, rng)
+        found = Map(points, neighbours.share_kept(embedding, points), rounds)
+        rest = (time.thread_time() - began) * (1 / effort.share - 1) if effort.is_playing else 0
+        self._latest[layer] = _Latest(snapshot.epoch, found, nearest, time.monotonic() + rest)
+        return found
 
 
-def _best_turn(points: Floats, guide: Floats) -> Floats:
-    """The orthogonal R with the least ‖points R − guide‖ (Schönemann 1966)."""
-    left, _, right = np.linalg.svd(points.T @ guide)
-    return np.asarray(left @ right)
+def projected_features(features: csr_array, way: Way) -> Projection:
+    """The same for what a network reads, which may be wide and sparse, and never changes."""
+    points, explained = sparse_components(features)
+    if features.shape[1] <= 2:
+        return Projection(points)
+    rows = _sample(len(points))
+    embedding = neighbours.comparable(features[rows])
+    found = Projection(points, "PCA", neighbours.share_kept(embedding, points[rows]), explained)
+    if way == "PCA" or not _can_be_mapped(points) or (not way and found.kept >= _LEAST_KEPT_BY_PCA):
+        return found
+    nearest, rng = neighbours.all_neighbours(embedding), np.random.default_rng(0)
+    points = relaxed(first_guess(points[rows]), nearest, _settling_steps().ravel(), rng)
+    return _as_projection(Map(points, neighbours.share_kept(embedding, points)), features.shape[0])
 
 
-def _unit(points: Floats) -> Floats:
-    return np.asarray(points / (np.linalg.norm(points.astype(float)) or 1))
+def _can_be_mapped(embedding: Floats) -> bool:
+    """Points that are all alike have no nearest, and a map of them would be made up."""
+    return len(embedding) >= _FEWEST_MAPPED and bool((embedding != embedding[0]).any())
+
+
+def _settling_steps() -> Floats:
+    """The step sizes of each round."""
+    return np.linspace(HOT, COLD, _ROUNDS_TO_SETTLE * _ROUND_OF_STEPS).reshape(
+        _ROUNDS_TO_SETTLE, -1
+    )
+
+
+def _sample(count: int) -> Integers:
+    return neighbours.evenly_spaced(count, MOST_MAPPED)
+
+
+def _kept_by(points: Floats, embedding: Floats) -> float:
+    rows = _sample(len(points))
+    return neighbours.share_kept(neighbours.comparable(embedding[rows]), points[rows])
+
+
+def _as_projection(found: Map, count: int) -> Projection:
+    points = np.full((count, 2), np.nan, np.float32)
+    points[neighbours.evenly_spaced(count, len(found.points))] = found.points
+    return Projection(points, "map", found.kept)

@@ -63,7 +63,7 @@ def serve(
 
     access = Access(host, public_url)
     launch = Launch.of(source_of(source, nodes, assignments), data_dir, lessons)
-    if access.is_for_this_machine and launch.document.is_private:
+    if access.is_for_this_machine and launch.shows_a_file:
         access = Access(host, token=account_token())
     run(launch, access, port, open_browser=not no_browser)
 

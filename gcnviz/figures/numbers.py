@@ -1,5 +1,7 @@
 """Numbers as they are written in a picture."""
 
+import string
+
 
 def rounded(value: float, digits: int = 3) -> str:
     """A few significant digits, with rounding noise shown as 0."""
@@ -16,4 +18,14 @@ def fixed(value: float) -> str:
 
 
 def shortened(name: str, most: int = 16) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+    """A number at the end is kept, as it is often all that tells two names apart."""
+    if len(name) <= most:
+        return name
+    number = name[len(name.rstrip(string.digits)) :][-(most // 2) :]
+    return f"{name[: most - 1 - len(number)]}…{number}"
+
+
+def told_apart(one: float, other: float, digits: int = 4) -> int:
+    """The fewest significant digits, from `digits` on, at which two numbers read differently."""
+    enough = (k for k in range(digits, 18) if rounded(one, k) != rounded(other, k))
+    return next(enough, digits)

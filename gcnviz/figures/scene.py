@@ -25,6 +25,7 @@ class Drawing:
     Panels that share a drawing show the same nodes, so they share hovering and selection.
     `spacing` is the usual distance to the nearest node, which decides how large nodes can be.
     A negative edge has a negative width, and `negative_colour` is blank if there is none.
+    Nodes are told apart by their `names`, which are written on them unless they have `labels`.
     """
 
     key: str
@@ -36,6 +37,7 @@ class Drawing:
     pictures: Integers | None = None
     caveat: str = ""
     negative_colour: str = ""
+    labels: list[str] | None = None
 
     @classmethod
     @lru_cache(maxsize=16)
@@ -156,7 +158,10 @@ class Bubbles:
 class Panel:
     """One picture of a drawing's nodes: at their own places, or at `points` between `axes`.
 
-    With `shows_groups` the classes are clusters, and hovering one lights its members.
+    Two blank `axes` are not drawn, and a point that is NaN is not either.
+
+    With `shows_groups` the classes are clusters, and hovering one lights its members. With
+    `picks`, a click goes to the page and selects nothing.
     """
 
     title: str
@@ -167,10 +172,12 @@ class Panel:
     axes: tuple[str, str] | None = None
     rings: Marks | None = None
     crosses: Marks | None = None
+    boxes: Marks | None = None
     lines: tuple[Lines, ...] = ()
     show_edges: bool = True
     bubbles: Bubbles | None = None
     shows_groups: bool = False
+    picks: bool = False
 
 
 def signal_panel(
@@ -180,20 +187,25 @@ def signal_panel(
 
 
 def input_panel(drawing: Drawing, signal: Signal) -> Panel:
-    """A filter's input, with the node that hops are counted from ringed."""
+    """A filter's input, with an impulse's node ringed."""
     panel = signal_panel("Signal x", drawing, signal.values, signal.note)
+    if signal.centre is None:
+        return panel
     return replace(panel, rings=Marks("the chosen node", np.array([signal.centre])))
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """Points of a chart. One without a name is left out of the legend. Bars may have `notes`."""
+    """Points of a chart. One without a name is left out of the legend. Bars may have `notes`.
+
+    A "faint" one is an earlier run's. It is named only under the pointer, and stretches no axis.
+    """
 
     name: str
     colour: str
     x: Floats | Integers
     y: Floats
-    style: Literal["line", "dashed", "thin", "dots", "diamonds", "bars"] = "line"
+    style: Literal["line", "dashed", "thin", "faint", "dots", "diamonds", "stems", "bars"] = "line"
     notes: tuple[str, ...] = ()
 
 
@@ -234,6 +246,15 @@ class Chart:
 
 
 @dataclass(frozen=True, eq=False)
+class Members:
+    """The nodes that a click on a cell selects: each of `nodes` is in its entry of `cells`."""
+
+    drawing: Drawing
+    nodes: Integers
+    cells: Integers
+
+
+@dataclass(frozen=True, eq=False)
 class Heatmap:
     """A matrix whose cells are shaded from −1 to 1, with its numbers written in where they fit.
 
@@ -252,6 +273,8 @@ class Heatmap:
     is_signed: bool = False
     lights: int | None = None
     row_names: tuple[str, ...] = ()
+    column_names: tuple[str, ...] = ()
+    members: Members | None = None
 
     @classmethod
     def of(cls, title: str, values: Floats | Integers, axes: tuple[str, str]) -> Self:
@@ -262,13 +285,46 @@ class Heatmap:
         return cls(title, values, shades, values.shape[1], axes, [], [], note, is_signed)
 
 
+@dataclass(frozen=True)
+class Table:
+    """Rows of text. A click on one selects its entry in `nodes`, and one with None is a total."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    nodes: tuple[str | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Jump:
+    """A button that moves the slider to an epoch."""
+
+    label: str
+    epoch: int
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnail:
+    """A small picture that moves a dial to its `position`."""
+
+    position: int
+    title: str
+    note: str
+    paint: ByValue
+    points: Floats
+    edges: Integers
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """Panels in a grid of `columns`, with charts and a table of text.
+    """Panels in a grid of `columns`, with charts and tables. Without panels, charts fill the grid.
 
-    With `hero` the first panel is large and the grid is beside it. Without panels, the charts
-    fill that grid. A click on a row of the table selects its node in `table_nodes`; a row with
-    None there is a total. `facts` are the numbers in it that a lesson can quote.
+    Attributes:
+        hero: whether the first panel is large, with the grid beside it.
+        facts: the numbers in it that a lesson can quote.
+        searched: all the nodes that can be found by name, if the panels show only some.
+        ways: how its wide embeddings are drawn, which is "map", "PCA" or both.
+        is_settling: whether drawing it again would give better maps.
+        title, beside: for two runs side by side, the name of this one, and the other's scene.
     """
 
     panels: tuple[Panel, ...]
@@ -277,10 +333,15 @@ class Scene:
     charts: tuple[Chart, ...] = ()
     charts_at: Literal["below", "below, tall", "beside", "beside, narrow", "beside, wide"] = "below"
     heatmaps: tuple[Heatmap, ...] = ()
-    table: tuple[tuple[str, ...], ...] = ()
-    table_nodes: tuple[str | None, ...] = ()
+    tables: tuple[Table, ...] = ()
     readout: str = ""
+    jump: Jump | None = None
     footnote: str = ""
     warning: str = ""
     epoch: int = 0
     facts: dict[str, str] = field(default_factory=dict)
+    searched: Drawing | None = None
+    ways: list[str] = field(default_factory=list)
+    is_settling: bool = False
+    title: str = ""
+    beside: "Scene | None" = None

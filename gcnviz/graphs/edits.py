@@ -1,5 +1,6 @@
 """What a user can do to a graph by hand. Each edit returns a new graph and moves no other node."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -56,14 +57,20 @@ def disconnect(graph: Graph, one: str, other: str) -> Graph:
     return replace(graph, edges=graph.edges[(graph.pairs != pair).any(axis=1)])
 
 
-def paint(graph: Graph, name: str, label: str | None, column: str = "") -> Graph:
+def paint(
+    graph: Graph, name: str, label: str | None, column: str = "", offered: Sequence[str] = ()
+) -> Graph:
     """Give a node a class and make it a training node, or with None take its class away.
 
     A new class goes after the others, and an emptied one stays, so that none changes colour.
+    For the same reason, any that were `offered` before the new one are added too.
     """
     column = column or graph.target or _unused_column(graph)
     classes = classes_of(graph.nodes, column if column in graph.nodes else "")
-    names = list(dict.fromkeys(classes.names if label is None else (*classes.names, label)))
+    names = list(classes.names)
+    if label is not None and label not in names:
+        before = offered[: offered.index(label)] if label in offered else ()
+        names = list(dict.fromkeys([*names, *before, label]))
     codes = classes.codes.copy()
     codes[_number(graph, name)] = -1 if label is None else names.index(label)
     return replace(

@@ -1,5 +1,7 @@
 """Seeded graphs with parameters. Each has a natural class, so that it can be trained at once."""
 
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -8,6 +10,14 @@ from scipy.spatial import KDTree
 
 from gcnviz.graphs.conventions import build_graph, check_size, node_table
 from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
+
+
+def tiny() -> Graph:
+    """Two triangles and a bridge. Its nodes have letters, as numbers are to be written in them."""
+    arcs = [(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (3, 5), (4, 5)]
+    positions = np.array([(-1, 0.6), (-1, -0.6), (-0.36, 0), (0.36, 0), (1, 0.6), (1, -0.6)])
+    graph = _labelled(arcs, "side", np.arange(6) // 3, positions)
+    return replace(graph, nodes=graph.nodes.set_axis(list("ABCDEF")))
 
 
 def path(nodes: int) -> Graph:

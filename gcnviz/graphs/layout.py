@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import shortest_path
+from scipy.sparse.csgraph import breadth_first_order, shortest_path
 
 from gcnviz.graphs.graph import Floats, Graph
 
@@ -37,6 +37,26 @@ def positions_of(graph: Graph) -> Floats:
         drawings.append(_draw(blocks[span, span]) if len(nodes) > 2 else np.eye(len(nodes), 2))
     positions[order] = np.concatenate(_pack(drawings))
     return positions
+
+
+def in_rings(graph: Graph, centre: int) -> Floats:
+    """Lay a connected graph out around one node, with a ring for each hop.
+
+    Each node has a wedge of the circle, which it shares out among those first reached through it.
+    """
+    order, parents = breadth_first_order(graph.adjacency, centre, directed=False)
+    leaves = np.zeros(graph.node_count)
+    for node in order[:0:-1]:
+        leaves[node] = max(leaves[node], 1)
+        leaves[parents[node]] += leaves[node]
+    hops, starts, given_out = np.zeros((3, graph.node_count))
+    for node in order[1:]:
+        parent = parents[node]
+        hops[node], starts[node] = hops[parent] + 1, starts[parent] + given_out[parent]
+        given_out[parent] += leaves[node]
+    angles = 2 * np.pi * (starts + leaves / 2) / max(leaves[centre], 1)
+    radii = hops / max(hops.max(), 1)
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
 
 
 def _draw(adjacency: csr_array) -> Floats:

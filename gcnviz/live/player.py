@@ -1,54 +1,66 @@
-"""Play, pause, step and reset for trainers, which play in turn with everyone else's."""
+"""Play, pause, step and rewind for runs, which play in turn with everyone else's."""
 
-import logging
 import math
 import threading
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
-from gcnviz.errors import UserError
+from gcnviz.live.learner import Learner
 from gcnviz.live.turns import CpuUsage, Job
-from gcnviz.training.run import Checkpoint, Run
-
-if TYPE_CHECKING:
-    from gcnviz.training.trainer import Trainer
-
-Build = Callable[[], Sequence["Trainer"]]
+from gcnviz.training.run import Run
 
 SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf}
 """Epochs a second, by the name on the control."""
+USUAL_SPEED = "30 / s"
+_SHORTEST_REPLAY = 2.0
+"""The seconds that a whole history takes at full speed. It costs nothing, and would be a blink."""
 
 
 class Player:
-    """Advances its trainers in lockstep, and pauses itself once nobody `is_watching`.
+    """Moves one cursor through some runs, and trains each that has no epoch to move on to.
 
-    `cursor` is the earlier epoch that is being looked at, or None for the latest.
+    So Play after a rewind replays the history, and then trains on. The player pauses itself once
+    nobody `is_watching`. A run that is only shown `beside` the others comes last, and is spared
+    by Reset. `cursor` is the epoch on the screen, which each run remembers.
     """
 
-    can_train = True
-
-    def __init__(self, build: Build, is_watching: Callable[[], bool] = lambda: True) -> None:
-        self._build, self.is_watching = build, is_watching
-        start = time.thread_time()
-        self._trainers = build()
-        # Building runs the network once, so it costs somewhat more than an epoch.
-        self._usage = CpuUsage(is_long=time.thread_time() - start > 0.1)
+    def __init__(
+        self,
+        learners: Sequence[Learner],
+        is_watching: Callable[[], bool] = lambda: True,
+        beside: Learner | None = None,
+    ) -> None:
+        self.learners = [*learners, beside] if beside else list(learners)
+        self.is_watching, self._beside = is_watching, beside
+        self.cursor = max(learner.cursor for learner in learners)
+        self._usage = CpuUsage(is_long=any(each.has_long_epochs for each in self.learners))
         self._stepping = threading.RLock()
         self._paused = threading.Event()
         self._paused.set()
-        self.speed = "30 / s"
-        self.failure = ""
-        self.cursor: int | None = None
+        self.speed = USUAL_SPEED
+        self._is_closed = False
 
     @property
     def runs(self) -> list[Run]:
-        return [trainer.run for trainer in self._trainers]
+        return [learner.run for learner in self.learners]
 
     @property
-    def epoch(self) -> int:
-        return min(run.epoch for run in self.runs)
+    def last(self) -> int:
+        """The latest epoch that any of the runs has."""
+        return max(run.epoch for run in self.runs)
+
+    @property
+    def can_train(self) -> bool:
+        return not self._is_closed and any(learner.can_train for learner in self.learners)
+
+    @property
+    def can_reset(self) -> bool:
+        own = (learner for learner in self.learners if learner is not self._beside)
+        return self.can_train and not any(learner.is_pinned for learner in own)
+
+    @property
+    def failure(self) -> str:
+        return next((learner.failure for learner in self.learners if learner.failure), "")
 
     @property
     def is_playing(self) -> bool:
@@ -56,19 +68,20 @@ class Player:
 
     @property
     def is_finished(self) -> bool:
-        return all(trainer.is_finished for trainer in self._trainers)
+        return self.cursor == self.last and all(each.is_finished for each in self.learners)
 
     def play(self) -> None:
-        """Start training. After the last epoch, train for as many again."""
+        """Go on from the cursor. After the last epoch, train for as many again."""
         with self._stepping:
-            if self.is_playing or self.failure:
+            if self.is_playing or self.failure or self._is_closed:
                 return
             if self.is_finished:
-                for trainer in self._trainers:
-                    trainer.prolong()
+                for learner in self._at_the_cursor():
+                    learner.prolong()
+            self._go_back_to_the_slowest()
             self._paused = threading.Event()
             advance = partial(self._play_one, self._paused)
-            Job(advance, lambda: SPEEDS[self.speed], self._usage, self._paused).start()
+            Job(advance, self._rate, self._usage, self._paused).start()
 
     def pause(self) -> None:
         """Return once the epoch under way has ended."""
@@ -76,70 +89,70 @@ class Player:
         with self._stepping:
             pass
 
-    def step(self) -> None:
+    def close(self) -> None:
+        """Another player has taken over, and a page that still shows this one cannot move it."""
+        self._is_closed = True
         self.pause()
-        self._advance()
+
+    def seek(self, epoch: int) -> None:
+        self.pause()
+        self._move_to(epoch)
+
+    def step(self) -> None:
+        """Go to the next kept epoch. After the last, train one more, finished or not."""
+        self.pause()
+        with self._stepping:
+            if self._is_closed:
+                return
+            self._go_back_to_the_slowest()
+            if self.is_finished:
+                self._advance(self._at_the_cursor())
+            elif all(run.epoch > self.cursor for run in self.runs):
+                shown = self.runs[0].snapshot_near(self.cursor).epoch
+                self._move_to(self.runs[0].epoch_after(max(shown, self.cursor)))
+            else:
+                self._advance(self._with_more_to_do())
 
     def reset(self) -> None:
         self.pause()
         with self._stepping:
-            self._trainers, self.failure = self._build(), ""
+            for learner in self.learners if self.can_reset else ():
+                is_spared = learner is self._beside and (learner.is_pinned or not learner.failure)
+                if learner.can_train and not is_spared:
+                    learner.reset()
+            self._move_to(0)
 
-    def resume(self, run: Run, checkpoint: Checkpoint) -> None:
-        with self._stepping:
-            self._trainers[0].resume(run, checkpoint)
+    def _rate(self) -> float:
+        speed = SPEEDS[self.speed]
+        if math.isinf(speed) and self.cursor < self.last and not self._with_more_to_do():
+            return max(self.last / _SHORTEST_REPLAY, max(filter(math.isfinite, SPEEDS.values())))
+        return speed
 
-    def saved(self) -> tuple[Run, Checkpoint | None]:
-        """The first run and its checkpoint, from between two epochs."""
-        with self._stepping:
-            return self._trainers[0].run.copy(), self._trainers[0].checkpoint()
+    def _at_the_cursor(self) -> list[Learner]:
+        return [each for each in self.learners if each.can_train and each.run.epoch == self.cursor]
 
-    def amend(self, build: Build) -> bool:
-        """Let other trainers carry on the runs, playing or not. Return whether they could."""
-        successors = build()
-        with self._stepping:
-            pairs = list(zip(successors, self._trainers, strict=True))
-            if self.failure or not all(new.can_take_over(old) for new, old in pairs):
-                return False
-            if self.epoch:
-                for new, old in pairs:
-                    new.take_over(old)
-            self._build, self._trainers = build, successors
-        return True
+    def _with_more_to_do(self) -> list[Learner]:
+        return [learner for learner in self._at_the_cursor() if not learner.is_finished]
+
+    def _go_back_to_the_slowest(self) -> None:
+        """A run that joins late is trained beside the replay of the others."""
+        unfinished = [each.run.epoch for each in self.learners if not each.is_finished]
+        self._move_to(min([self.cursor, *unfinished]))
+
+    def _move_to(self, epoch: int) -> None:
+        self.cursor = min(max(epoch, 0), self.last)
+        for learner in () if self._is_closed else self.learners:
+            learner.cursor = min(self.cursor, learner.run.epoch)
 
     def _play_one(self, paused: threading.Event) -> None:
         with self._stepping:
             if not paused.is_set():
-                self._advance()
+                self._advance(self._with_more_to_do())
             if self.failure or self.is_finished or not self.is_watching():
                 paused.set()
 
-    def _advance(self) -> None:
-        with self._stepping:
-            if self.failure:
-                return
-            try:
-                for trainer in self._trainers:
-                    trainer.step()
-            except UserError as error:
-                self.failure = str(error)
-            except Exception:
-                logging.getLogger(__name__).exception("Training failed")
-                self.failure = "Training stopped on an internal error; press Reset to start again."
-
-
-class Playback(Player):
-    """A recorded run, which can be looked through but has no model to train."""
-
-    can_train = False
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(list)
-        self._run = run
-
-    @property
-    def runs(self) -> list[Run]:
-        return [self._run]
-
-    def saved(self) -> tuple[Run, None]:
-        return self._run, None
+    def _advance(self, learners: Sequence[Learner]) -> None:
+        for learner in learners:
+            if not self.failure:
+                learner.step()
+        self._move_to(self.cursor + 1)

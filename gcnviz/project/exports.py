@@ -4,14 +4,36 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
-from gcnviz.graphs.graph import Dataset, Floats, GraphSet
+from gcnviz.analysis.mistakes import errors
+from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers
 from gcnviz.sources.spreadsheets import as_text, table_bytes
+from gcnviz.training.metrics import link_threshold
 from gcnviz.training.run import Problem, Snapshot
 
 
 def embedding_csv(data: Dataset, embedding: Floats) -> bytes:
     units = pd.DataFrame(embedding).rename(columns=lambda k: f"unit {k + 1}")
     return table_bytes(pd.concat([_names(data), units], axis=1))
+
+
+def coordinates_csv(data: Dataset, points: Floats) -> bytes:
+    """The places in a picture. A map of a sample has none for the other points."""
+    return table_bytes(_names(data).assign(x=points[:, 0], y=points[:, 1]).dropna(subset="x"))
+
+
+def rows_of(data: Dataset, problem: Problem, snapshot: Snapshot, rows: Integers) -> pd.DataFrame:
+    """Some nodes or graphs, by their numbers: what is predicted for each, and then its columns."""
+    table, output = _names(data), snapshot.output
+    if problem.pairs is None and output.size:
+        if problem.targets is None:
+            table["prediction"] = np.array(problem.classes.names)[output.argmax(axis=1)]
+            table["confidence"] = softmax(output, axis=1).max(axis=1)
+        else:
+            table["prediction"] = output[:, 0]
+        table["error"] = errors(problem, output)
+    columns = data.table if isinstance(data, GraphSet) else data.nodes
+    own = columns.iloc[rows].set_axis(rows)
+    return table.iloc[rows].join(own, rsuffix=" (column)")
 
 
 def predictions_csv(data: Dataset, problem: Problem, snapshot: Snapshot) -> bytes:
@@ -64,6 +86,9 @@ def _predictions(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd.Data
     )
     table["true"] = pd.Categorical.from_codes(problem.classes.codes, names)
     table["predicted"] = pd.Categorical.from_codes(chances.argmax(axis=1), names)
-    return pd.concat(
-        [table, pd.DataFrame(chances, columns=[f"p({name})" for name in names])], axis=1
-    )
+    table = pd.concat([table, pd.DataFrame(chances, columns=[f"p({n})" for n in names])], axis=1)
+    if problem.pairs is not None and output.shape[1] == 1:
+        threshold = link_threshold(problem, output)
+        table["predicted"] = pd.Categorical.from_codes(1 * (output[:, 0] > threshold), names)
+        table["score"], table["threshold"] = output[:, 0], threshold
+    return table

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
+from gcnviz.graphs.graph import Dataset, whole_graph
+from gcnviz.project.extras import Extras, restore_extras, store_extras
 from gcnviz.project.manifest import FORMAT, VERSION, Manifest
 from gcnviz.project.members import Members, require
 from gcnviz.project.migrations import upgraded_manifest, with_inputs_of
-from gcnviz.project.stored_data import restore_graph, restore_set, store_graph, store_set
-from gcnviz.project.stored_runs import restore_run, store_run
+from gcnviz.project.stored_data import restore_data, store_graph, store_set
+from gcnviz.project.stored_runs import restore_run, restore_settings, store_run
 from gcnviz.settings import Settings
 from gcnviz.sources.files.containers.archives import DAMAGED, unzipped
 from gcnviz.sources.files.file import MAX_BYTES, File
@@ -29,12 +30,16 @@ MANIFEST, _MOST_MEMBERS = "manifest.json", 60_000
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """Data and settings, with any run on them. A run of our own has a checkpoint too."""
+    """Data and settings, with any run on them. A run of our own has a checkpoint too.
+
+    The app adds `extras`, which the command line and `load` pass over.
+    """
 
     data: Dataset
     settings: Settings
     run: Run | None = None
     checkpoint: Checkpoint | None = None
+    extras: Extras | None = None
 
     @property
     def is_recording(self) -> bool:
@@ -52,7 +57,8 @@ def open_source(source: Source, data_dir: Path | None) -> Project:
     reading = source.reading_onto(project.data, has_run=project.run is not None)
     if reading.keeps_run:
         return replace(project, data=reading.data)
-    return Project(reading.data, project.settings)
+    extras = project.extras and project.extras.apart_from(project.data, source.name)
+    return Project(reading.data, project.settings, extras=extras)
 
 
 def reading_of(source: Source) -> Reading:
@@ -75,8 +81,9 @@ def project_bytes(project: Project) -> bytes:
         version=VERSION,
         settings=asdict(project.settings),
         graph=store_graph(whole_graph(data), members),
-        set=store_set(data, members) if isinstance(data, GraphSet) else None,
+        set=store_set(data, members),
         run=store_run(project.run, project.checkpoint, members) if project.run else None,
+        extras=store_extras(project.extras, members) if project.extras else None,
     )
     text = json.dumps(manifest.model_dump())
     size = len(text) + sum(array.nbytes + 256 for array in members.arrays.values())
@@ -112,19 +119,17 @@ def _restored(content: dict[str, Any], parts: dict[str, File]) -> Project:
     try:
         members = Members({name: read_array(part) for name, part in parts.items()})
         manifest = Manifest.model_validate(upgraded_manifest(content, members))
-        # The device is for the owner of this machine to choose.
-        settings = Settings().updated(manifest.settings | {"device": "cpu"})
     except UserError as error:
         raise ValueError from error
-    data: Dataset = restore_graph(manifest.graph, members)
-    if manifest.set and not isinstance(data, GraphSet):
-        data = restore_set(manifest.set, data, members)
+    data = restore_data(manifest.graph, manifest.set, members)
+    settings = restore_settings(manifest.settings)
     # A target that the data lacks is for training to refuse; the project still opens.
     with suppress(UserError):
         data, settings = with_inputs_of(manifest.version, data, settings)
+    extras = restore_extras(manifest.extras, data, members) if manifest.extras else None
     if manifest.run is None:
-        return Project(data, settings)
-    return Project(data, settings, *restore_run(manifest.run, data, settings, members))
+        return Project(data, settings, extras=extras)
+    return Project(data, settings, *restore_run(manifest.run, data, settings, members), extras)
 
 
 def is_project(file: File) -> bool:

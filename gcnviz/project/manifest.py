@@ -7,12 +7,13 @@ released version must keep opening: a change here needs a new `VERSION`, and a s
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, FiniteFloat, NonNegativeInt, PositiveInt
 
 from gcnviz.settings import Metric
 
 FORMAT, VERSION = "gcnviz", 2
 Member = str
+StoredSettings = dict[str, bool | int | float | str]
 Part = Literal["train", "validation", "test", "labelled"]
 
 
@@ -80,6 +81,15 @@ class StoredMetrics(BaseModel):
     gradients: Member
 
 
+class StoredMaps(BaseModel):
+    """One layer's maps: `points` has a slice for each of `epochs`, and the lists an entry."""
+
+    epochs: list[NonNegativeInt]
+    points: Member
+    kept: list[FiniteFloat]
+    rounds: list[NonNegativeInt]
+
+
 class StoredSnapshots(BaseModel):
     """Each array has a slice for each of `epochs`, but for the outputs, which list their own."""
 
@@ -90,6 +100,7 @@ class StoredSnapshots(BaseModel):
     raw_output: Member | None
     layers: dict[str, Member]
     weights: dict[str, Member]
+    maps: dict[str, StoredMaps] = {}
 
 
 class StoredCheckpoint(BaseModel):
@@ -113,10 +124,47 @@ class StoredRun(BaseModel):
     checkpoint: StoredCheckpoint | None
 
 
+class StoredData(BaseModel):
+    title: str
+    is_public: bool
+    is_version: bool
+    graph: StoredGraph
+    set: StoredSet | None
+
+
+class StoredKeptRun(BaseModel):
+    """`data` is a place in the extras' list. Without `data` or `run`, it has the project's own."""
+
+    purpose: Literal["train", "race"]
+    data: NonNegativeInt | None
+    settings: StoredSettings
+    run: StoredRun | None
+    name: str
+    is_pinned: bool
+    is_beside: bool
+    cursor: NonNegativeInt
+
+
+class StoredRace(BaseModel):
+    data: NonNegativeInt | None
+    settings: StoredSettings
+    poolings: list[str]
+
+
+class StoredExtras(BaseModel):
+    data: list[StoredData]
+    runs: list[StoredKeptRun]
+    race: StoredRace | None
+    signal: dict[str, Literal[-1, 1]]
+    response: list[FiniteFloat]
+    thetas: list[FiniteFloat]
+
+
 class Manifest(BaseModel):
     format: str
     version: int
-    settings: dict[str, bool | int | float | str]
+    settings: StoredSettings
     graph: StoredGraph
     set: StoredSet | None
     run: StoredRun | None
+    extras: StoredExtras | None = None

@@ -1,4 +1,6 @@
-"""A small graph as one word for a link: a project file's `graph`, with its arrays written in."""
+"""Words for a link: a small graph, as a project file's `graph` with its arrays written in, and
+a sign for each node.
+"""
 
 import base64
 import json
@@ -9,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.graph import Graph, Integers, Mask
 from gcnviz.project.manifest import VERSION, StoredGraph
 from gcnviz.project.members import Members, require
 from gcnviz.project.migrations import upgraded_graph
@@ -28,7 +30,7 @@ def _packed(graph: Graph) -> str:
     stored = store_graph(graph, members).model_dump()
     arrays = {name: [each.dtype.name, each.tolist()] for name, each in members.arrays.items()}
     text = json.dumps([VERSION, stored, arrays], separators=(",", ":"))
-    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+    return _as_word(text.encode())
 
 
 def may_fit(graph: Graph) -> bool:
@@ -46,8 +48,7 @@ def packed(graph: Graph) -> str:
 
 def unpacked(word: str) -> Graph:
     try:
-        text = zlib.decompressobj().decompress(base64.urlsafe_b64decode(word + "=="), _MOST_BYTES)
-        version, stored, arrays = json.loads(text)
+        version, stored, arrays = json.loads(_from_word(word))
         require(version <= VERSION, "the version")
         require(all(np.dtype(kind).kind in "biuf" for kind, _ in arrays.values()), "the arrays")
         members = Members({name: np.array(values, kind) for name, (kind, values) in arrays.items()})
@@ -65,3 +66,25 @@ def unpacked(word: str) -> Graph:
         zlib.error,
     ):
         raise UserError("Its drawing is cut short or damaged; copy the whole address.") from None
+
+
+def packed_signs(signs: Integers | Mask) -> str:
+    """−1, 0 or 1 for each node."""
+    return _as_word(signs.astype(np.int8).tobytes())
+
+
+def unpacked_signs(word: str, count: int) -> Integers:
+    try:
+        signs = np.frombuffer(_from_word(word), np.int8)
+        require(len(signs) == count and np.isin(signs, (-1, 0, 1)).all(), "the signs")
+    except (ValueError, zlib.error):
+        raise UserError("Its marked nodes are cut short, or are those of another graph.") from None
+    return signs
+
+
+def _as_word(content: bytes) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
+
+
+def _from_word(word: str) -> bytes:
+    return zlib.decompressobj().decompress(base64.urlsafe_b64decode(word + "=="), _MOST_BYTES)

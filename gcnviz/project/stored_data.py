@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from gcnviz.graphs.conventions import check_size, node_table
-from gcnviz.graphs.graph import Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.project.manifest import Sparse, StoredGraph, StoredSet
 from gcnviz.project.members import Members, require
 
@@ -60,7 +60,9 @@ def restore_graph(stored: StoredGraph, members: Members) -> Graph:
     return graph
 
 
-def store_set(graphs: GraphSet, members: Members) -> StoredSet:
+def store_set(graphs: Dataset, members: Members) -> StoredSet | None:
+    if not isinstance(graphs, GraphSet):
+        return None
     return StoredSet(
         offsets=members.put(graphs.offsets),
         table=members.put_table(graphs.table),
@@ -69,7 +71,12 @@ def store_set(graphs: GraphSet, members: Members) -> StoredSet:
     )
 
 
-def restore_set(stored: StoredSet, union: Graph, members: Members) -> GraphSet:
+def restore_data(graph: StoredGraph, graphs: StoredSet | None, members: Members) -> Dataset:
+    union = restore_graph(graph, members)
+    return _restore_set(graphs, union, members) if graphs else union
+
+
+def _restore_set(stored: StoredSet, union: Graph, members: Members) -> GraphSet:
     offsets = members.get(stored.offsets, "i", None)
     require(
         (offsets[0], offsets[-1]) == (0, union.node_count) and np.diff(offsets).min() > 0, "offsets"

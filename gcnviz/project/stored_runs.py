@@ -5,22 +5,33 @@ from typing import Any
 
 import numpy as np
 
+from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet
 from gcnviz.project.manifest import (
     Member,
     StoredCheckpoint,
+    StoredMaps,
     StoredMetrics,
     StoredProblem,
     StoredRun,
+    StoredSettings,
     StoredSnapshots,
 )
 from gcnviz.project.members import Members, require
 from gcnviz.settings import Settings
-from gcnviz.training.run import Checkpoint, Metrics, Problem, Run, Snapshot
+from gcnviz.training.run import Checkpoint, Map, Metrics, Problem, Run, Snapshot
 from gcnviz.training.splits import Split
 
 _RUN_STATE = ("chosen_epoch", "tested", "has_new_labels", "stride", "seconds")
+
+
+def restore_settings(stored: StoredSettings) -> Settings:
+    """The device is for the owner of this machine to choose."""
+    try:
+        return Settings().updated(stored | {"device": "cpu"})
+    except UserError as error:
+        raise ValueError from error
 
 
 def store_run(run: Run, checkpoint: Checkpoint | None, members: Members) -> StoredRun:
@@ -133,7 +144,36 @@ def _store_snapshots(snapshots: Sequence[Snapshot], members: Members) -> StoredS
         raw_output=members.put(list(raw.values())) if raw else None,
         layers=stacked([each.layers for each in snapshots]),
         weights=stacked([each.weights for each in snapshots]),
+        maps=_store_maps(snapshots, members),
     )
+
+
+def _store_maps(snapshots: Sequence[Snapshot], members: Members) -> dict[str, StoredMaps]:
+    stored = {}
+    for layer in snapshots[0].layers:
+        if maps := {each.epoch: each.maps[layer] for each in snapshots if layer in each.maps}:
+            stored[layer] = StoredMaps(
+                epochs=list(maps),
+                points=members.put([each.points for each in maps.values()]),
+                kept=[each.kept for each in maps.values()],
+                rounds=[each.rounds for each in maps.values()],
+            )
+    return stored
+
+
+def _restore_maps(
+    stored: Mapping[str, StoredMaps], points: int, members: Members
+) -> dict[int, dict[str, Map]]:
+    found: dict[int, dict[str, Map]] = {}
+    for layer, maps in stored.items():
+        stack = members.get(maps.points, "f", len(maps.epochs), None, 2)
+        require(
+            stack.ndim == 3 and 2 < stack.shape[1] <= points and np.isfinite(stack).all(), layer
+        )
+        restored = map(Map, map(np.array, stack), maps.kept, maps.rounds)
+        for epoch, each in zip(maps.epochs, restored, strict=True):
+            found.setdefault(epoch, {})[layer] = each
+    return found
 
 
 def _restore_snapshots(
@@ -154,6 +194,7 @@ def _restore_snapshots(
 
     outputs = by_epoch(stored.output_epochs, stored.output)
     raw_outputs = by_epoch(stored.raw_epochs, stored.raw_output)
+    maps = _restore_maps(stored.maps, points, members)
     return [
         Snapshot(
             epoch,
@@ -161,6 +202,7 @@ def _restore_snapshots(
             {name: np.array(stack[k]) for name, stack in layers.items()},
             {name: np.array(stack[k]) for name, stack in weights.items()},
             raw_outputs.get(epoch),
+            maps.get(epoch, {}),
         )
         for k, epoch in enumerate(epochs)
     ]

@@ -112,34 +112,46 @@ class Settings:
     metric: Metric = _option(
         "Metric",
         Metric.AUTOMATIC,
-        help="The score that picks the epoch and is reported. With auto, your own unbalanced "
-        "classes get AUC or balanced accuracy, and anything else the task's usual one.",
+        help="The score that picks the best epoch. With auto, your own data gets one that is "
+        "fair to rare classes, if it has any, and anything else the task's usual one.",
     )
     model: str = _option(
-        "Model", GCN.name, help="How a layer mixes a node with its neighbours.", among=MODELS
+        "Model",
+        GCN.name,
+        help="How a node mixes its numbers with its neighbours'. gcn is the usual way, "
+        "and mlp ignores the neighbours.",
+        among=MODELS,
     )
-    order: int = _option("Order K", 2, 0, 32, "The hops that one Chebyshev layer reaches.")
-    layers: int = _option("Layers", 2, 1, 16, "The number of graph convolutions.")
-    hidden: int = _option("Width", 16, 1, 1024, "The width of each hidden layer.")
+    order: int = _option("Order K", 2, 0, 32, "How many hops each layer reaches.")
+    layers: int = _option("Layers", 2, 1, 16, "How many there are, one after another.")
+    hidden: int = _option("Width", 16, 1, 1024, "More can learn more, but is slower.")
     embedding: int = _option(
-        "Embedding width", 0, 0, 1024, "The width of the last hidden layer.", "like the others"
+        "Embedding width",
+        0,
+        0,
+        1024,
+        "This is for the last layer before the answer.",
+        "like the others",
     )
-    head: Head = _option("Head", Head.CONVOLUTION, help="What turns embeddings into a prediction.")
+    head: Head = _option(
+        "Head",
+        Head.CONVOLUTION,
+        help="convolution lets the last layer answer, and linear adds a step of its own. "
+        "The others score a pair of nodes.",
+    )
     activation: Activation = _option("Activation", Activation.RELU)
-    residual: bool = _option(
-        "Residual connections", False, help="Add a hidden layer's input to its output."
-    )
-    dropout: float = _option("Dropout", 0.5, 0, 0.95, "Applied to the input of every layer.")
-    learning_rate: float = _option("Learning rate", 0.01, 0, 1e30, "Adam's step size.")
-    weight_decay: float = _option("Weight decay", 5e-4, 0, 1, "L2 penalty on the first layer.")
+    residual: bool = _option("Residual connections", False)
+    dropout: float = _option("Dropout", 0.5, 0, 0.95, "It acts on what goes into each layer.")
+    learning_rate: float = _option("Learning rate", 0.01, 0, 1e30)
+    weight_decay: float = _option("Weight decay", 5e-4, 0, 1, "It acts on the first layer.")
     inputs: Inputs = _option(
         "Inputs",
         Inputs.GIVEN,
-        help="What each node starts from: the data's features, or those and Laplacian "
-        "eigenvectors, which tell a node where in the graph it is.",
+        help="What each node starts from. given is the data's own numbers, and eigenvectors "
+        "adds some that tell a node where in the graph it is.",
     )
     normalize_features: bool = _option(
-        "Normalise features", True, help="Scale each row of a feature matrix to sum to 1."
+        "Normalise features", True, help="Here each node's are made to add up to 1."
     )
     allow_leaks: bool = _option(
         "Allow leaks",
@@ -152,7 +164,7 @@ class Settings:
         0,
         0,
         1_000_000,
-        "Training labels in each class.",
+        "How many answers of each class are given away to learn from.",
         "automatic",
     )
     epochs: int = _option("Epochs", 200, 1, 100_000)
@@ -161,29 +173,34 @@ class Settings:
         0,
         0,
         100_000,
-        "Stop after this many epochs with no better validation.",
-        "never stop",
+        zero_means="never stop",
     )
-    seed: int = _option("Seed", 0, 0, 2**31 - 1, "Decides the split, the weights and the dropout.")
+    seed: int = _option("Seed", 0, 0, 2**31 - 1)
     folds: int = _option(
         "Folds",
         0,
         0,
         100,
-        "Stratified cross-validation. The seed picks the test fold.",
+        "Cut the data into this many like parts. The seed picks the one to test on.",
         "one split",
     )
     pooling: str = _option("Pooling", SUM.name, among=POOLINGS)
     dense: bool = _option(
-        "Dense layer after pooling", False, help="A ReLU layer between the pooling and the head."
+        "Dense layer after pooling",
+        False,
+        help="One more layer, between the pooling and the answer.",
     )
-    clusters: int = _option("Clusters", 8, 1, 64, "The nodes left after the first level.")
-    levels: int = _option("Levels", 1, 1, 3, "Each level of DiffPool halves the clusters.")
+    clusters: int = _option("Clusters", 8, 1, 64, "How many the nodes are merged into.")
+    levels: int = _option("Levels", 1, 1, 3, "Each further one halves the clusters.")
     eigenvectors: int = _option(
-        "Eigenvectors", 3, 0, 16, "How many DiffPool finds its clusters by, or are inputs."
+        "Eigenvectors", 3, 0, 16, "How many are used to tell a node where in the graph it is."
     )
-    link_weight: float = _option("Link loss weight", 1.0, 0, 100, "Keeps neighbours together.")
-    entropy_weight: float = _option("Entropy loss weight", 0.0, 0, 100, "Sharpens assignments.")
+    link_weight: float = _option(
+        "Link loss weight", 1.0, 0, 100, "How much that counts in training."
+    )
+    entropy_weight: float = _option(
+        "Entropy loss weight", 0.0, 0, 100, "How much that counts in training."
+    )
     device: str = _option("Device", "cpu", help="cpu, cuda, cuda:N or mps.")
 
     def __post_init__(self) -> None:

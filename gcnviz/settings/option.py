@@ -8,7 +8,7 @@ from gcnviz.errors import UserError
 
 Value = bool | int | float | str
 
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Option:
             return str(given)
         value: Value | None
         if kind is bool:
-            value = _TRUTH.get(text)
+            value = TRUTH.get(text)
         elif kind in (int, float):
             value = self._number(text)
         else:

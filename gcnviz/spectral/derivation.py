@@ -65,7 +65,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
     return {
         EXACT: Step(
             r"U g(\Lambda) U^\top x",
-            "A free gain for every frequency, at the price of finding every eigenvector.",
+            "Here each frequency has its own gain, which takes every eigenvector.",
             graph.node_count,
             response,
             lambda x: exact_filter(matrix, spectrum, response, x).output,
@@ -73,7 +73,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
         ),
         CHEBYSHEV: Step(
             r"\textstyle\sum_{k=0}^{K} \theta_k T_k(\tilde L)\, x",
-            "A polynomial of L needs no eigenvectors: K sparse products, reaching K hops.",
+            "A polynomial needs no eigenvectors, and reaches K hops.",
             order + 1,
             series,
             lambda x: series.apply(matrix, x),
@@ -82,7 +82,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
         ),
         FIRST_ORDER: Step(
             r"\theta_0 x - \theta_1 S x,\quad S = D^{-1/2} A D^{-1/2}",
-            "K = 1 and λmax = 2 leave a straight line; depth replaces order.",
+            "Order 1 leaves a straight line, and depth wins back the reach.",
             2,
             line,
             lambda x: theta_0 * x - theta_1 * (s @ x),
@@ -91,7 +91,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
         ),
         SINGLE_PARAMETER: Step(
             r"\theta\, (I + S)\, x",
-            "θ = θ₀ = −θ₁ halves the weights, but a gain of up to 2 explodes when stacked.",
+            "One weight is left, but a gain of up to 2 explodes with depth.",
             1,
             lambda frequencies: 2 - frequencies,
             single.dot,
@@ -100,7 +100,7 @@ def derivation(graph: Graph, spectrum: Spectrum, response: Response, order: int)
         ),
         RENORMALIZED: Step(
             r"\theta\, \hat A x,\quad \hat A = \tilde D^{-1/2} (A + I) \tilde D^{-1/2}",
-            "Add the self-loops first and no gain is above 1. With many channels this is ÂXΘ.",
+            "With self-loops no gain is above 1: this is the GCN.",
             1,
             lambda frequencies: 1 - frequencies,
             a_hat.dot,

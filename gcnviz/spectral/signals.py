@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import shortest_path
+from scipy.sparse.csgraph import dijkstra
 
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.spectral.chebyshev import ChebyshevFilter
@@ -14,11 +14,11 @@ from gcnviz.spectral.spectrum import Spectrum
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """`note` says what the values are. `centre` is the node from which hops are counted."""
+    """`note` says what the values are. An impulse has the `centre` that it is on."""
 
     values: Floats
     note: str
-    centre: int
+    centre: int | None = None
 
 
 def impulse(graph: Graph, node: int) -> Floats:
@@ -42,9 +42,9 @@ def noisy_copies(signal: Floats, level: float) -> Floats:
     return np.asarray(signal[:, None] + level * np.sqrt(np.mean(signal**2)) * draws)
 
 
-def hops_from(graph: Graph, node: int) -> Floats:
-    """The number of edges from `node` to each node, infinite in another component."""
-    return np.asarray(shortest_path(graph.adjacency, unweighted=True, indices=node))
+def hops_from(graph: Graph, nodes: int | Integers) -> Floats:
+    """The number of edges to each node from the nearest of `nodes`, infinite if there is no way."""
+    return np.asarray(dijkstra(graph.adjacency, indices=nodes, unweighted=True, min_only=True))
 
 
 def telling_node(graph: Graph) -> int:

@@ -18,6 +18,12 @@ _Pair = tuple[float, Integers, Floats]
 """An eigenvalue, the nodes of one component, and the eigenvector on those nodes."""
 
 
+def distinct(eigenvalues: Floats) -> Floats:
+    """One of each run of eigenvalues that are too close to draw apart, at its true value."""
+    _, first = np.unique(eigenvalues.round(3), return_index=True)
+    return eigenvalues[first]
+
+
 @dataclass(frozen=True, eq=False)
 class Spectrum:
     """Eigenpairs of L = UΛUᵀ in ascending order, which may be only some of them.

@@ -22,6 +22,10 @@ METRIC_NAMES: dict[str, str] = {
 IN_PERCENT = (Metric.ACCURACY, Metric.BALANCED_ACCURACY)
 
 
+FOUND_ABOVE = 0.9
+"""A link is found once it outscores this share of the test non-edges."""
+
+
 def written(metric: str, score: float) -> str:
     if metric in IN_PERCENT:
         return f"{score:.1%}"
@@ -42,6 +46,15 @@ def score(problem: Problem, output: Floats, rows: Integers, metric: str) -> floa
         return _of_rankings(metric, classes, classes.codes[rows], logits)
     counts = confusion(classes.codes[rows], logits.argmax(axis=1), len(classes.names))
     return _OF_A_CONFUSION[metric](counts)
+
+
+def link_threshold(problem: Problem, output: Floats) -> float:
+    """The score above which a pair counts as an edge.
+
+    A dot product has no bias, so it often gives most non-edges a probability above a half.
+    """
+    test = problem.split.test
+    return float(np.quantile(output[test[problem.classes.codes[test] == 0], 0], FOUND_ABOVE))
 
 
 def as_two_logits(logit: Floats) -> Floats:

@@ -18,6 +18,8 @@ from gcnviz.training.splits import Split
 SNAPSHOT_BUDGET = 96 * 2**20
 """Bytes of snapshots that one run keeps."""
 _MOST_SNAPSHOTS = 2000
+_BYTES_OF_METRICS = 800
+"""About what Python takes for the metrics of one epoch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,14 @@ class Problem:
     planned_tests: int = 0
     notes: tuple[str, ...] = ()
 
+    @property
+    def target_scales(self) -> tuple[Floats, Floats]:
+        """The mean and the spread that a regression's targets are standardised by."""
+        assert self.targets is not None
+        taught = self.targets.to_numpy()[self.split.train]
+        spread = taught.std(axis=0)
+        return taught.mean(axis=0), np.where(spread > 0, spread, 1)
+
     def merit(self, score: float) -> float:
         """A score as a number that is higher for a better model."""
         return -score if self.metric == Metric.MAE else score
@@ -62,11 +72,24 @@ class Metrics:
 
 
 @dataclass(frozen=True, eq=False)
+class Map:
+    """A layer's points, or evenly spaced ones of them, laid out beside their nearest neighbours.
+
+    `kept` is the share of those that it keeps, and `rounds` says how long it has been let settle.
+    """
+
+    points: Floats
+    kept: float
+    rounds: int = 0
+
+
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """What the model computed after `epoch` epochs, with dropout off.
 
     A recorded model may have given no `output`, which then has no columns. If it gave
     probabilities, or one column for two classes, that is `raw_output`, and `output` is the logits.
+    `maps` gains an entry when a layer is first drawn as one. Training never reads it.
     """
 
     epoch: int
@@ -74,6 +97,7 @@ class Snapshot:
     layers: Mapping[str, Floats]
     weights: Mapping[str, Floats] = field(default_factory=dict)
     raw_output: Floats | None = None
+    maps: dict[str, Map] = field(default_factory=dict)
 
     @property
     def as_given(self) -> Floats:
@@ -144,6 +168,19 @@ class Run:
         return sum(weights.size for weights in self.snapshots[0].weights.values())
 
     @property
+    def size(self) -> int:
+        """About how many bytes it holds, with the two moments that Adam keeps for each weight."""
+        kept = self.snapshots
+        moments = 2 * sum(weights.nbytes for weights in kept[-1].weights.values())
+        return self._size_of(kept) + len(self.metrics) * _BYTES_OF_METRICS + moments
+
+    @property
+    def least_size(self) -> int:
+        """Its size once it cannot be thinned any more."""
+        needed = (0, self.chosen_epoch, self.epoch)
+        return self.size - self._size_of([k for k in self.snapshots if k.epoch not in needed])
+
+    @property
     def test_score(self) -> float | None:
         """The test score at the epoch that validation chose, or at the last without validation."""
         return self.metrics[self.chosen_epoch].score.get("test")
@@ -182,6 +219,32 @@ class Run:
         ]
         self.snapshots = [*self.snapshots[:settled], *stay, snapshot]
 
+    def is_finished(self, start: int) -> bool:
+        """Whether it has had its epochs since `start`, or has run out of patience."""
+        stalled = self.epoch - max(self.chosen_epoch, start)
+        return self.epoch >= start + self.settings.epochs or 0 < self.settings.patience <= stalled
+
+    def thin(self) -> bool:
+        """Double the spacing of the kept epochs. Return whether that frees anything."""
+        if self.size <= self.least_size:
+            return False
+        self.stride *= 2
+        self.snapshots = [
+            kept
+            for kept in self.snapshots
+            if kept.epoch % self.stride == 0 or kept.epoch in (self.chosen_epoch, self.epoch)
+        ]
+        return True
+
+    def as_of(self, epoch: int) -> Self:
+        """The run up to the kept epoch nearest to `epoch`, as if it had stopped there."""
+        twin = self.copy()
+        end = twin.snapshot_near(epoch).epoch
+        if end < twin.epoch:
+            kept = twin.snapshots[: _place_of(end, twin.snapshots) + 1]
+            twin.rewrite(twin.metrics[: end + 1], kept)
+        return twin
+
     def rewrite(self, metrics: list[Metrics], snapshots: list[Snapshot]) -> None:
         """Put another reading of the same epochs in place, and choose again among those kept."""
         self.metrics, self.snapshots, self.chosen_epoch, self._curves = metrics, snapshots, 0, {}
@@ -211,11 +274,9 @@ class Run:
             self.trained_earlier, self.has_new_labels = self.trained_on, True
         self.settings, self.problem = settings, problem
 
-    def snapshot_near(self, epoch: int | None) -> Snapshot:
-        """Return the kept snapshot nearest to `epoch`, or the last for None."""
+    def snapshot_near(self, epoch: int) -> Snapshot:
+        """Return the kept snapshot nearest to `epoch`."""
         kept = self.snapshots
-        if epoch is None:
-            return kept[-1]
         after = _place_of(epoch, kept)
         return min(kept[max(after - 1, 0) : after + 1], key=lambda near: abs(near.epoch - epoch))
 
@@ -223,6 +284,10 @@ class Run:
         """Return the next epoch that is kept, or the last."""
         kept = self.snapshots
         return kept[min(_place_of(epoch + 1, kept), len(kept) - 1)].epoch
+
+    def _size_of(self, snapshots: Sequence[Snapshot]) -> int:
+        maps = (each for snapshot in snapshots for each in list(snapshot.maps.values()))
+        return len(snapshots) * self.snapshots[-1].size + sum(each.points.nbytes for each in maps)
 
     def _is_best(self, metrics: Metrics) -> bool:
         """The best validation score wins, and the lower validation loss breaks a tie."""

@@ -91,6 +91,15 @@ def split_nodes(graph: Graph, classes: Classes, settings: Settings) -> Split:
     return _most_labels(labelled, classes, held // 2, held)
 
 
+def labels_to_spare(graph: Graph, classes: Classes, settings: Settings) -> int:
+    """The most training labels that every class can give."""
+    greedy = settings.updated({"labels_per_class": max(graph.node_count, 1), "folds": 0})
+    given = np.bincount(
+        classes.codes[split_nodes(graph, classes, greedy).train], minlength=len(classes.names)
+    )
+    return int(given[classes.sizes > 0].min())
+
+
 def painted_nodes(graph: Graph, classes: Classes, settings: Settings) -> Integers:
     """The nodes that always train, but for cross-validation, which tests every label once."""
     names = [] if settings.folds else graph.painted_in(settings.target or graph.target)

@@ -47,28 +47,20 @@ class Trainer:
 
     @property
     def is_finished(self) -> bool:
-        stalled = self.run.epoch - max(self.run.chosen_epoch, self._start)
-        return (
-            self.run.epoch >= self._start + self.settings.epochs
-            or 0 < self.settings.patience <= stalled
-        )
+        return self.run.is_finished(self._start)
 
     def prolong(self) -> None:
         """Allow as many epochs again, counted from now."""
         self._start = self.run.epoch
 
-    def can_take_over(self, earlier: "Trainer") -> bool:
-        """Whether the earlier one has these weights and classes, and the same parts of a split."""
-        new, old = self.run.problem, earlier.run.problem
+    def can_take_over(self, run: Run) -> bool:
+        """Whether a run has these weights and classes, and the same parts of a split."""
+        new, old = self.run.problem, run.problem
         return (
-            self._fits(earlier.run)
+            self._fits(run)
             and new.classes.names == old.classes.names
             and new.split.parts().keys() == old.split.parts().keys()
         )
-
-    def take_over(self, earlier: "Trainer") -> None:
-        """Continue a run of the same network, with this one's labels and learning rate."""
-        self.resume(earlier.run, earlier.checkpoint())
 
     def checkpoint(self) -> Checkpoint:
         sampler = None

@@ -1,5 +1,3 @@
-import time
-
 import networkx as nx
 import numpy as np
 import pytest
@@ -9,9 +7,8 @@ from sklearn.metrics import calinski_harabasz_score
 
 from gcnviz.analysis import mistakes, smoothing
 from gcnviz.analysis.frequencies import BANDS, Bands
-from gcnviz.analysis.projection import nearest, project
+from gcnviz.analysis.neighbours import nearest
 from gcnviz.graphs.columns import Classes
-from gcnviz.live.t_sne import TsneJob
 from gcnviz.nn.conv.chebyshev import ChebyshevConv
 from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.settings import Settings
@@ -107,20 +104,3 @@ def test_accuracy_by_degree_homophily_and_distance():
 
 def test_the_nearest_leave_out_the_node_itself_even_among_equals():
     assert nearest(np.array([[0.0], [0], [5], [1]]), 1, 2).tolist() == [0, 3]
-
-
-def finished(job):
-    while job.is_running:
-        time.sleep(0.05)
-    return job
-
-
-def test_t_sne_keeps_clusters_apart_and_can_be_cancelled():
-    layers = {"wide": H + 20 * (np.arange(34) % 2)[:, None], "plane": H[:, :2]}
-    starts, job = {name: project(each) for name, each in layers.items()}, TsneJob()
-    job.start(7, layers, starts, lambda: True)
-    job.cancel()
-    assert finished(job).points == {}
-    job.start(7, layers, starts, lambda: True)
-    assert list(finished(job).points) == [("wide", 7)]
-    assert all(nearest(job.points["wide", 7], k, 1) % 2 == k % 2 for k in range(34))

@@ -16,6 +16,6 @@ async def count(_):
     return JSONResponse(counts | {"most is frozen": gc.get_freeze_count() > kinds.total()})
 
 
-visitors.GRACE_SECONDS = 0
+visitors.GRACE_SECONDS = visitors.KEEPING_SECONDS = 0
 options = streamlit_run_options()
 app = st.App(**options | {"routes": [*options["routes"], Route("/_count", count)]})

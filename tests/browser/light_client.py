@@ -61,17 +61,24 @@ class LightClient:
     def has_picture(self):
         charts = (each.HasField("plotly_chart") for each in self.elements)
         components = {each.bidi_component.component_name for each in self.elements}
-        return any(charts) or bool(components & {"stage", "editor"})
+        return any(charts) or bool(components & {"stage", "editor", "rounds"})
 
-    def scenes(self, steps=0):
-        """The scenes on the page, with a live one some steps on."""
+    @property
+    def stages(self):
         blocks = (each.bidi_component for each in self.elements)
-        staged = [unpacked(b.bytes)["message"] for b in blocks if b.component_name == "stage"]
+        return [unpacked(b.bytes)["message"] for b in blocks if b.component_name == "stage"]
+
+    @property
+    def strip(self):
+        return [each for stage in self.stages if stage["dial"] for each in stage["dial"]["strip"]]
+
+    def scenes(self, steps=0, selected=()):
+        """The scenes on the page, with a live one some steps on."""
         if not self.feed:
-            return [each["scene"] for each in staged]
+            return [each["scene"] for each in self.stages]
         for _ in range(steps):
             self.frame(action="step")
-        return [self.frame()["scene"]]
+        return [self.frame(selected=selected)["scene"]]
 
     def run_script(self, **switches):
         """Run the page, with the switches of these labels on or off."""
@@ -91,7 +98,9 @@ class LightClient:
             if found := re.search(rb'"feed": "([\w-]+)"', raw):
                 self.feed = found[1].decode()
             if answer.WhichOneof("type") == "script_finished":
-                return
+                if answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    return
+                self.elements = []
 
     def frame(self, **command):
         body = json.dumps(command | {"drawings": self._drawings})

@@ -8,49 +8,9 @@ from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 from gcnviz.figures.palette import class_colours
-from gcnviz.ui.lessons.files import query_of, read_lessons
 from tests.browser.visitor import Visitor
 
-LESSONS = read_lessons()
 MARKUP = "</script><img src=x onerror=throw(1)>"
-
-
-@pytest.mark.parametrize("name", LESSONS)
-def test_every_step_of_a_lesson_sets_its_view_up_and_quotes_its_numbers(visitor, name):
-    lesson, card = LESSONS[name], visitor.page.locator(".st-key-lesson")
-    visitor.open("lessons").page.get_by_role("button", name=lesson.title["en"]).click()
-    for number, step in enumerate(lesson.steps, 1):
-        expect(card).to_contain_text(f"{number} / {len(lesson.steps)}")
-        visitor.settle().press("What to notice")
-        expect(card).to_contain_text(re.split(r"[{*]", step.notice["en"])[0])
-        expect(visitor.settle().page.get_by_role("alert")).to_have_count(0)
-        expect(card).not_to_contain_text(re.compile("…|not on the screen"))
-        if view := query_of(step.link).get("View"):
-            expect(visitor.page.get_by_role("radio", name=view)).to_be_checked()
-        for control in re.findall(r"\*\*(.+?)\*\*", step.ask["en"]):
-            assert visitor.page.get_by_text(control).count() > 1, control
-        visitor.page.keyboard.press("n")
-    expect(visitor.page.get_by_role("radio", name="English")).to_be_visible()
-
-
-def test_a_lessons_numbers_follow_the_slider_and_its_link_restores_both(visitor):
-    visitor.open("?lesson=04-chebyshev&lang=ko").press("해설 보기")
-    visitor.settle().slide("Order K", 2)
-    expect(visitor.text("K = 3에서는 node 34개 중 18개에")).to_be_visible()
-    visitor.page.reload()
-    expect(visitor.text("K = 3 reaches 18 of 34 nodes from node 16")).to_be_visible()
-    expect(visitor.button("해설 보기")).to_be_visible()
-
-
-def test_an_answer_shows_its_setting_and_the_card_says_when_its_page_is_left(visitor):
-    visitor.open("?lesson=03-fourier&step=3").press("What to notice")
-    expect(visitor.page.get_by_role("combobox", name="Kernel")).to_have_value("high-pass")
-    hint = visitor.settle().text("not on the screen")
-    expect(hint).to_be_hidden()
-    visitor.go("Spectrum")
-    expect(hint).to_be_visible()
-    visitor.press("Finish")
-    expect(visitor.page.get_by_role("button", name="The Fourier")).to_contain_text("check")
 
 
 def test_a_link_gives_a_fresh_browser_the_same_drawing_settings_and_result(visitor, browser):
@@ -72,16 +32,6 @@ def test_a_link_gives_a_fresh_browser_the_same_drawing_settings_and_result(visit
     assert endings[0] == endings[1]
 
 
-def test_back_and_forward_go_from_page_to_page_and_keep_the_settings(visitor):
-    page = visitor.open("spectrum").go("Train").choose("Model", "chebyshev").page
-    visitor.choose("Graph", "barbell")
-    page.go_back()
-    expect(page.get_by_role("radio", name="Gallery")).to_be_visible()
-    assert "/spectrum?graph=barbell" in visitor.settle().page.url
-    page.go_forward()
-    expect(visitor.button("Play")).to_be_visible()
-
-
 def test_the_answer_starts_the_run_and_the_keys_work_after_a_click_on_any_control(visitor):
     keys = visitor.open("?lesson=06-karate").page.keyboard
     visitor.press("What to notice")
@@ -90,8 +40,25 @@ def test_the_answer_starts_the_run_and_the_keys_work_after_a_click_on_any_contro
     expect(visitor.button("Play")).to_be_visible()
     assert "step=1" in visitor.settle().page.url
     visitor.choose("Model", "mlp")
-    keys.press("PageDown")
+    keys.press("p")
+    expect(visitor.page.get_by_test_id("stSidebar")).to_be_hidden()
+    for _ in range(2):  # The answer was not about this model, so it is given again first.
+        visitor.settle().page.keyboard.press("PageDown")
     expect(visitor.text("2 / 3")).to_be_visible()
+    visitor.go("Layers").page.get_by_role("combobox", name="Speed").focus()
+    keys.press("s")
+    visitor.wait_for_epoch(1)
+    visitor.page.locator("body").dispatch_event("keydown", {"key": "ㅔ", "code": "KeyP"})
+    expect(visitor.page.get_by_test_id("stSidebar")).to_be_visible()
+
+
+def test_a_phone_that_opens_a_presenters_link_has_the_menu_and_the_steps_control(visitor):
+    visitor.open("?lesson=03-fourier&step=3&projector=yes&lang=en", has_sidebar=False)
+    visitor.page.set_viewport_size({"width": 390, "height": 800})
+    expect(visitor.settle().page.get_by_role("combobox", name="Kernel")).to_be_in_viewport()
+    expect(visitor.button("Sidebar")).to_be_visible()
+    visitor.page.get_by_test_id("stExpandSidebarButton").click()
+    expect(visitor.page.get_by_role("link", name="Lessons")).to_be_in_viewport()
 
 
 def test_projector_mode_and_the_keys(visitor):
@@ -118,8 +85,10 @@ def test_nothing_spills_sideways_on_a_phone(visitor, path):
     assert all(each.bounding_box()["width"] > 340 for each in main.locator("figure").all())
 
 
-def saved_figure(visitor, figure, kind):
+def saved_figure(visitor, figure, kind, size="As shown"):
     figure.hover()
+    visitor.settle()
+    figure.get_by_role("combobox").select_option(size)
     with visitor.page.expect_download() as waiting:
         figure.get_by_role("button", name=f"Download this figure as {kind}").click()
     return waiting.value.path().read_bytes()
@@ -131,7 +100,13 @@ def saved_figure(visitor, figure, kind):
         ("", ".panel", "community 2", class_colours(2)[1]),
         ("filters", ".chart", "frequency λ", "#E69F00"),
         ("graph", ".surface", "community 2", class_colours(2)[1]),
-        ("spectrum?View=Fourier", "[data-testid=stPlotlyChart]", "coefficient", "#2C7BD0"),
+        ("graph?View=Message passing", "figure", "At the start", class_colours(2)[1]),
+        (
+            "filters?View=Convolution theorem",
+            "[data-testid=stPlotlyChart]",
+            "coefficient",
+            "#2C7BD0",
+        ),
     ],
 )
 def test_a_figure_downloads_as_svg_and_png(visitor, path, figure, words, colour):
@@ -139,6 +114,26 @@ def test_a_figure_downloads_as_svg_and_png(visitor, path, figure, words, colour)
     assert words in "".join(ElementTree.fromstring(saved_figure(visitor, figure, "SVG")).itertext())
     pixels = np.asarray(Image.open(io.BytesIO(saved_figure(visitor, figure, "PNG"))).convert("RGB"))
     assert (np.abs(pixels - np.array(ImageColor.getrgb(colour))).max(axis=2) < 8).sum() > 200
+    slide = Image.open(io.BytesIO(saved_figure(visitor, figure, "PNG", "Slide, 1920 × 1080")))
+    column = ElementTree.fromstring(saved_figure(visitor, figure, "SVG", "Column, 85 mm"))
+    # 321 units in 85 mm make type of 12 units 9 points high.
+    assert (slide.size, column.get("width"), column.get("viewBox")) == (
+        (1920, 1080),
+        "85mm",
+        "0 0 321 260",
+    )
+
+
+def test_the_replay_of_a_race_is_of_that_race(visitor, browser, tmp_path):
+    visitor.open("pooling?Poolings=sum,max&race.epochs=4").train_to(4)
+    visitor.page.get_by_role("button", name="Save").click()
+    (tmp_path / "race.html").write_bytes(visitor.download("Replay of the run (HTML)"))
+    home = Visitor(browser, "")
+    home.page.goto((tmp_path / "race.html").as_uri())
+    home.press("Replay")
+    home.wait_for_epoch(4)
+    assert home.page.locator("table").inner_text() == visitor.page.locator("table").inner_text()
+    home.context.close()
 
 
 def test_the_replay_and_the_pyvis_page_open_with_no_server_and_no_network(
@@ -159,6 +154,7 @@ def test_the_replay_and_the_pyvis_page_open_with_no_server_and_no_network(
     home.page.goto((tmp_path / "run.html").as_uri())
     expect(home.text(MARKUP)).to_be_visible()
     assert home.epoch == 0
+    expect(home.text("other runs")).to_be_hidden()
     home.press("Replay")
     home.wait_for_epoch(last)
     home.page.goto((tmp_path / "graph.html").as_uri())

@@ -1,10 +1,15 @@
+import io
+import re
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 from playwright.sync_api import expect
 
 from gcnviz.figures.palette import class_colours
+from tests.browser.serving import ROOT
 
 BLUE, ORANGE = class_colours(2)
 PLACES = [(360 + 95 * k, 380 + 90 * (k % 2)) for k in range(6)]
@@ -80,3 +85,82 @@ def test_moving_erasing_and_undoing_leave_the_other_nodes_where_they_are(drawn):
 def test_a_drawing_is_still_there_after_another_graph(drawn):
     expect(drawn.choose("Graph", "florentine").text("15 nodes, 20 edges")).to_be_visible()
     expect(drawn.choose("Graph", "my drawing").text("6 nodes, 5 edges")).to_be_visible()
+
+
+def test_a_press_that_rests_before_it_drags_is_no_click(drawn):
+    drawn.drag(PLACES[0], PLACES[2], rest_ms=350)
+    drawn.drag(PLACES[3], PLACES[5], rest_ms=350)
+    drawn.drag((400, 250), (460, 250), rest_ms=350)
+    expect(drawn.settle().text("6 nodes, 7 edges")).to_be_visible()
+
+
+def test_two_slow_clicks_connect_their_nodes(drawn):
+    for place in (PLACES[0], PLACES[4]):
+        drawn.page.mouse.click(*place, delay=400)
+    expect(drawn.settle().text("6 nodes, 6 edges")).to_be_visible()
+
+
+def test_the_second_class_keeps_its_colour_and_ctrl_z_works_after_its_button(drawn):
+    sheet, chips = (
+        drawn.page.get_by_role("application"),
+        drawn.page.get_by_role("group", name="Classes"),
+    )
+    paint(drawn, "class 2", PLACES[:1])
+    assert (len(drawn.spots(sheet, ORANGE)), drawn.spots(sheet, BLUE)) == (1, [])
+    expect(chips.get_by_role("button")).to_have_text(
+        ["+ new class", "no class", "class 1", "class 2"]
+    )
+    drawn.press("class 1")
+    drawn.page.keyboard.press("Control+z")
+    assert drawn.settle().spots(sheet, ORANGE) == []
+
+
+def test_a_reload_brings_back_a_drawing_that_is_not_open(drawn):
+    drawn.choose("Graph", "ring").reload()
+    expect(drawn.choose("Graph", "my drawing").text("6 nodes, 5 edges")).to_be_visible()
+
+
+def test_a_moved_path_keeps_its_laplacian_for_a_second_person_and_so_does_a_ring(visitor):
+    visitor.open("spectrum?graph=path&nodes=5").go("Graph")
+    start = visitor.spots(visitor.page.get_by_role("application"), BLUE)[0]
+    visitor.drag(start, (start[0] + 40, start[1] + 60))
+    visitor.settle().go("Spectrum")
+    assert "places=" in visitor.page.url
+    with visitor.second_person() as other:
+        expect(other.text("λ₂ = 0.382")).to_be_visible()
+    visitor.choose("Graph", "ring")
+    expect(visitor.page.get_by_role("combobox", name="Laplacian")).to_have_value("D − A")
+
+
+def test_a_node_that_is_clicked_is_the_same_node_in_the_shuffled_graph(visitor):
+    visitor.open("graph?View=Shuffle").picture("Original").press("ArrowRight")
+    visitor.picture("Original").press("Enter")
+    expect(visitor.picture("Shuffled")).to_have_accessible_name(re.compile("selected: 0$"))
+    places = []
+    for title in ("Original", "Shuffled"):
+        visitor.picture(title).blur()
+        ink = np.asarray(Image.open(io.BytesIO(visitor.settle().picture(title).screenshot())))
+        visitor.picture(title).press("Escape")
+        bare = np.asarray(Image.open(io.BytesIO(visitor.settle().picture(title).screenshot())))
+        inner = np.s_[8:-8, 8:-8]
+        places.append(np.argwhere((ink != bare)[inner].any(axis=2)).mean(axis=0))
+        visitor.picture("Original").press("ArrowRight")
+        visitor.picture("Original").press("Enter")
+    assert_allclose(*places, atol=2)
+
+
+def test_a_stand_in_says_why_it_is_there_and_selects_nothing_in_the_open_graph(visitor):
+    visitor.open("graph?graph=image&View=Grid or graph")
+    stand_in = visitor.page.get_by_role("img", name="Karate, as yours is")
+    stand_in.press("ArrowRight")
+    stand_in.press("Enter")
+    expect(visitor.text("0 has 16 neighbours")).to_be_visible()
+    assert "node=" not in visitor.settle().page.url
+    visitor.view("Edit").press("Blank")
+    expect(visitor.settle().view("Grid or graph").text("has no edges yet")).to_be_visible()
+
+
+def test_d_is_said_to_add_up_weights_where_there_are_any(visitor):
+    expect(visitor.open("graph").text("D counts each node's links")).to_be_visible()
+    visitor.upload(*(ROOT / f"assets/office-{part}.csv" for part in ("edges", "nodes")))
+    expect(visitor.text("D adds up each node's")).to_be_visible()

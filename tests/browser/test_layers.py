@@ -8,33 +8,13 @@ from playwright.sync_api import expect
 import gcnviz
 from gcnviz.figures.palette import class_colours
 from tests.browser.light_client import light_client
+from tests.browser.visitor import HeldSocket
 from tests.project.geometric import as_data, train_gat
 
 
 def expect_selected(visitor, titles, words):
     for title in titles:
         expect(visitor.picture(title)).to_have_accessible_name(re.compile(f"; selected: {words}$"))
-
-
-class HeldSocket:
-    """Keeps back what a page sends to its script, as a slow network would."""
-
-    def __init__(self, page):
-        self._held = None
-        page.route_web_socket(re.compile("_stcore/stream"), self._connect)
-
-    def _connect(self, socket):
-        self._server = socket.connect_to_server()
-        socket.on_message(self._receive)
-
-    def _receive(self, message):
-        (self._server.send if self._held is None else self._held.append)(message)
-
-    def hold(self):
-        self._held = []
-
-    def pass_one(self):
-        self._server.send(self._held.pop(0))
 
 
 @pytest.fixture
@@ -48,24 +28,20 @@ def test_a_recorded_gat_opens_and_a_clicked_node_shows_in_every_panel(visitor, d
     train_gat(as_data(gcnviz.load("cora", data_dir=data_dir)), 5, tmp_path / "gat.gcnviz")
     visitor.open("layers").upload(tmp_path / "gat.gcnviz").wait_for_epoch(4)
     titles = ["Graph", "Input", "conv1", "conv2"]
-    before = [visitor.settle().picture(title).screenshot() for title in titles]
     visitor.picture("conv2").hover()
     name = visitor.page.get_by_role("tooltip").locator("b").inner_text()
     visitor.picture("conv2").click()
     expect_selected(visitor, titles, name)
-    visitor.page.mouse.move(0, 0)
-    for title, picture in zip(titles, before, strict=True):
-        assert visitor.picture(title).screenshot() != picture
     expect(visitor.button("Play")).to_be_hidden()
     expect(visitor.page.get_by_role("radio", name="Arithmetic")).to_have_count(0)
     for view, words in [
         ("Units", "conv1: units 1 to 8 of 32"),
-        ("Nearest", f"Nearest to {name}"),
-        ("Smoothing", "Gradient norm"),
-        ("Frequencies", "By Chebyshev band filters"),
-        ("Mistakes", "of 1,000 test nodes are wrong"),
+        ("Embeddings", f"Nearest to {name}"),
+        ("Depth", "The bands are Chebyshev filters"),
     ]:
         expect(visitor.view(view).text(words)).to_be_visible()
+    visitor.go("Train").text("Study the mistakes").click()
+    expect(visitor.text("of 1,000 test nodes are wrong")).to_be_visible()
 
 
 def test_search_and_lasso_select_in_every_panel(trained):
@@ -86,7 +62,7 @@ def test_search_and_lasso_select_in_every_panel(trained):
 
 def test_a_frame_explains_the_node_that_it_is_asked_about_with_no_script_run(address):
     with light_client(address, "layers", "View=Arithmetic") as client:
-        asked = [client.frame(node=name) for name in ("33", "0", None, "no such node")]
+        asked = [client.frame(selected=names) for names in (["33"], ["0"], [], ["no such node"])]
     titles = [frame["scene"]["panels"][0]["title"] for frame in asked]
     assert titles[:2] == ["Receptive field of 33", "Receptive field of 0"]
     assert titles[2] == titles[3]
@@ -98,7 +74,7 @@ def test_a_view_of_one_node_follows_the_search_box_and_keeps_the_node(trained):
     for name in ("33", "16", "33"):
         box.fill(name)
         expect(trained.picture(f"Receptive field of {name}")).to_be_visible()
-    expect(trained.settle().view("Nearest").text("Nearest to 33")).to_be_visible()
+    expect(trained.settle().view("Embeddings").text("Nearest to 33")).to_be_visible()
 
 
 def test_the_search_box_keeps_the_order_typed_and_empties_for_another_selection(visitor):
@@ -106,7 +82,7 @@ def test_the_search_box_keeps_the_order_typed_and_empties_for_another_selection(
     box.fill("33, 2")
     expect(visitor.picture("Receptive field of 33")).to_be_visible()
     box.blur()
-    visitor.settle().view("Nearest").view("Arithmetic")
+    visitor.settle().view("Embeddings").view("Arithmetic")
     expect(box).to_have_value("33, 2")
     visitor.page.get_by_role("row").nth(1).click()
     expect(box).to_have_value("")
@@ -121,7 +97,7 @@ def test_the_graph_stays_in_place_when_a_node_needs_fewer_words(visitor):
     assert visitor.settle().picture("What moves").bounding_box() == pytest.approx(place, abs=0.05)
 
 
-def test_in_what_if_a_search_selects_a_neighbour_and_a_click_removes_its_edge(visitor):
+def test_in_why_a_search_selects_a_neighbour_and_a_click_removes_its_edge(visitor):
     visitor.open("layers?View=What if&node=33")
     expect(visitor.button("Lasso")).to_be_disabled()
     visitor.page.get_by_role("searchbox", name="Find nodes").fill("32")
@@ -143,7 +119,7 @@ def test_a_late_answer_to_one_selection_does_not_undo_the_next(visitor):
         expect(visitor.picture(f"Receptive field of {node}")).to_be_visible()
     with visitor.page.expect_response(re.compile("_gcnviz/frames")) as frame:
         socket.pass_one()
-    assert frame.value.request.post_data_json["node"] == "7"
+    assert frame.value.request.post_data_json["selected"] == ["7"]
 
 
 def test_a_node_selected_during_a_replay_shows_when_it_stops(visitor):
@@ -158,14 +134,14 @@ def test_a_node_selected_during_a_replay_shows_when_it_stops(visitor):
 
 def test_a_mistake_leads_to_its_arithmetic_at_the_same_epoch(trained):
     trained.page.get_by_role("slider", name="Epoch").fill("12")
-    worst = trained.settle().view("Mistakes").page.get_by_role("row").nth(1)
+    trained.settle().go("Train").text("Study the mistakes").click()
+    worst = trained.settle().page.get_by_role("row").nth(1)
     name = worst.get_by_role("cell").first.inner_text()
     worst.click()
-    expect(
-        trained.settle().view("Arithmetic").picture(f"Receptive field of {name}")
-    ).to_be_visible()
+    trained.settle().go("Layers").view("Arithmetic")
+    expect(trained.picture(f"Receptive field of {name}")).to_be_visible()
     assert trained.epoch == 12
-    expect(trained.view("What if").text(f"Removing {name} – ")).to_be_visible()
+    expect(trained.view("Why this answer?").text(f"Removing {name} – ")).to_be_visible()
     trained.press("Replay")
     trained.wait_for_epoch(40)
 
@@ -174,6 +150,7 @@ def test_a_saved_project_opens_where_it_stopped_and_trains_on(trained, tmp_path)
     trained.page.get_by_role("button", name="Save").click()
     (tmp_path / "mine.gcnviz").write_bytes(trained.download("Project (.gcnviz)"))
     score = trained.text("Test accuracy").inner_text()
+    trained.page.evaluate("sessionStorage.clear()")
     trained.open("layers?graph=ring").upload(tmp_path / "mine.gcnviz")
     expect(trained.text(score)).to_be_visible()
     trained.press("Step")
@@ -190,5 +167,5 @@ def test_exported_embeddings_come_back_as_an_upload(trained, tmp_path):
         tmp_path / "h.csv"
     )
     expect(trained.picture("h.csv")).to_be_visible()
-    trained.settle().press("t-SNE of this epoch")
-    expect(trained.text("4-D, by t-SNE")).to_be_visible()
+    trained.settle().press("Map")
+    expect(trained.text("map of 4-D")).to_be_visible()

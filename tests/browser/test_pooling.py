@@ -55,3 +55,8 @@ def test_the_worked_example_answers_to_a_new_grouping(visitor):
     visitor.press("Regroup")
     visitor.settle().press("Regroup")
     expect(visitor.text("Told apart: 2 and 20")).to_be_visible()
+
+
+def test_close_numbers_are_written_until_they_differ(visitor):
+    visitor.open("pooling?View=By hand&Set 1=1.00001&Set 2=1.00002")
+    expect(visitor.page.get_by_text("Told apart: 1.00001 and 1.00002")).to_have_count(4)

@@ -121,7 +121,10 @@ def test_nothing_from_a_file_reaches_the_address_whatever_the_controls_name(file
         ("spectrum", {"View": "Fourier", "Class": "secret b"}),
         ("filters", {"Signal": "feature", "Column": "secret pay"}),
         ("layers", {"Colour by": "column secret note"}),
-        ("layers", {"View": "What if", "node": "secret3", "Remove its edge to": "secret4"}),
+        (
+            "layers",
+            {"View": "Why this answer?", "Remove its edge to": "secret4", "node": "secret3"},
+        ),
     ]
     with serving(
         files[0], "--nodes", files[1], "--public-url", "http://lab.example.org"

@@ -1,8 +1,10 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from gcnviz.figures.palette import POSITIVE, SECOND, SIDES
+from tests.browser.visitor import HeldSocket
 
 
 def test_clicking_an_eigenvalue_selects_its_eigenvector(visitor):
@@ -102,3 +104,61 @@ def test_a_filter_is_fitted_live(visitor):
     visitor.press("Play")
     visitor.wait_for_epoch(60)
     assert error() < before / 2
+
+
+def test_a_picture_of_the_strip_turns_the_dial_and_the_address_follows(visitor):
+    strip = visitor.open("spectrum?View=Gallery").page.get_by_role("group", name="From smooth")
+    expect(strip.get_by_role("button")).to_have_count(12)
+    strip.get_by_role("button").last.click()
+    expect(visitor.picture("u₃₄")).to_be_visible()
+    visitor.page.wait_for_url(re.compile(r"Eigenvector\+k=34"))
+
+
+def row_of_nine(visitor, share):
+    box = visitor.picture("Signal x").bounding_box()
+    return box["x"] + 20 + share * (box["width"] - 40), box["y"] + box["height"] / 2
+
+
+def test_no_node_of_a_quick_stroke_is_lost_while_the_server_is_busy(visitor):
+    socket, mouse = HeldSocket(visitor.page), visitor.page.mouse
+    visitor.open("spectrum?graph=grid&rows=1&columns=9&View=Fourier&Signal=painted by hand")
+    socket.hold()
+    for start, end in [(0, 2 / 8), (5 / 8, 7 / 8)]:
+        mouse.move(*row_of_nine(visitor, start))
+        mouse.down()
+        mouse.move(*row_of_nine(visitor, end))
+        mouse.up()
+        visitor.page.wait_for_timeout(200)
+    socket.pass_last()
+    mouse.move(0, 0)
+    assert len(visitor.settle().settle().spots(visitor.picture("Signal x"), POSITIVE)) == 6
+
+
+def test_a_missed_click_leaves_the_impulse_where_it_is(visitor):
+    visitor.open("filters?node=3").picture("Signal x").click(position={"x": 4, "y": 4})
+    expect(visitor.settle().text("1 on node 3;")).to_be_visible()
+
+
+@pytest.mark.parametrize("kernel", ["drawn", "θ by hand"])
+def test_a_signal_and_a_filter_made_by_hand_outlive_another_graph_and_reach_a_second_person(
+    visitor, kernel
+):
+    visitor.open(f"filters?graph=grid&rows=1&columns=9&Signal=painted by hand&Kernel={kernel}")
+    visitor.drag(row_of_nine(visitor, 0), row_of_nine(visitor, 1 / 8))
+    readout = visitor.settle().page.locator(".readout")
+    expect(readout).to_contain_text("from the signal's 2 nodes")
+    before = readout.inner_text()
+    if kernel == "drawn":
+        box = visitor.page.get_by_role("img", name="Drag to draw").bounding_box()
+        visitor.drag((box["x"] + 90, box["y"] + 5), (box["x"] + 140, box["y"] + 20))
+    else:
+        visitor.type_in("θ₅", 0.7)
+    expect(readout).not_to_have_text(before)
+    said = readout.inner_text()
+    with visitor.second_person() as other:
+        expect(other.page.locator(".readout")).to_have_text(said)
+    visitor.choose("Graph", "ring")
+    expect(readout).to_contain_text("0 on every node")
+    visitor.page.go_back()
+    expect(readout).to_have_text(said)
+    expect(visitor.go("Graph").reload().go("Filters").page.locator(".readout")).to_have_text(said)

@@ -15,7 +15,7 @@ from tests.browser.light_client import light_client
 from tests.browser.visitor import VIEWS
 from tests.examples import path
 
-RACES = {"Race", "Inside DiffPool", "Over seeds"}
+RACES = {"Race", "Inside DiffPool"}
 TRAINING = {"Train", *VIEWS["Layers"]}
 
 
@@ -42,8 +42,6 @@ def test_every_view_draws_every_catalogue_entry(address, name, request):
         request.getfixturevalue("data_dir")
     # A single graph takes no part in a race, and a set's graphs have no layers of their own.
     left_out = {"By hand", *(VIEWS["Layers"][1:] if entry.is_set else RACES)}
-    if not entry.settings.task.is_on_nodes:
-        left_out.add("Mistakes")
     assert sweep(address, {"graph": name}, left_out) == {}
 
 
@@ -66,4 +64,4 @@ def test_an_unlabelled_graph_is_asked_for_labels_and_can_predict_links(address):
     refused = sweep(address, link, RACES)
     assert {*refused} == TRAINING
     assert all("no class labels" in each for each in refused.values())
-    assert sweep(address, link | {"task": "link-prediction"}, {*RACES, "Mistakes"}) == {}
+    assert sweep(address, link | {"task": "link-prediction"}, RACES) == {}

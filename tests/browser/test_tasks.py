@@ -64,7 +64,10 @@ def test_the_learning_rate_and_the_labels_change_while_a_run_goes_on(visitor):
 
 def test_an_mlp_can_train_beside_the_model(visitor):
     visitor.open().text("Without the graph").click()
-    expect(visitor.text(re.compile(r"· MLP \d+\.\d%"))).to_be_visible()
+    expect(visitor.page.get_by_role("heading")).to_have_text(["gcn", "mlp"])
+    visitor.press("Play")
+    visitor.wait_for_epoch(20)
+    expect(visitor.text("test of mlp")).to_be_visible()
 
 
 def test_a_comparison_runs_and_its_command_repeats_it(visitor):
@@ -79,6 +82,10 @@ def test_a_comparison_runs_and_its_command_repeats_it(visitor):
     again = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert [each["settings"]["layers"] for each in again] == table["layers"].tolist()
     assert [each["mean"] for each in again] == pytest.approx(table["mean"].tolist())
+
+    expect(visitor.slide("Seeds", 1).text("9 of 12 runs")).to_be_visible()
+    visitor.page.reload()
+    expect(visitor.text("9 of 12 runs")).to_be_visible()
 
 
 def test_a_comparison_can_be_cancelled(visitor):

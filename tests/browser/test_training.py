@@ -48,14 +48,12 @@ def test_full_speed_runs_to_the_last_epoch_and_stops(visitor):
     expect(visitor.button("Play")).to_be_visible()
 
 
-def test_changing_the_model_or_the_graph_starts_a_fresh_run_and_says_so(visitor):
+def test_changing_the_model_starts_a_new_run_and_says_where_the_last_has_gone(visitor):
     visitor.open().press("Play")
     visitor.wait_for_epoch(5)
     visitor.choose("Model", "mlp")
-    expect(visitor.text("fresh run, because the settings changed")).to_be_visible()
+    expect(visitor.text("The one before is kept, as “gcn”")).to_be_visible()
     expect(live(visitor)).to_have_attribute("data-epoch", "0")
-    visitor.choose("Graph", "ring")
-    expect(visitor.text("fresh run, because the graph changed")).to_be_visible()
 
 
 def test_opening_more_settings_shows_the_links_values_and_keeps_the_run(visitor):

@@ -1,7 +1,9 @@
 """What a visitor does in the app, and what they can see."""
 
 import io
+import re
 import time
+from contextlib import contextmanager
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -9,18 +11,16 @@ from playwright.sync_api import expect
 from scipy import ndimage
 
 VIEWS = {
-    "Graph": ["Edit", "Grid or graph", "Shuffle"],
-    "Spectrum": ["Eigenvectors", "Gallery", "Clusters", "Fourier"],
-    "Filters": ["Chebyshev", "Convolution theorem", "Derivation", "Fit a filter"],
+    "Graph": ["Edit", "Message passing", "Grid or graph", "Shuffle"],
+    "Spectrum": ["Eigenvectors", "Clusters", "Fourier"],
+    "Filters": ["Convolution theorem", "Chebyshev", "Derivation", "Fit a filter"],
     "Train": [],
-    "Layers": [
-        *("Embeddings", "Units", "Arithmetic", "Nearest", "Influence", "What if"),
-        *("Smoothing", "Frequencies", "Mistakes"),
-    ],
-    "Pooling": ["Race", "Inside DiffPool", "Over seeds", "On my graph", "By hand"],
+    "Layers": ["Embeddings", "Units", "Arithmetic", "Why this answer?", "Depth"],
+    "Pooling": ["By hand", "On my graph", "Race", "Inside DiffPool"],
     "Compare": [],
 }
 PATIENCE_SECONDS = 60
+UNDER_WAY = '[data-stale="true"], :is(.stage, .rounds)[aria-busy="true"]'
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 # Streamlit puts one element in a component, and our module adds its own once it has been fetched.
 ARE_COMPONENTS_MOUNTED = """() => {
@@ -43,9 +43,10 @@ class Visitor:
         self.page.on("websocket", lambda socket: self.requests.append(socket.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
-    def open(self, path=""):
+    def open(self, path="", *, has_sidebar=True):
         self.page.goto(f"{self.address}/{path}")
-        self.page.get_by_role("combobox", name="Graph", exact=True).wait_for()
+        picker = self.page.get_by_role("combobox", name="Graph", exact=True, include_hidden=True)
+        picker.wait_for(state="visible" if has_sidebar else "attached")
         return self.settle()
 
     def settle(self):
@@ -57,7 +58,7 @@ class Visitor:
             resting.wait_for()
             self.page.wait_for_function(ARE_COMPONENTS_MOUNTED)
             self.page.wait_for_timeout(250)
-            if resting.count() and not self.page.locator('[data-stale="true"]').count():
+            if resting.count() and not self.page.locator(UNDER_WAY).count():
                 break
         assert not self.page.get_by_text("internal error").count()
         assert not self.page.get_by_test_id("stException").count()
@@ -65,7 +66,7 @@ class Visitor:
         return self
 
     def go(self, page):
-        self.page.get_by_role("link", name=page, exact=True).click()
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=page, exact=True).click()
         self.page.wait_for_url(lambda url: page == "Train" or f"/{page.lower()}" in url)
         return self.settle()
 
@@ -167,8 +168,67 @@ class Visitor:
         centres = ndimage.center_of_mass(discs > 0, discs, range(1, count + 1))
         return sorted((box["x"] + x, box["y"] + y) for y, x in centres)
 
-    def drag(self, start, end):
+    def train_to(self, epoch):
+        self.page.get_by_role("combobox", name="Speed").select_option("Full speed")
+        self.press("Play")
+        self.wait_for_epoch(epoch)
+        expect(self.button("Play")).to_be_visible()
+        return self.settle()
+
+    def rewind(self, epoch):
+        self.page.get_by_role("slider", name="Epoch", exact=True).fill(str(epoch))
+        return self.expect_epoch(epoch)
+
+    def expect_epoch(self, epoch):
+        expect(self.page.locator("[data-epoch]")).to_have_attribute("data-epoch", str(epoch))
+        return self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.page.get_by_role("combobox", name="Graph", exact=True).wait_for()
+        return self.settle()
+
+    @contextmanager
+    def second_person(self):
+        """Someone who opens this tab's address in a browser of their own."""
+        # A slider reports to the page, and so to the address, once it has come to rest.
+        address = self.settle().settle().page.url
+        other = Visitor(self.context.browser, self.address)
+        try:
+            yield other.open(address.removeprefix(f"{self.address}/"))
+            assert other.errors == []
+        finally:
+            other.context.close()
+
+    def drag(self, start, end, rest_ms=0):
         self.page.mouse.move(*start)
         self.page.mouse.down()
+        self.page.wait_for_timeout(rest_ms)
         self.page.mouse.move(*end, steps=6)
         self.page.mouse.up()
+
+
+class HeldSocket:
+    """Keeps back what a page sends to its script, as a slow network would."""
+
+    def __init__(self, page):
+        self._held = None
+        page.route_web_socket(re.compile("_stcore/stream"), self._connect)
+
+    def _connect(self, socket):
+        self._server = socket.connect_to_server()
+        socket.on_message(self._receive)
+
+    def _receive(self, message):
+        (self._server.send if self._held is None else self._held.append)(message)
+
+    def hold(self):
+        self._held = []
+
+    def pass_one(self):
+        self._server.send(self._held.pop(0))
+
+    def pass_last(self):
+        """Streamlit heeds only the last of the messages that reach it while it is busy."""
+        self._server.send(self._held[-1])
+        self._held = None

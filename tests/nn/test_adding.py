@@ -6,6 +6,7 @@ The toys go through the checks of every model and pooling too, which include sav
 import json
 import subprocess
 import sys
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from numpy.testing import assert_allclose
 from streamlit.testing.v1 import AppTest
 
 from gcnviz.analysis.explanations import node_outputs
-from gcnviz.analysis.projection import SteadyProjector
+from gcnviz.analysis.projection import Projector
 from gcnviz.figures.layers.node_arithmetic import node_arithmetic
 from gcnviz.figures.layers.units import units
 from gcnviz.figures.pooling.race import RaceScenes
@@ -36,10 +37,10 @@ def test_the_toy_layer_learns_and_the_views_explain_it():
     run = trainer_for(KARATE, Settings(model=TOY_MODEL.name, epochs=30)).finish()
     assert run.metrics[-1].loss["train"] < run.metrics[0].loss["train"] / 2
     scenes, snapshot = RunScenes(KARATE, run), run.snapshots[-1]
-    assert TOY_MODEL.formula in pipeline(run, 34, scenes.input_width)
+    assert TOY_MODEL.formula in pipeline(run, 34, scenes.input_width)[0]
     assert [each.title for each in units(run, snapshot, scenes, 0, 0).heatmaps] == ["Θ", "W"]
 
-    _, *rows = node_arithmetic(run, snapshot, scenes.inputs, 16, 0, 0).table
+    rows = node_arithmetic(run, snapshot, scenes.inputs, 16, 0, 0).tables[0].rows
     table = {row[0]: [float(cell.replace("−", "-")) for cell in row[2:]] for row in rows}
     assert sorted(table) == sorted(["5", "6", "max", "+ hᵥW", "ReLU"])
     assert table["max"] == np.maximum(table["5"], table["6"]).tolist()
@@ -70,7 +71,7 @@ def test_the_toy_pooling_races_with_its_own_clusters_and_its_own_loss():
         trainer_for(graphs, contestant(graphs, source.settings(graphs), name)).finish()
         for name in ("sum", TOY_POOLING.name)
     ]
-    scene = RaceScenes(graphs, 0, graphs.member(0), SteadyProjector()).race(runs, None)
+    scene = RaceScenes(graphs, 0, graphs.member(0), defaultdict(Projector)).race(runs, 3)
     assert scene.panels[1].title == f"Clusters of {TOY_POOLING.name}"
     assert TOY_POOLING.name in scene.readout
     (first,), *_, (last,) = (metrics.levels for metrics in runs[1].metrics)
@@ -81,12 +82,17 @@ def sidebar_on_a_set():
     import streamlit as st
 
     from gcnviz.sources.source import Source
+    from gcnviz.ui.lessons.course import Course
     from gcnviz.ui.session.documents import Document
+    from gcnviz.ui.session.state import begin_page
+    from gcnviz.ui.session.tabs import Tab
     from gcnviz.ui.session.workspace import Workspace
     from gcnviz.ui.sidebar.model_panel import model_panel
 
     source = Source("regions", choices={"graphs": 40, "side": 2})
-    model_panel(Workspace(Document.of(source, None)), st.sidebar)
+    workspace = Workspace(Document.of(source, None))
+    begin_page(Tab(Course({}, workspace)))
+    model_panel(workspace, st.sidebar)
 
 
 def test_both_toys_are_in_the_sidebar():

@@ -225,7 +225,8 @@ def test_a_batch_is_scored_graph_by_graph(saved):
     assert run.test_score == pytest.approx((logits.argmax(1) == batch.y)[1:].float().mean().item())
     assert_allclose(run.snapshots[0].layers[""], logits / 3, atol=1e-6)
     assert "each graph's mean" in run.problem.notes[0]
-    assert RunScenes(project.data, run).training([run], None).readout.startswith("Test accuracy")
+    scene = RunScenes(project.data, run).training(run, run.snapshots[-1])
+    assert scene.readout.startswith("Test accuracy")
 
 
 def test_a_batch_with_labels_on_its_nodes_is_scored_node_by_node(recorded):

@@ -4,27 +4,26 @@ import { Camera } from "../../gcnviz/ui/components/static/stage/camera.js";
 
 const BOX = { left: 0, top: 0, width: 220, height: 120 };
 const SQUARE = [0, 0, 2, 2];
-const frameOf = (points, { camera = new Camera(), stretches = false } = {}) =>
-  camera.frame(Float32Array.from(points), BOX, { x: 10, y: 10 }, { stretches });
+const frameOf = (points, { camera = new Camera() } = {}) =>
+  camera.frame(Float32Array.from(points), BOX, { x: 10, y: 10 });
 
 test("points are centred, at the one scale that fits both ways, with y up", () => {
-  assert.deepEqual(frameOf(SQUARE), { across: 50, up: 50, x: 60, y: 110 });
+  assert.deepEqual(frameOf(SQUARE), { scale: 50, x: 60, y: 110 });
 });
 
-test("a scatter plot fills its box, but is stretched at most four times", () => {
-  assert.deepEqual(frameOf(SQUARE, { stretches: true }), { across: 100, up: 50, x: 10, y: 110 });
-  assert.equal(frameOf([0, 0, 2, 1e-6], { stretches: true }).up, 400);
+test("a point that has no place takes no room", () => {
+  assert.deepEqual(frameOf([...SQUARE, NaN, NaN]), frameOf(SQUARE));
 });
 
 test("a lone point is in the middle", () => {
-  assert.deepEqual(frameOf([0, 0]), { across: 60, up: 60, x: 110, y: 60 });
+  assert.deepEqual(frameOf([0, 0]), { scale: 60, x: 110, y: 60 });
 });
 
 test("what is under the pointer stays there during a zoom", () => {
   const camera = new Camera();
   camera.zoomAt(0.25, 0, 2);
   // The pixel 165 showed x = (165 − 60) / 50 = 2.1, and −45 + 100 × 2.1 is 165 again.
-  assert.deepEqual(frameOf(SQUARE, { camera }), { across: 100, up: 100, x: -45, y: 160 });
+  assert.deepEqual(frameOf(SQUARE, { camera }), { scale: 100, x: -45, y: 160 });
 });
 
 test("zoom stops at 400, and zooming all the way out centres the picture", () => {

@@ -17,13 +17,13 @@ function packed(message) {
 }
 
 /** A feed that never rests, and a server that answers only when the test says so. */
-function connected(position = null) {
+function connected() {
   const stage = {
     open: true,
     shown: [],
     losses: 0,
     isOpen: () => stage.open,
-    view: () => ({ node: "a", drawings: ["known"] }),
+    view: () => ({ selected: ["a"], drawings: ["known"] }),
     onFrame: ({ message }, isCurrent) => stage.shown.push({ epoch: message.scene.epoch, isCurrent }),
     onLost: () => stage.losses++,
   };
@@ -35,25 +35,28 @@ function connected(position = null) {
       respond = resolve;
     });
   };
-  const answer = (epoch, { playing = false, last = epoch } = {}) => {
-    respond({ ok: true, arrayBuffer: async () => packed({ scene: { epoch }, status: { playing, last } }).buffer });
+  const answer = (epoch, { playing = false } = {}) => {
+    respond({
+      ok: true,
+      arrayBuffer: async () => packed({ scene: { epoch }, status: { playing, cursor: epoch } }).buffer,
+    });
     return settled();
   };
   const refuse = () => {
     respond({ ok: false, status: 404 });
     return settled();
   };
-  const feed = new Feed("token", stage, position);
+  const feed = new Feed("token", stage);
   feed.rest = async () => {};
   return { feed, stage, requests, answer, refuse };
 }
 
 const each = (records, field) => records.map((record) => record[field]);
 
-test("a request has the command, the slider's position and what the stage holds", () => {
-  const { feed, requests } = connected(3);
+test("a request has the command and what the stage holds", () => {
+  const { feed, requests } = connected();
   feed.command({ speed: "10" });
-  assert.deepEqual(requests, [{ speed: "10", position: 3, node: "a", drawings: ["known"] }]);
+  assert.deepEqual(requests, [{ speed: "10", selected: ["a"], drawings: ["known"] }]);
 });
 
 test("commands go one at a time and in order, and only the last one's frame is current", async () => {
@@ -73,18 +76,19 @@ test("a dragged slider skips the positions that it passed during a request", asy
   assert.deepEqual(each(requests, "position"), [1, 4]);
 });
 
-test("Pause keeps the slider's position, and Play lets go of it", async () => {
-  const { feed, requests, answer } = connected(5);
-  feed.command({ action: "pause" });
-  await answer(5);
+test("a position is sent once, so that Play can move on from it", async () => {
+  const { feed, requests, answer } = connected();
+  feed.seek(5);
   feed.command({ action: "play" });
-  assert.deepEqual(each(requests, "position"), [5, null]);
+  await answer(5);
+  await answer(6, { playing: true });
+  assert.deepEqual(each(requests, "position"), [5, undefined, undefined]);
 });
 
 test("a playing run is followed until it stops, and each request says what has been seen", async () => {
   const { feed, requests, answer } = connected();
   feed.command({ action: "play" });
-  await answer(2, { playing: true, last: 3 });
+  await answer(2, { playing: true });
   await answer(6, { playing: true });
   await answer(9);
   assert.deepEqual(each(requests, "seen"), [undefined, 2, 6]);

@@ -1,20 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { legendEntries } from "../../gcnviz/ui/components/static/drawing/legend.js";
+import { legendEntries, namesUnder } from "../../gcnviz/ui/components/static/drawing/legend.js";
 import { describe } from "../../gcnviz/ui/components/static/stage/words.js";
 import { byClass, byValue, THEME } from "./examples.js";
 
 const picture = (paint, fields, negative_colour = "") => ({
   panel: { paint, rings: null, crosses: null, lines: [], show_edges: true, shows_groups: false, ...fields },
-  drawing: { negative_colour },
+  drawing: { negative_colour, names: ["x", "y", "z"] },
 });
 const namesIn = (...pictures) => legendEntries(pictures, THEME).map(({ name }) => name);
 
 test("a class is listed once, however many pictures show it", () => {
   assert.deepEqual(legendEntries([picture(byClass([0, 1])), picture(byClass([1, -1]))], THEME), [
-    { name: "a", colour: "#c80000", shape: "swatch" },
-    { name: "b", colour: "#0000c8", shape: "swatch" },
-    { name: "no class", colour: "rgba(100,100,100,1)", shape: "swatch" },
+    { name: "a", colour: "#c80000", shape: "swatch", hasNodes: true },
+    { name: "b", colour: "#0000c8", shape: "swatch", hasNodes: true },
+    { name: "no class", colour: "rgba(100,100,100,1)", shape: "swatch", hasNodes: true },
   ]);
 });
 
@@ -43,4 +43,11 @@ test("a tooltip gives a class with its confidence, a value, or none", () => {
   assert.equal(describe(byClass([-1]), 0), "none");
   assert.equal(describe(byValue([-0.25]), 0), "−0.25");
   assert.equal(describe(byValue([NaN]), 0), "none");
+});
+
+test("a key selects its nodes in the last picture that has it", () => {
+  const predicted = picture(byClass([0, 0, 1]), { crosses: { label: "wrong", nodes: Int32Array.of(1) } });
+  const pictures = [predicted, picture(byClass([0, 1, -1]))];
+  const selected = ["a", "b", "no class", "wrong"].map((key) => namesUnder(key, pictures));
+  assert.deepEqual(selected, [["x"], ["y"], ["z"], ["y"]]);
 });

@@ -1,7 +1,6 @@
 // The part of vis-network 9.1 that the editor uses. The library comes with pyvis, without types.
 declare namespace vis {
   type Point = { x: number; y: number };
-  type Pointer = { DOM: Point; canvas: Point };
   type Node = Point & { id: string; size?: number };
   type Edge = {
     id: string;
@@ -26,10 +25,7 @@ declare namespace vis {
   class Network {
     constructor(container: HTMLElement, data: { nodes: DataSet<Node>; edges: DataSet<Edge> }, options: object);
     on(event: "beforeDrawing" | "afterDrawing", listener: (context: CanvasRenderingContext2D) => void): void;
-    on(
-      event: "click" | "dragStart" | "dragEnd",
-      listener: (event: { pointer: Pointer; nodes: string[] }) => void,
-    ): void;
+    on(event: "dragStart" | "dragEnd", listener: (event: { nodes: string[] }) => void): void;
     on(event: "resize", listener: () => void): void;
     setOptions(options: object): void;
     redraw(): void;

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gcnviz.figures.training.curves import headline
+from gcnviz.figures.training.scores import headline
 from gcnviz.graphs import edits
 from gcnviz.graphs.features import given_features
 from gcnviz.project.file import project_bytes
@@ -16,6 +16,7 @@ from gcnviz.training.inputs import followed_graph, model_input
 from gcnviz.training.scores import score_seed
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.projects import project_of
 from gcnviz.ui.session.workspace import Workspace
 
 COUNT = 400
@@ -166,6 +167,10 @@ def trained(workspace, epochs):
     return player.runs[0]
 
 
+def last_headline(run):
+    return headline(run, run.snapshots[-1])
+
+
 def teach(workspace, run, nodes):
     classes = run.problem.classes
     for node in nodes:
@@ -178,26 +183,27 @@ def test_on_cora_taught_nodes_stay_out_of_the_test_after_undo_and_after_saving(d
     run = trained(workspace, 100)
     test, truth = run.problem.split.test, run.problem.classes.codes
     wrong = test[run.snapshots[-1].output[test].argmax(axis=1) != truth[test]][:30]
-    assert "test nodes" not in headline([run])
+    assert "test nodes" not in last_headline(run)
     teach(workspace, run, wrong)
-    assert "on 970 of 1,000 test nodes" in headline([trained(workspace, 100)])
+    assert "on 970 of 1,000 test nodes" in last_headline(trained(workspace, 100))
     for _ in wrong:
         workspace.undo()
     assert not workspace.graph.painted
     trained(workspace, 1)
-    workspace.open(Source(File("saved.gcnviz", project_bytes(workspace.project()))))
+    workspace.open(Source(File("saved.gcnviz", project_bytes(project_of(workspace)))))
     run, rest = trained(workspace, 1), np.setdiff1d(test, wrong)
     assert (run.epoch, run.problem.split.test.tolist()) == (202, rest.tolist())
     predicted = run.snapshot_near(run.chosen_epoch).output.argmax(axis=1)
     assert run.test_score == pytest.approx(np.mean(predicted[rest] == truth[rest]))
-    assert "on 970 of 1,000 test nodes" in headline([run])
+    assert "on 970 of 1,000 test nodes" in last_headline(run)
 
 
 def test_a_node_that_was_painted_but_never_trained_on_is_scored_again():
     workspace = Workspace(Document.of(Source("karate"), None))
     run = trained(workspace, 3)
     teach(workspace, run, run.problem.split.test[:1])
-    assert "test nodes" not in headline([trained(workspace, 0)])
+    assert "on 29 of 30 test nodes" in last_headline(trained(workspace, 0))
+    assert run.tested == 30
     workspace.undo()
     run = trained(workspace, 1)
     assert (run.epoch, len(run.problem.split.test), run.problem.notes) == (4, 30, ())
@@ -207,7 +213,7 @@ def test_a_fresh_run_says_so_when_painted_nodes_have_left_its_test():
     workspace = Workspace(Document.of(Source("karate"), None))
     run = trained(workspace, 0)
     teach(workspace, run, run.problem.split.test[:2])
-    assert "on 28 of 30 test nodes" in headline([trained(workspace, 1)])
+    assert "on 28 of 30 test nodes" in last_headline(trained(workspace, 1))
 
 
 def test_a_run_says_why_it_has_no_score_once_a_rare_class_has_left_its_test():

@@ -176,7 +176,7 @@ def test_a_trainer_that_takes_over_goes_on_as_the_first_would_have(dropout):
     first, second = trainer_for(KARATE, settings), trainer_for(KARATE, settings)
     for _ in range(10):
         first.step()
-    second.take_over(first)
+    second.resume(first.run, first.checkpoint())
     assert second.finish().metrics == trainer_for(KARATE, settings).finish().metrics
 
 
@@ -213,7 +213,7 @@ def test_a_curve_follows_its_run_and_not_a_copy_that_went_another_way():
 
 def test_a_run_that_has_been_drawn_can_be_pickled():
     run = trainer_for(KARATE, SHORT).finish()
-    RunScenes(KARATE, run).training([run], None)
+    RunScenes(KARATE, run).training(run, run.snapshots[-1])
     assert pickle.loads(pickle.dumps(run)).metrics == run.metrics
 
 

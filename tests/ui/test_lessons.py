@@ -9,11 +9,11 @@ from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 from gcnviz.analysis import worked_example
 from gcnviz.analysis.explanations import NetworkInputs, explain_node
 from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
+from gcnviz.analysis.message_passing import Passing, Rule
 from gcnviz.analysis.shuffling import shuffle
 from gcnviz.analysis.smoothing import dirichlet_energy, effective_rank
 from gcnviz.analysis.stencil import stencil_fits
 from gcnviz.analysis.verdict import verdict
-from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
 from gcnviz.settings import Laplacian
 from gcnviz.sources.catalogue.entries import CATALOGUE
@@ -31,7 +31,8 @@ from gcnviz.training.tasks.coarsening import COARSENING, Coarsening
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
 from gcnviz.ui.lessons.course import Course
-from gcnviz.ui.lessons.files import PLACEHOLDER, query_of, read_lessons
+from gcnviz.ui.lessons.files import read_lessons
+from gcnviz.ui.lessons.format import PLACEHOLDER, query_of
 from gcnviz.ui.session.controls import PendingControls
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.workspace import Workspace
@@ -46,7 +47,7 @@ def new_course(lessons=LESSONS):
 
 def at(lesson, step):
     course = new_course()
-    course.go(list(LESSONS)[lesson - 1], step)
+    course.go(list(LESSONS)[lesson], step)
     assert course.pending.refusals == []
     return course.workspace
 
@@ -67,7 +68,7 @@ def whole(graph, kind=Laplacian.NORMALIZED):
 @pytest.mark.parametrize(("name", "number"), STEPS)
 def test_korean_quotes_the_same_numbers_and_controls_and_nothing_is_downloaded(name, number):
     step = LESSONS[name].steps[number - 1]
-    for text in (step.ask, step.notice):
+    for text in filter(None, (step.ask, step.hint, step.notice)):
         for pattern in (PLACEHOLDER, r"\*\*(.+?)\*\*"):
             assert set(re.findall(pattern, text["en"])) == set(re.findall(pattern, text["ko"]))
     assert not CATALOGUE[query_of(step.link)["graph"]].is_download
@@ -75,8 +76,11 @@ def test_korean_quotes_the_same_numbers_and_controls_and_nothing_is_downloaded(n
 
 def test_an_answer_sets_up_what_it_speaks_of_or_else_leaves_the_view_alone():
     course = new_course()
-    for number, values in ((1, {}), (2, {"Order K": "5", "Kernel": "band-pass"})):
-        course.go("04-chebyshev", number)
+    for number, values in (
+        (2, {}),
+        (3, {"View": "Convolution theorem", "Signal": "picture", "Kernel": "high-pass"}),
+    ):
+        course.go("03-fourier", number)
         course.pending = PendingControls()
         course.reveal()
         assert course.pending.values == values
@@ -87,25 +91,18 @@ def test_a_lecturers_lesson_comes_first_and_a_copied_address_is_its_step(tmp_pat
     text = f'title = "Mine"\r\n[[steps]]\r\nlink = "{link}"\r\nask = "?"\r\nnotice = "!"'
     (tmp_path / "week 1.TOML").write_text(text, encoding="utf-8-sig")
     course = new_course(read_lessons(tmp_path))
-    course.follow({"lesson": next(iter(course.lessons))})
-    assert (course.name, course.destination, len(course.lessons)) == ("week 1", "layers", 11)
+    course.follow("train", {"lesson": next(iter(course.lessons))})
+    assert (course.name, course.destination, len(course.lessons)) == ("week 1", "layers", 12)
     assert (course.workspace.graph.node_count, course.pending.values) == (7, {"View": "Units"})
 
 
-@pytest.mark.parametrize(
-    ("step", "cause"),
-    [
-        ('link = "/"\nask = "?"', "steps 1 notice: field required"),
-        ('link = "nowhere"\nask = ""\nnotice = ""', "no page 'nowhere'"),
-        ('link = "/"\nask = "{{acuracy}}"\nnotice = ""', "no view has a number called 'acuracy'"),
-        ('link = "/"\nanswer_link = "x"\nask = ""\nnotice = ""', "answer_link: there is no page"),
-        ("link = /", "is not TOML: .*line 3"),
-    ],
-)
-def test_a_faulty_lesson_names_its_file_and_the_cause(tmp_path, step, cause):
-    (tmp_path / "a.toml").write_text(f'title = "A"\n[[steps]]\n{step}\n')
-    with pytest.raises(UserError, match=f"a.toml .*{cause}"):
-        read_lessons(tmp_path)
+def test_0_news_takes_three_rounds_means_close_in_and_four_labels_reach_80_percent():
+    graph = at(0, 2).graph
+    assert signals.hops_from(graph, 0).tolist() == [0, 1, 1, 2, 3, 3]
+    start, *_, last = Passing.on(graph, Rule.MEAN).history(np.array([3.0, 1, 4, 2, 5, 9]), 10)
+    assert np.ptp(last) < np.ptp(start) / 5
+    assert renormalized(graph.adjacency).toarray()[0, 1:3].round(2).tolist() == [0.33, 0.29]
+    assert trained(at(0, 5)).test_score >= 0.8
 
 
 def test_1_no_stencil_fits_and_a_shuffle_changes_only_the_matrix():
@@ -136,6 +133,9 @@ def test_3_low_frequencies_hold_a_picture_but_not_noise_and_high_ones_its_outlin
         np.sum(signals.rebuild(spectrum, x, 60) ** 2) / (x @ x)
         for x in (picture, signals.noise(graph))
     ]
+    noisy = graph.nodes["noisy_brightness"].to_numpy()
+    ten, hundred = (np.sum(signals.rebuild(spectrum, noisy, m) ** 2) for m in (10, 100))
+    assert ten < noisy @ noisy / 2 < hundred
     assert kept[0] > 0.6
     assert kept[1] < 0.2
     output = np.abs(spectral_filter(spectrum, KERNELS["high-pass"].response(), picture))

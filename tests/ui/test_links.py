@@ -1,6 +1,6 @@
 from contextlib import suppress
-from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,9 +12,10 @@ from gcnviz.graphs import edits
 from gcnviz.graphs.graph import as_users_own
 from gcnviz.graphs.layout import laid_out
 from gcnviz.project.file import read_project
-from gcnviz.project.packed import packed, unpacked
+from gcnviz.project.packed import packed, packed_signs, unpacked, unpacked_signs
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
+from gcnviz.ui.navigation import migrated
 from gcnviz.ui.session import links
 from gcnviz.ui.session.controls import ShownControls
 from gcnviz.ui.session.documents import Document
@@ -31,6 +32,7 @@ VERSION_1 = (
     "Cu6DjbUOShFYjJNeGo0CNMVRZrreqDDrZCXrvrcI8YvCyr7bGpBDehDymoWUJbco6Qt04VJ7gfsztnE5tOlyXpQhJ9TY"
     "KWMWrCl6ZJ-2c3LAIGjMJB8Nb4W0DyCMkrc6Quo7_b2JjagentU0e1zVURle9CrNN68dRitK8GnTUHprMd5__8TLsg"
 )
+WHY = "Why this answer?"
 
 
 def followed(query):
@@ -113,8 +115,7 @@ def test_a_large_graph_of_ones_own_has_no_link():
     workspace.open(Source(File("e.csv", "".join(f"{k},{k + 1}\n" for k in range(3000)).encode())))
     assert links.is_too_large(workspace.document)
     assert links.link_to(workspace, ShownControls()) == {}
-    moved = replace(Document.of(Source("digits"), None), is_rearranged=True)
-    assert not links.is_too_large(moved)
+    assert not links.is_too_large(Document.of(Source("digits"), None))
 
 
 def test_a_setting_that_clashes_or_a_missing_node_is_left_out_alone():
@@ -144,8 +145,8 @@ def test_a_target_that_the_task_cannot_predict_is_left_out_with_its_reason(query
 
 
 def test_a_page_that_is_cut_short_keeps_the_controls_that_its_link_has_set():
-    _, pending = followed({"View": "Gallery"})
-    assert [pending.take("View", "Eigenvectors", str) for _ in range(2)] == ["Gallery", None]
+    _, pending = followed({"View": "Fourier"})
+    assert [pending.take("View", "Eigenvectors", str) for _ in range(2)] == ["Fourier", None]
 
 
 def office():
@@ -200,12 +201,14 @@ def test_a_reworded_control_and_view_keep_their_places_in_links():
 
         from gcnviz.ui.components import controls
         from gcnviz.ui.session.controls import PendingControls, ShownControls
+        from gcnviz.ui.session.presentation import Presentation
+        from gcnviz.ui.session.state import Screen
 
         pending = PendingControls.from_link({"View": "Units", "Order": "4"}, [])
         shown = ShownControls()
-        with patch.multiple(
-            controls, pending_controls=lambda: pending, shown_controls=lambda: shown
-        ):
+        state = {"pending_controls": lambda: pending, "shown_controls": lambda: shown}
+        state |= {"screen": Screen, "presentation": lambda: Presentation(False)}
+        with patch.multiple(controls, remembered=lambda _, create: create(), **state):
             views = [controls.View("Map", "Karte", print), controls.View("Units", "Zellen", print)]
             controls.choose_view(views, key="view")
             controls.slider("Grad", 1, 9, 2, id="Order", key="order")
@@ -214,3 +217,72 @@ def test_a_reworded_control_and_view_keep_their_places_in_links():
     app = AppTest.from_function(page).run(timeout=60)
     assert (app.slider[0].label, app.slider[0].value) == ("Grad", 4)
     assert app.session_state.outcome == ({"View": "Units", "Order": "4"}, [])
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        (("spectrum", {"View": "Gallery"}), ("spectrum", {})),
+        (("layers", {"View": "what if ", "node": "3"}), ("layers", {"View": WHY, "node": "3"})),
+        (("layers", {"View": "Influence"}), ("layers", {"View": WHY})),
+        (("layers", {"View": "Smoothing"}), ("layers", {"View": "Depth"})),
+        (("layers", {"View": "Frequencies"}), ("layers", {"View": "Depth"})),
+        (("layers", {"View": "Mistakes"}), ("train", {"Study the mistakes": "True"})),
+        (
+            ("pooling", {"View": "Over seeds", "Seeds": "9", "Poolings": "max,sum + dense"}),
+            ("compare", {"Comparison": "Pooling race", "Seeds": "9", "Poolings": "max,sum"}),
+        ),
+        (
+            ("spectrum", {"graph": "path"}),
+            ("spectrum", {"graph": "path", "Laplacian": "combinatorial"}),
+        ),
+        (
+            ("filters", {"graph": "Cora", "Class": "topic 3"}),
+            ("filters", {"graph": "Cora", "Class": "Neural Networks"}),
+        ),
+    ],
+)
+def test_a_link_of_version_1_leads_to_todays_view_and_one_of_today_stays(then, now):
+    assert migrated(*then) == now
+    assert migrated(*now) == now
+
+
+@pytest.mark.parametrize("query", [{"graph": "path"}, {"graph": "regions", "member": "2"}])
+def test_a_moved_node_leaves_the_link_with_its_catalogue_entry(query):
+    first, _ = followed(query)
+    first.edit(edits.move_node(first.graph, "3", 0.25, -0.5))
+    link = links.link_to(first, ShownControls())
+    assert link == query | {"places": "3_0.250_-0.500"}
+    second, pending = followed(link)
+    assert_allclose(second.graph.positions, first.graph.positions)
+    assert (links.link_to(second, ShownControls()), pending.left_out()) == (link, [])
+
+
+@pytest.mark.parametrize("places", ["99_0_0", "3_nan_0", "3_0", "x"])
+def test_places_that_do_not_fit_are_left_out(places):
+    workspace, pending = followed({"graph": "karate", "places": places})
+    assert "moved nodes" in pending.left_out()[0]
+    assert workspace.graph is workspace.library.unmoved
+
+
+def test_a_link_holds_all_of_a_selection_and_the_run_beside():
+    first, _ = followed({"graph": "karate", "layers": "2"})
+    first.training().step()
+    earlier = first.runs.current
+    first.configure({"layers": 4, "hidden": 9})
+    first.training()
+    first.show_beside(earlier)
+    first.viewpoint.selection = ["33", "2", "7"]
+    link = links.link_to(first, ShownControls())
+    assert (link["beside.layers"], link["beside.hidden"], link["node"]) == ("2", "4", "33")
+    second, pending = followed(link)
+    assert [run.settings for run in second.training().runs] == [first.settings, earlier.settings]
+    assert (second.viewpoint.selection, pending.left_out()) == (["33", "2", "7"], [])
+
+
+@given(st.lists(st.integers(-1, 1), min_size=1, max_size=300))
+def test_signs_survive_packing_and_are_refused_by_another_graph(signs):
+    word = packed_signs(np.array(signs))
+    assert unpacked_signs(word, len(signs)).tolist() == signs
+    with pytest.raises(UserError, match="another graph"):
+        unpacked_signs(word, len(signs) + 1)

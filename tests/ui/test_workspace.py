@@ -50,23 +50,6 @@ def test_a_file_that_cannot_be_read_changes_nothing():
     assert not workspace.library.can_undo
 
 
-def test_a_run_outlives_a_move_but_not_an_edit_or_a_new_setting():
-    workspace = fresh()
-
-    def player():
-        return workspace.runs.training("train", workspace.data, workspace.settings)
-
-    first = player()
-    workspace.edit(edits.move_node(workspace.graph, "0", 1, 1))
-    assert (player(), workspace.runs.news) == (first, "")
-    workspace.edit(edits.disconnect(workspace.graph, "0", "1"))
-    assert player() is not first
-    assert "the graph changed" in workspace.runs.news
-    workspace.configure({"hidden": 9})
-    assert player().runs[0].settings.hidden == 9
-    assert "the settings changed" in workspace.runs.news
-
-
 def test_a_link_restores_the_graph_and_the_settings():
     workspace, visitor = fresh(), fresh()
     workspace.open(Source("grid", choices={"rows": 3}))
@@ -80,26 +63,6 @@ def test_a_link_restores_the_graph_and_the_settings():
     links.follow(visitor, links.link_to(workspace, ShownControls()))
     assert visitor.graph.content_key == workspace.graph.content_key
     assert visitor.settings == workspace.settings
-
-
-def test_a_run_goes_on_with_a_new_learning_rate_or_label_but_not_a_new_class():
-    workspace = fresh()
-
-    def player():
-        return workspace.runs.training("train", workspace.data, workspace.settings)
-
-    first = player()
-    first.step()
-    workspace.configure({"learning_rate": 0})
-    player().step()
-    assert (first.runs[0].snapshots[1].output == first.runs[0].snapshots[2].output).all()
-
-    unlabelled = int(first.runs[0].problem.split.test[0])
-    workspace.edit(edits.paint(workspace.graph, str(unlabelled), "community 1"))
-    assert (player(), first.epoch) == (first, 2)
-    assert unlabelled in first.runs[0].problem.split.train
-    workspace.edit(edits.paint(workspace.graph, "0", "a fifth"))
-    assert player().epoch == 0
 
 
 def test_each_graph_keeps_its_settings_and_a_node_table_brings_its_own():
@@ -120,42 +83,25 @@ def test_moving_a_node_of_a_sets_member_keeps_the_set_open():
     assert (len(workspace.data), workspace.graph.positions[0].tolist()) == (10, [5, 5])
 
 
-def playing(workspace, purpose, data, settings):
-    workspace.runs.follow(workspace.data, workspace.graph)
-    player = workspace.runs.training(purpose, data, settings.updated({"epochs": 100_000}))
-    player.speed = "5 / s"
-    player.play()
-    return player
-
-
-def plays_on(workspace, player):
-    workspace.runs.follow(workspace.data, workspace.graph)
-    return player.is_playing
-
-
-def test_a_race_stops_when_its_set_is_closed_but_not_when_a_graph_beside_it_is():
+def test_each_task_keeps_its_settings():
     workspace = fresh()
-    workspace.open(Source("regions", choices={"graphs": 10}))
-    graphs, settings = workspace.data, workspace.settings
-    race = playing(workspace, "race", graphs, settings)
-    assert plays_on(workspace, race)
+    workspace.configure({"hidden": 64})
+    workspace.configure({"task": "link-prediction"})
+    assert workspace.settings.hidden == 32
+    workspace.configure({"head": "concat"})
+    workspace.configure({"task": "node-classification"})
+    assert workspace.settings.hidden == 64
+    workspace.configure({"task": "link-prediction"})
+    assert workspace.settings.head == "concat"
+
+
+def test_a_painted_signal_waits_while_another_graph_is_open():
+    workspace = fresh()
+    workspace.painted_signal["3"] = -1
+    workspace.open(Source("ring"))
+    assert workspace.painted_signal == {}
     workspace.open(Source("karate"))
-    assert not plays_on(workspace, race)
-
-    race = playing(workspace, "race", graphs, settings)
-    workspace.open(Source("barbell"))
-    assert plays_on(workspace, race)
-    workspace.open(Source("regions", choices={"graphs": 12}))
-    assert not plays_on(workspace, race)
-
-
-def test_a_run_on_a_sets_member_goes_on_until_another_member_is_shown():
-    workspace = fresh()
-    workspace.open(Source("regions", choices={"graphs": 10}))
-    player = playing(workspace, "coarsening", workspace.graph, workspace.settings)
-    assert plays_on(workspace, player)
-    workspace.library.member = 1
-    assert not plays_on(workspace, player)
+    assert workspace.painted_signal == {"3": -1}
 
 
 def test_a_link_restores_another_task_and_a_target_in_any_letter_case():
@@ -188,10 +134,10 @@ def test_a_project_keeps_its_run_beside_a_node_table_unless_that_is_to_be_traine
 
     workspace.open(Source(saved, table))
     graph = workspace.graph
-    assert (workspace.training().epoch, graph.node_count, graph.feature_columns) == (3, 34, ())
+    assert (workspace.training().last, graph.node_count, graph.feature_columns) == (3, 34, ())
     assert graph.nodes.loc["1", [f"{target} (n.csv)", "age"]].tolist() == ["y", 40]
     assert graph.nodes[target].tolist() == project.data.nodes[target].tolist()
 
     workspace.open(Source(saved, table, {"features": "age"}))
-    assert (workspace.training().epoch, workspace.graph.feature_columns) == (0, ("age",))
+    assert (workspace.training().last, workspace.graph.feature_columns) == (0, ("age",))
     assert "training starts afresh" in " ".join(workspace.graph.notes)

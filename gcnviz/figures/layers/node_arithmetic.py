@@ -9,7 +9,8 @@ from scipy.special import softmax
 from gcnviz.analysis.explanations import NetworkInputs, explain_node
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import fixed, shortened
-from gcnviz.figures.scene import ByClass, Drawing, Heatmap, Lines, Marks, Panel, Scene
+from gcnviz.figures.scene import ByClass, Drawing, Heatmap, Lines, Marks, Panel, Scene, Table
+from gcnviz.figures.training.unit_names import unit_names
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.nn.steps import Messages, Steps
 from gcnviz.settings import Head, Task
@@ -18,6 +19,8 @@ from gcnviz.training.run import Run, Snapshot
 from gcnviz.wording import counted
 
 UNITS_IN_TABLE, _TERMS_IN_TABLE, _MOST_INPUTS, _MOST_HOPS = 7, 7, 12, 8
+_LETTERS_IN_HEADER = 70
+"""In a line of it. A name wraps at its spaces."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +49,13 @@ def node_arithmetic(
     def row(label: str, values: Floats, coefficient: str = "") -> tuple[str, ...]:
         return label, coefficient, *map(fixed, values[units])
 
-    table = [("c · hᵤΘ from u", "c", *(f"unit {k + 1}" for k in units))]
+    names = unit_names(run, snapshot, layer)
+    room = _LETTERS_IN_HEADER // len(units)
+    header = [" ".join(shortened(w, room) for w in shortened(names[k], 30).split()) for k in units]
+    is_answer = layer + 1 == len(snapshot.layers) and run.settings.head is Head.CONVOLUTION
+    if is_answer and run.problem.targets is not None:
+        stages.append(("in the target's units", snapshot.output[node]))
+    table = []
     for term in terms:
         coefficient = fixed(term.messages.coefficients[term.row])
         table.append(row(term.label, contributions[term.place], coefficient))
@@ -56,13 +65,18 @@ def node_arithmetic(
     senders = np.concatenate([messages.senders for messages in steps.messages])
     field = _receptive_field(graph, node, reach, senders)
     assert isinstance(field.paint, ByClass)
+    nodes = (*(term.sender for term in terms), *[None] * len(stages))
     return Scene(
         (field,),
-        facts={"layer": str(layer + 1), "reach": f"{(field.paint.codes >= 0).sum():,}"},
+        facts={
+            "epoch": f"{snapshot.epoch:,}",
+            "layer": str(layer + 1),
+            "reach": f"{(field.paint.codes >= 0).sum():,}",
+            "value": fixed(steps.output[units[0]]),
+        },
         charts_at="beside, wide",
         heatmaps=_product(steps, terms, units),
-        table=tuple(table),
-        table_nodes=(*(term.sender for term in terms), *[None] * len(stages)),
+        tables=(Table(("c · hᵤΘ from u", "c", *header), tuple(table), nodes),),
         footnote=_ending(run, snapshot, layer, node, steps),
         epoch=snapshot.epoch,
     )
@@ -126,15 +140,17 @@ def _product(steps: Steps, terms: list[_Term], units: Integers) -> tuple[Heatmap
 
 
 def _ending(run: Run, snapshot: Snapshot, layer: int, node: int, steps: Steps) -> str:
-    """Say what becomes of the last row, and how near it is to what the network computed."""
+    """Say what becomes of the result, and how near it is to what the network computed."""
     gap = np.abs(steps.output - list(snapshot.layers.values())[layer][node]).max()
-    said = f"The last row is the network's own output of layer {layer + 1}, within {gap:.0e}."
+    nearness = f"within {gap:.0e}" if gap else "exactly"
+    said = f"That is the network's own output of layer {layer + 1}, {nearness}."
     if layer + 1 < len(snapshot.layers) or not run.settings.task.is_on_nodes:
         return said
     output = snapshot.output[node]
     if run.settings.head is Head.LINEAR:
         said += " The head hW + b follows."
     if run.settings.task is Task.NODE_REGRESSION:
-        return f"{said} In the target's units, that predicts {fixed(output[0])}."
+        assert run.problem.targets is not None
+        return f"{said} It predicts {fixed(output[0])} for {run.problem.targets.columns[0]}."
     name = run.problem.classes.names[output.argmax()]
     return f"{said} Softmax then gives “{name}” {softmax(output).max():.0%}."

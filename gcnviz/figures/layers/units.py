@@ -7,6 +7,7 @@ import numpy as np
 from gcnviz.analysis.explanations import network_at
 from gcnviz.figures.scene import Heatmap, Scene, signal_panel
 from gcnviz.figures.training.run_scenes import RunScenes, grid_columns
+from gcnviz.figures.training.unit_names import unit_names
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.run import Run, Snapshot
 
@@ -15,10 +16,10 @@ UNITS_AT_ONCE, _MOST_CELLS_A_SIDE, _MOST_MATRICES = 8, 48, 4
 
 def units(run: Run, snapshot: Snapshot, scenes: RunScenes, layer: int, first: int) -> Scene:
     name, embedding = list(snapshot.layers.items())[layer]
-    panels = []
+    panels, names = [], unit_names(run, snapshot, layer)
     for k, values in list(enumerate(embedding.T))[first : first + UNITS_AT_ONCE]:
         note = "" if values.any() else "0 on every node"
-        panels.append(signal_panel(f"Unit {k + 1}", scenes.drawing, values, note, _limit(values)))
+        panels.append(signal_panel(names[k], scenes.drawing, values, note, _limit(values)))
     if run.is_recorded:
         matrices, axes = _recorded_weights(snapshot, name), ("column", "row")
     else:
@@ -34,6 +35,12 @@ def units(run: Run, snapshot: Snapshot, scenes: RunScenes, layer: int, first: in
         charts_at="beside, narrow",
         readout=readout,
         epoch=snapshot.epoch,
+        facts={
+            "epoch": f"{snapshot.epoch:,}",
+            "layer": str(layer + 1),
+            "units": f"{embedding.shape[1]:,}",
+            "dead_units": f"{(~embedding.any(axis=0)).sum():,}",
+        },
     )
 
 

@@ -26,7 +26,7 @@ class CoarseningScenes:
         coarse = torch.tensor(self._spectral.adjacency[None], dtype=torch.float32)
         self._spectral_loss = link_loss(assignment, as_batch(graph), coarse).item()
 
-    def __call__(self, runs: Sequence[Run], epoch: int | None) -> Scene:
+    def __call__(self, runs: Sequence[Run], epoch: int) -> Scene:
         (run,) = runs
         snapshot, count = run.snapshot_near(epoch), run.settings.clusters
         ways = {"Spectral": self._spectral, "DiffPool": self._clustering(snapshot.output)}

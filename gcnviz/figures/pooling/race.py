@@ -1,19 +1,29 @@
 """The scenes of a pooling race: everyone's embeddings and curves, and the inside of DiffPool."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import softmax
 
 from gcnviz.analysis.hierarchy import Clustering, MemberInputs, clusterings, collapse_warning
-from gcnviz.analysis.projection import SteadyProjector
+from gcnviz.analysis.projection import Projection, Projector, Way
 from gcnviz.analysis.verdict import verdict
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import rounded
+from gcnviz.figures.numbers import duration, rounded
 from gcnviz.figures.pooling import clusters
-from gcnviz.figures.scene import Axis, ByClass, ByValue, Drawing, Heatmap, Marks, Panel, Scene
+from gcnviz.figures.scene import (
+    Axis,
+    ByClass,
+    ByValue,
+    Drawing,
+    Heatmap,
+    Marks,
+    Panel,
+    Scene,
+    Table,
+)
 from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.curves import (
     chart,
@@ -23,6 +33,8 @@ from gcnviz.figures.training.curves import (
     score_chart,
     score_on,
 )
+from gcnviz.figures.training.embeddings import embedding_panel, with_projections
+from gcnviz.figures.training.unit_names import numbered
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Graph, GraphSet
 from gcnviz.nn.pool.hierarchy import cluster_counts
@@ -36,19 +48,20 @@ _COLOURS = ("#7B52C7", "#009E73", "#0072B2", "#E69F00", "#D55E00", "#CC79A7", "#
 
 
 class RaceScenes:
-    """Draws runs on a set of graphs, with `graph`, its `member`, opened."""
+    """Draws runs on a set of graphs, with `graph`, its `member`, opened. Each has a projector."""
 
     def __init__(
-        self, graphs: GraphSet, member: int, graph: Graph, project: SteadyProjector
+        self, graphs: GraphSet, member: int, graph: Graph, projectors: Mapping[str, Projector]
     ) -> None:
-        self._graphs, self._member, self._project = graphs, member, project
+        self._graphs, self._member, self._projectors = graphs, member, projectors
         self._drawing, self._input = Drawing.of(graph), _first_feature(graph)
         self._points = Drawing.of_set(graphs)
         self._inputs: dict[str, MemberInputs] = {}
 
-    def race(self, runs: Sequence[Run], epoch: int | None) -> Scene:
-        last, problem = min(run.epoch for run in runs), runs[0].problem
-        shown = min(runs[0].snapshot_near(epoch).epoch, last)
+    def race(self, runs: Sequence[Run], epoch: int, way: Way = "") -> Scene:
+        """The table and the verdict are as they stood at the epoch on the screen."""
+        shown, problem = _common_epoch(runs, epoch), runs[0].problem
+        so_far = [run.as_of(shown) for run in runs]
         panels = [self._opened(problem)]
         hierarchies = [run for run in runs if not run.settings.pooling_record.is_global]
         if hierarchies:
@@ -57,17 +70,22 @@ class RaceScenes:
             title = f"Clusters of {run.settings.pooling}"
             panel = clusters.on_the_graph(title, self._drawing, first.membership)
             panels.append(replace(panel, note=panel.note.removesuffix(" hold nodes")))
-        panels += [self._embedding(run, run.snapshot_near(shown)) for run in runs]
 
         names = [contestant_name(run.settings) for run in runs]
+        projections = [
+            self._projectors[name](run, run.snapshot_near(shown), "Graphs", way)
+            for name, run in zip(names, runs, strict=True)
+        ]
+        panels += map(self._embedding, runs, projections)
         named = [(name, _colour(name), run) for name, run in zip(names, runs, strict=True)]
         part = "validation" if len(problem.split.validation) else "train"
         losses = chart("Training loss", [(*each, loss_on("train")) for each in named], shown)
         scores = score_chart([(*each, score_on(part)) for each in named], shown)
         # An untrained sum has a huge loss, which would flatten every curve.
         chance = float(np.log(max(len(problem.classes.names), 2)))
+        standings = tuple(map(_standing, so_far, runs))
         unnamed = tuple(replace(series, name="") for series in losses.series)
-        return Scene(
+        scene = Scene(
             tuple(panels),
             columns=min(max(math.ceil(len(panels) / 2), 2), 4),
             charts=(
@@ -75,19 +93,18 @@ class RaceScenes:
                 replace(losses, series=unnamed, y=Axis("loss", (0, 2 * chance))),
             ),
             charts_at="beside, narrow",
-            table=(("Pooling", "Test", "Weights", "Time"), *map(_standing, runs)),
-            readout=verdict(runs)
-            if last
-            else "Press Play to start. Click a point to open its graph.",
+            tables=(Table(("Test of", "Now", "Reported", "Weights", "Time"), standings),),
+            readout=_readout(so_far, shown),
             epoch=shown,
             facts={"epoch": f"{shown:,}"}
-            | {f"{name}_score": test for name, test, *_ in map(_standing, runs)},
+            | {f"{name}_score": reported for name, _, reported, *_ in standings},
         )
+        return with_projections(scene, projections)
 
-    def inside(self, runs: Sequence[Run], epoch: int | None, *, level: int) -> Scene:
+    def inside(self, runs: Sequence[Run], epoch: int, *, level: int) -> Scene:
         """DiffPool's levels side by side, with the matrices of one."""
         run = next(run for run in runs if run.settings.pooling == DIFFPOOL.name)
-        snapshot = run.snapshot_near(min(each.epoch for each in runs) if epoch is None else epoch)
+        snapshot = run.snapshot_near(epoch)
         levels, counts = self._levels(run, snapshot), cluster_counts(run.settings)
         opened = self._opened(run.problem)
         first = clusters.on_the_graph(opened.title, self._drawing, levels[0].membership)
@@ -143,12 +160,10 @@ class RaceScenes:
         grey = ByClass("", np.zeros(len(everyone), int), ("",), [palette.MUTED])
         return replace(panel, paint=grey, note=f"predicts {answer}")
 
-    def _embedding(self, run: Run, snapshot: Snapshot) -> Panel:
-        name, embedding = contestant_name(run.settings), snapshot.layers["Graphs"]
-        projection = self._project(name, snapshot.epoch, embedding)
-        panel = outcomes.scatter(
-            name, self._points, outcomes.truth(run.problem), projection, embedding.shape[1]
-        )
+    def _embedding(self, run: Run, projection: Projection) -> Panel:
+        name, width = contestant_name(run.settings), run.snapshots[0].layers["Graphs"].shape[1]
+        paint = outcomes.truth(run.problem)
+        panel = embedding_panel(name, self._points, paint, projection, numbered(width))
         return replace(panel, rings=Marks("the open graph", np.array([self._member])))
 
 
@@ -158,9 +173,28 @@ def _colour(contestant: str) -> str:
     return _COLOURS[list(POOLINGS).index(contestant) % len(_COLOURS)]
 
 
-def _standing(run: Run) -> tuple[str, ...]:
-    test = "–" if run.test_score is None else written(run.problem.metric, run.test_score)
-    return contestant_name(run.settings), test, f"{run.parameter_count:,}", f"{run.seconds:.1f} s"
+def _common_epoch(runs: Sequence[Run], epoch: int) -> int:
+    """Wider racers keep fewer epochs, and each of those is kept by all the others too."""
+    stride, last = max(run.stride for run in runs), max(run.epoch for run in runs)
+    return last if epoch >= last else min(round(epoch / stride) * stride, last)
+
+
+def _readout(runs: Sequence[Run], shown: int) -> str:
+    if not shown:
+        return "Press Play to start. Click a point to open its graph."
+    behind = [run for run in runs if run.epoch < shown and not run.settings.patience]
+    if behind:
+        names = ", ".join(f"“{contestant_name(run.settings)}”" for run in behind)
+        return f"No verdict yet: press Play, and {names} will catch up."
+    return verdict(runs)
+
+
+def _standing(so_far: Run, whole: Run) -> tuple[str, ...]:
+    """The test score now and at validation's best so far, the weights, and an epoch's time."""
+    scores = (so_far.metrics[so_far.epoch].score.get("test"), so_far.test_score)
+    now, reported = ("–" if x is None else written(whole.problem.metric, x) for x in scores)
+    time = duration(whole.seconds / whole.epoch) if whole.epoch else "–"
+    return contestant_name(whole.settings), now, reported, f"{whole.parameter_count:,}", time
 
 
 def _first_feature(graph: Graph) -> ByClass | ByValue:

@@ -26,8 +26,8 @@ from gcnviz.spectral.filtering import (
 )
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.signals import Signal, hops_from
-from gcnviz.spectral.spectrum import Spectrum
-from gcnviz.wording import subscript
+from gcnviz.spectral.spectrum import Spectrum, distinct
+from gcnviz.wording import counted, subscript
 
 _FREQUENCIES = np.linspace(0, 2, 301)
 
@@ -47,8 +47,9 @@ class ApproximationScenes:
     ) -> None:
         self._graph, self._response, self._series, self._signal = graph, response, series, signal
         self._show_terms, self._matrix = show_terms, laplacian(graph)
-        self._eigenvalues = np.unique(spectrum.values.round(3))
-        self._hops = hops_from(graph, signal.centre)
+        self._eigenvalues = distinct(spectrum.values)
+        self._sources = np.flatnonzero(signal.values)
+        self._hops = hops_from(graph, self._sources)
 
         exact = exact_filter(self._matrix, spectrum, response, signal.values)
         self._errors = errors_by_order(self._matrix, series, signal.values, exact.output)
@@ -63,14 +64,11 @@ class ApproximationScenes:
         self._limit = float(np.abs(exact.output).max())
 
     def __call__(self, order: int) -> Scene:
-        graph, signal, drawing = self._graph, self._signal, self._exact.drawing
+        signal, drawing = self._signal, self._exact.drawing
         series = replace(self._series, coefficients=self._series.coefficients[: order + 1])
-        approximate, reached = (
-            polynomial_filter(self._matrix, series, signal.values),
-            self._hops <= order,
-        )
-        is_impulse = np.flatnonzero(signal.values).tolist() == [signal.centre]
-        shown = np.where(reached | (not is_impulse), approximate.output, np.nan)
+        approximate = polynomial_filter(self._matrix, series, signal.values)
+        reached = self._hops <= order
+        shown = np.where(reached, approximate.output, np.nan)
         title, note = f"Chebyshev, K = {order}", duration(approximate.seconds)
         return Scene(
             (
@@ -81,15 +79,28 @@ class ApproximationScenes:
             columns=3,
             charts=(self._response_chart(series), self._error_chart(order)),
             charts_at="below, tall",
-            readout=f"K = {order} reaches {reached.sum():,} of {graph.node_count:,} nodes "
-            f"from node {graph.names[signal.centre]}, "
-            f"with a relative error of {rounded(self._errors[order])}.",
+            readout=self._readout(order, int(reached.sum())),
             facts={
                 "order": str(order),
                 "reach": f"{reached.sum():,}",
                 "error": rounded(self._errors[order]),
             },
         )
+
+    def _readout(self, order: int, reached: int) -> str:
+        """A filter spreads a signal from wherever it is not zero."""
+        graph, sources = self._graph, self._sources
+        error = f"a relative error of {rounded(self._errors[order])}"
+        if not len(sources):
+            return "The signal is 0 on every node, and so is any filter of it."
+        if len(sources) == graph.node_count:
+            hops = counted(order, "hop")
+            return f"K = {order} mixes each node with those within {hops}, with {error}."
+        start = f"the signal's {len(sources):,} nodes"
+        if len(sources) == 1:
+            start = f"node {graph.names[sources[0]]}"
+        share = f"{reached:,} of {graph.node_count:,} nodes"
+        return f"K = {order} reaches {share} from {start}, with {error}."
 
     def _response_chart(self, series: ChebyshevFilter) -> Chart:
         order, wanted = len(series.coefficients) - 1, self._response(_FREQUENCIES)

@@ -7,27 +7,32 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import rounded
+from gcnviz.figures.numbers import rounded, shortened
 from gcnviz.figures.scene import (
     Axis,
     Band,
     ByClass,
+    ByValue,
     Chart,
     Drawing,
     Lines,
     Panel,
     Scene,
     Series,
+    Thumbnail,
     signal_panel,
 )
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.graphs.layout import positions_of
 from gcnviz.settings import Laplacian
 from gcnviz.spectral import signals
 from gcnviz.spectral.clusters import k_means
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum
 from gcnviz.wording import counted, subscript
+
+_MOST_SMALL_NODES, _MOST_SMALL_EDGES = 3000, 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +51,13 @@ class Eigenvectors:
 
     def signal_panel(self, title: str, values: Floats, note: str, limit: float = 0) -> Panel:
         """Paint values of the part on the whole graph, leaving the other components hollow."""
+        whole = self._on_the_whole(values)
+        return signal_panel(title, Drawing.of(self.graph), whole, note, limit, "another component")
+
+    def _on_the_whole(self, values: Floats) -> Floats:
         whole = np.full(self.graph.node_count, np.nan)
         whole[self.nodes] = values
-        return signal_panel(title, Drawing.of(self.graph), whole, note, limit, "another component")
+        return whole
 
     def panel(self, column: int) -> Panel:
         vector = self.spectrum.vectors[:, column]
@@ -95,18 +104,14 @@ class Eigenvectors:
         )
 
     def _entries(self, column: int) -> Chart:
-        """An eigenvector in node order, which on a path is a cosine."""
-        vector, name = (
-            self.spectrum.vectors[:, column],
-            f"u{subscript(self.spectrum.ranks[column] + 1)}",
-        )
-        nodes, signs = (
-            np.arange(len(vector)),
-            ((palette.NEGATIVE, vector < 0), (palette.POSITIVE, vector >= 0)),
-        )
+        """An eigenvector in node order, which on a path is a cosine. Other components are gaps."""
+        vector, names = self._on_the_whole(self.spectrum.vectors[:, column]), self.graph.names
+        name, nodes = f"u{subscript(self.spectrum.ranks[column] + 1)}", np.arange(len(names))
+        signs = ((palette.NEGATIVE, vector < 0), (palette.POSITIVE, vector >= 0))
         dots = [Series("", colour, nodes[has], vector[has], "dots") for colour, has in signs]
         line = Series("", palette.MUTED, nodes, vector, "thin")
-        across = Axis("node number", (0, len(nodes) - 1), "whole")
+        labels = tuple(shortened(each, 7) for each in names)
+        across = Axis("node", (0, len(nodes) - 1), "whole", labels)
         return Chart(f"{name} in node order", across, Axis(name), (line, *dots))
 
     def _density(self, counts: Floats) -> Chart:
@@ -121,18 +126,25 @@ class Eigenvectors:
             (bars,),
         )
 
-    def gallery(self) -> Scene:
+    @cached_property
+    def gallery(self) -> tuple[Thumbnail, ...]:
         """On a path each node is lifted to its value, so that the waves can be seen as cosines."""
-        panels, count = (
-            [self.panel(column) for column in self._gallery_columns()],
-            self.graph.node_count,
-        )
-        if count > 2 and np.array_equal(self.graph.ties.pairs, np.c_[: count - 1, 1:count]):
-            for place, column in enumerate(self._gallery_columns()):
-                vector = self.spectrum.vectors[:, column]
-                lifted = np.c_[np.linspace(-1, 1, count), 0.4 * vector / np.abs(vector).max()]
-                panels[place] = replace(panels[place], points=lifted)
-        return Scene(tuple(panels), columns=min(len(panels), 4))
+        graph, count = self.graph, self.graph.node_count
+        is_path = count > 2 and np.array_equal(graph.ties.pairs, np.c_[: count - 1, 1:count])
+        drawn = np.arange(0, count, count // _MOST_SMALL_NODES + 1)
+        has_few_edges = len(drawn) == count and graph.edge_count <= _MOST_SMALL_EDGES
+        edges = graph.ties.pairs if has_few_edges else graph.pairs[:0]
+        thumbnails = []
+        for column in self._gallery_columns():
+            panel, points = self.panel(column), positions_of(graph)
+            assert isinstance(panel.paint, ByValue)
+            values = panel.paint.values
+            if is_path:
+                points = np.c_[np.linspace(-1, 1, count), 0.6 * values / np.abs(values).max()]
+            paint = replace(panel.paint, values=values[drawn])
+            title = f"{panel.title} · {rounded(self.spectrum.values[column], 2)}"
+            thumbnails.append(Thumbnail(column, title, panel.note, paint, points[drawn], edges))
+        return tuple(thumbnails)
 
     def _gallery_columns(self) -> list[int]:
         """Twelve columns from smooth to rough: the first few, and then evenly on to the last."""
@@ -140,6 +152,25 @@ class Eigenvectors:
         if count <= 12:
             return list(range(count))
         return [*range(5), *np.linspace(5, count - 1, 7).round().astype(int).tolist()]
+
+    def rebuilt(self, signal: signals.Signal, count: int) -> Scene:
+        """A signal beside the sum of its lowest `count` frequencies, above its transform."""
+        spectrum, values = self.spectrum, signal.values[self.nodes]
+        rebuilt, limit = signals.rebuild(spectrum, values, count), float(np.abs(values).max())
+        energy = f"{rebuilt @ rebuilt / (values @ values):.1%}" if limit else "0%"
+        title, note = f"Rebuilt from {count:,} of {len(values):,}", f"{energy} of the energy"
+        panels = (
+            self.signal_panel("Signal x", values, signal.note, limit),
+            self.signal_panel(title, rebuilt, note if limit else "", limit),
+        )
+        amounts, is_kept = spectrum.transform(values), spectrum.ranks < count
+        stems = (
+            Series("kept", palette.ACCENT, spectrum.values[is_kept], amounts[is_kept], "stems"),
+            Series("dropped", palette.MUTED, spectrum.values[~is_kept], amounts[~is_kept], "stems"),
+        )
+        chart = Chart("Fourier transform Uᵀx", Axis("frequency λ"), Axis("coefficient"), stems)
+        facts = {"m": f"{count:,}", "energy": energy}
+        return Scene(panels, columns=2, charts=(chart,), charts_at="below, tall", facts=facts)
 
     def cuts(self, clusters: int, *, morphed: bool) -> Scene:
         """The Fiedler cut beside k-means clusters, at the nodes' places or at (u₂, u₃)."""

@@ -11,6 +11,7 @@ from gcnviz.figures.scene import Axis, Chart, Drawing, Scene, Series, signal_pan
 from gcnviz.figures.training.curves import chart, loss_on
 from gcnviz.graphs.graph import Floats
 from gcnviz.spectral.chebyshev import ChebyshevFilter
+from gcnviz.spectral.spectrum import distinct
 from gcnviz.training.run import Run
 
 
@@ -23,7 +24,7 @@ class FitScenes:
     frequencies: Floats
     lambda_max: float
 
-    def __call__(self, runs: Sequence[Run], epoch: int | None) -> Scene:
+    def __call__(self, runs: Sequence[Run], epoch: int) -> Scene:
         (run,) = runs
         snapshot = run.snapshot_near(epoch)
         (coefficients,) = snapshot.weights.values()
@@ -37,8 +38,9 @@ class FitScenes:
                 ("Clean", self.clean, self.clean_note),
             )
         )
-        grid, marks = np.linspace(0, self.lambda_max, 150), np.unique(self.frequencies.round(2))
-        marks = marks.clip(max=self.lambda_max)
+        # A polynomial of high order swings fastest near the ends, where these points crowd.
+        marks = distinct(self.frequencies)
+        grid = np.union1d(self.lambda_max * np.sin(np.linspace(0, np.pi / 2, 240)) ** 2, marks)
         response = (
             Series("g(λ)", palette.SECOND, grid, learned(grid)),
             Series("eigenvalues", palette.ACCENT, marks, learned(marks), "dots"),
@@ -50,6 +52,7 @@ class FitScenes:
         thetas = ", ".join(rounded(theta, 2) for theta in learned.coefficients[:8])
         if len(learned.coefficients) > 8:
             thetas += ", …"
+        error = run.metrics[snapshot.epoch].loss["test"]
         return Scene(
             panels,
             columns=3,
@@ -65,4 +68,5 @@ class FitScenes:
             charts_at="below, tall",
             readout=f"θ = {thetas}",
             epoch=snapshot.epoch,
+            facts={"epoch": f"{snapshot.epoch:,}", "error": rounded(error)},
         )

@@ -11,7 +11,7 @@ from gcnviz.figures.layout import framed
 from gcnviz.graphs.graph import Floats, Graph
 
 MOST_NODES_FOR_MATRICES = 100
-_SPARSITY_CELLS = 160
+_SPARSITY_CELLS, _MOST_WRITTEN = 160, 14
 
 
 def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False) -> go.Figure:
@@ -20,14 +20,13 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
     limit = float(np.abs(entries).max(initial=0)) or 1
     # The cube root keeps a −1 visible beside a degree of 17.
     ticks = np.array([-limit, 0, limit] if entries.min(initial=0) < 0 else [0, limit])
-    most_labels = 14 if large else 8
     cells = go.Heatmap(
         z=np.sign(entries) * np.cbrt(np.abs(entries) / limit),
         zmin=-1,
         zmax=1,
         colorscale=palette.DIVERGING,
         text=[[f"{entry:.3g}" for entry in row] for row in entries + 0.0],
-        texttemplate="%{text}" if count <= most_labels else None,
+        texttemplate="%{text}" if count <= _MOST_WRITTEN else None,
         customdata=[[f"{one}, {other}" for other in labels] for one in labels],
         hovertemplate="%{customdata}: %{text}<extra></extra>",
         xgap=1 if count <= 40 else 0,
@@ -40,7 +39,7 @@ def matrix(entries: Floats, names: list[str], title: str, *, large: bool = False
             "ticktext": [f"{tick:.3g}" for tick in ticks],
         },
     )
-    shown = list(range(0, count, math.ceil(count / most_labels) or 1))
+    shown = list(range(0, count, math.ceil(count / _MOST_WRITTEN) or 1))
     axis = {
         "tickvals": shown,
         "ticktext": [escape(_tick(names[k])) for k in shown],
@@ -61,6 +60,7 @@ def _tick(name: str) -> str:
 
 
 def adjacency(graph: Graph, title: str) -> go.Figure:
+    """Its rows and columns go by their numbers."""
     if graph.node_count > MOST_NODES_FOR_MATRICES:
         return sparsity(graph, title)
     return matrix(graph.adjacency.toarray(), [str(k) for k in range(graph.node_count)], title)

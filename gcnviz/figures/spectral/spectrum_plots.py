@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
-from gcnviz.graphs.graph import Floats, Mask
+from gcnviz.graphs.graph import Floats
 from gcnviz.spectral.chebyshev import Response
 from gcnviz.spectral.spectrum import Spectrum
 
@@ -15,37 +15,29 @@ def coefficients(
     values: Floats,
     title: str,
     *,
-    kept: Mask | None = None,
     response: Response | None = None,
     limit: float = 0,
 ) -> go.Figure:
     """Fourier coefficients as stems over their frequencies, with `response` on a second axis."""
-    groups = (
-        {"kept": kept, "dropped": ~kept} if kept is not None else {"coefficient": values == values}
-    )
-    traces = []
-    for (name, shown), colour in zip(groups.items(), (palette.ACCENT, palette.MUTED), strict=False):
-        x, y = spectrum.values[shown], values[shown]
-        gaps = np.full(len(x), np.nan)
-        traces += [
-            go.Scatter(
-                x=np.c_[x, x, gaps].ravel(),
-                y=np.c_[0 * y, y, gaps].ravel(),
-                mode="lines",
-                line={"color": colour, "width": 1.2},
-                showlegend=False,
-                hoverinfo="skip",
-            ),
-            go.Scatter(
-                x=x,
-                y=y,
-                name=name,
-                mode="markers",
-                marker={"color": colour, "size": 6 if len(values) <= 150 else 3},
-                showlegend=kept is not None,
-                hovertemplate="λ = %{x:.3g}: %{y:.3g}<extra></extra>",
-            ),
-        ]
+    x, gaps = spectrum.values, np.full(len(values), np.nan)
+    traces = [
+        go.Scatter(
+            x=np.c_[x, x, gaps].ravel(),
+            y=np.c_[0 * values, values, gaps].ravel(),
+            mode="lines",
+            line={"color": palette.ACCENT, "width": 1.2},
+            showlegend=False,
+            hoverinfo="skip",
+        ),
+        go.Scatter(
+            x=x,
+            y=values,
+            mode="markers",
+            marker={"color": palette.ACCENT, "size": 6 if len(values) <= 150 else 3},
+            showlegend=False,
+            hovertemplate="λ = %{x:.3g}: %{y:.3g}<extra></extra>",
+        ),
+    ]
     reach = 1.1 * (limit or float(np.abs(values).max()) or 1)
     layout: dict[str, object] = {"yaxis_range": [-reach, reach]}
     if response is not None:

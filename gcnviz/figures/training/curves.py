@@ -1,18 +1,18 @@
 """Loss and score over the epochs, for the stage's charts."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
 from gcnviz.figures import palette
+from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Axis, Chart, Series
 from gcnviz.settings import Metric
-from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES, written
+from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES
 from gcnviz.training.run import Metrics, Run
-from gcnviz.training.scores import average_precisions
 
 _MOST_POINTS = 400
 PART_COLOURS = {
@@ -22,33 +22,53 @@ PART_COLOURS = {
     "labelled": palette.ACCENT,
 }
 
-Curve = tuple[str, str, Run, Callable[[Metrics], float]]
+Read = Callable[[Metrics], float]
+Curve = tuple[str, str, Run, Read]
 """A name, a colour, a run, and what to read from each of its epochs.
 
 The run keeps what each function has read, so they are made once.
 """
 
 
-def chart(title: str, curves: Iterable[Curve], shown: int) -> Chart:
-    """Chart a long run at evenly spaced epochs, always with the last and the one `shown`."""
+def chart(title: str, curves: Iterable[Curve], shown: int, faint: Iterable[Curve] = ()) -> Chart:
+    """The x axis runs to where the first run is to stop, or to the end of any that is longer."""
     curves = list(curves)
-    last = min(run.epoch for _, _, run, _ in curves)
-    epochs = np.array(sorted({*range(0, last, last // _MOST_POINTS + 1), min(shown, last), last}))
-    series = tuple(
-        Series(name, colour, epochs, run.curve(read)[epochs]) for name, colour, run, read in curves
-    )
-    planned = max(last, 1) if curves[0][2].is_recorded else curves[0][2].settings.epochs
+    first, last = curves[0][2], max(run.epoch for _, _, run, _ in curves)
+    planned = max(last, 1) if first.is_recorded else first.settings.epochs
     end = planned * max(math.ceil(last / planned), 1)
+    series = (
+        *(replace(_series(curve, shown, end), style="faint") for curve in faint),
+        *(_series(curve, shown, end) for curve in curves),
+    )
     across, up = Axis("epoch", (0, end), "whole"), Axis(title.split()[-1].lower())
-    return Chart(title, across, up, series, shown, shows_values=len(series) <= 2)
+    return Chart(title, across, up, series, shown, shows_values=len(curves) <= 2)
 
 
-def score_chart(curves: Sequence[Curve], shown: int) -> Chart:
+def _series(curve: Curve, shown: int, end: int) -> Series:
+    """A long run is charted at evenly spaced epochs, always with the last and the one `shown`."""
+    name, colour, run, read = curve
+    last = min(run.epoch, end)
+    spaced = np.arange(0, last, end // _MOST_POINTS + 1)
+    epochs = np.union1d(spaced, [min(shown, last), min(run.chosen_epoch, last), last])
+    return Series(name, colour, epochs, run.curve(read)[epochs])
+
+
+def score_chart(curves: Sequence[Curve], shown: int, faint: Iterable[Curve] = ()) -> Chart:
     metric = curves[0][2].problem.metric
     name = METRIC_NAMES[metric]
-    limits = None if metric == Metric.MAE else (0, 1)
-    up = Axis(name, limits, "share" if metric in IN_PERCENT else "linear")
-    return replace(chart(name[0].upper() + name[1:], curves, shown), y=up)
+    found = chart(name[0].upper() + name[1:], curves, shown, faint)
+    limits = None if metric == Metric.MAE else (_lowest(found), 1)
+    return replace(found, y=Axis(name, limits, "share" if metric in IN_PERCENT else "linear"))
+
+
+def _lowest(scores: Chart) -> float:
+    """R² has no floor. An early plunge may leave the chart, but never the epoch on the screen."""
+    lowest = 0.0
+    for series in (each for each in scores.series if each.style != "faint"):
+        values = np.nan_to_num(series.y, neginf=0)
+        now = values[(series.x == scores.cursor) | (series.x == series.x[-1])]
+        lowest = min(lowest, max(values.min(), -1), now.min())
+    return 1.05 * float(lowest)
 
 
 def level_curves(run: Run, level: int, clusters: int, shown: int) -> tuple[Chart, Chart]:
@@ -68,76 +88,62 @@ def level_facts(run: Run, level: int, shown: int) -> dict[str, str]:
 
 
 @cache
-def loss_on(part: str) -> Callable[[Metrics], float]:
+def loss_on(part: str) -> Read:
     return lambda metrics: metrics.loss.get(part, np.nan)
 
 
 @cache
-def score_on(part: str) -> Callable[[Metrics], float]:
+def score_on(part: str) -> Read:
     return lambda metrics: metrics.score.get(part, np.nan)
 
 
 @cache
-def _of_level(level: int, entry: int) -> Callable[[Metrics], float]:
+def _of_level(level: int, entry: int) -> Read:
     return lambda metrics: metrics.levels[level][entry]
 
 
-def learning_curves(runs: Sequence[Run], shown: int) -> tuple[Chart, ...]:
-    """The first run's loss and score, with the test score of a second, which is an MLP.
+@dataclass(frozen=True)
+class OtherRuns:
+    """The runs that a run is charted against, by name: earlier ones, and those that are `shown`.
 
-    A recorded run may have neither.
+    The latter are asked for at each frame, as Reset replaces a run.
     """
-    run, *contrast = runs
-    latest = run.metrics[run.epoch]
-    losses = [(part, PART_COLOURS[part], run, loss_on(part)) for part in latest.loss]
-    scores = [(part, PART_COLOURS[part], run, score_on(part)) for part in latest.score]
-    for mlp in contrast:
-        part = list(latest.score)[-1]
-        scores.append((f"MLP {part}", palette.THIRD, mlp, score_on(part)))
-    return (
-        *([chart("Loss", losses, shown)] if losses else []),
-        *([score_chart(scores, shown)] if scores else []),
-    )
+
+    earlier: Mapping[str, Run] = field(default_factory=dict)
+    shown: Callable[[], Mapping[str, Run]] = dict
 
 
-def headline(runs: Sequence[Run]) -> str:
-    """The score to report, which epoch it belongs to, and what it has to beat."""
-    run, *contrast = runs
-    if run.test_score is None:
-        return ""
-    problem, form = run.problem, partial(written, run.problem.metric)
-    precisions = {}
-    if problem.metric == Metric.AUC:
-        precisions = {name: f" (AP {value:.3f})" for name, value in average_precisions(run).items()}
-    said = (
-        f"Test {METRIC_NAMES[problem.metric]} {form(run.test_score)}{precisions.get('model', '')}"
-    )
-    if run.tested < problem.planned_tests:
-        said += f" on {run.tested:,} of {problem.planned_tests:,} test nodes"
-    said += f" at epoch {run.chosen_epoch:,}"
-    if "validation" in run.metrics[run.chosen_epoch].score:
-        said += ", validation's best"
-    rivals = [*(("MLP", each.test_score or 0) for each in contrast), *run.problem.baselines.items()]
-    return " · ".join(
-        [
-            said,
-            *(f"{k.replace('_', ' ')} {form(v)}{precisions.get(k, '')}" for k, v in rivals),
+def learning_curves(run: Run, shown: int, others: OtherRuns) -> tuple[Chart, ...]:
+    """The loss and the score, of which a recorded run may have neither.
+
+    Each other run adds its last part, which is the test if there is one.
+    """
+    latest, charts = run.metrics[run.epoch], []
+
+    def own(parts: Iterable[str], read: Callable[[str], Read]) -> list[Curve]:
+        return [(part, PART_COLOURS[part], run, read(part)) for part in parts]
+
+    def theirs(runs: Mapping[str, Run], part: str, read: Read, colour: str = "") -> list[Curve]:
+        return [
+            (f"{part} of {shortened(name, 24)}", colour or PART_COLOURS[part], other, read)
+            for name, other in runs.items()
+            if other is not run and _is_scored_alike(run, other)
         ]
+
+    if latest.loss:
+        part = list(latest.loss)[-1]
+        faint = theirs({**others.earlier, **others.shown()}, part, loss_on(part))
+        charts.append(chart("Loss", own(latest.loss, loss_on), shown, faint))
+    if latest.score:
+        part = list(latest.score)[-1]
+        beside = theirs(others.shown(), part, score_on(part), palette.THIRD)
+        faint = theirs(others.earlier, part, score_on(part))
+        charts.append(score_chart([*own(latest.score, score_on), *beside], shown, faint))
+    return tuple(charts)
+
+
+def _is_scored_alike(one: Run, other: Run) -> bool:
+    first, second = (
+        (run.settings.task, run.settings.target, run.problem.metric) for run in (one, other)
     )
-
-
-def run_facts(runs: Sequence[Run], shown: int) -> dict[str, str]:
-    """The scores at an earlier epoch, or else those of the headline. A second run is the MLP."""
-    run, *contrast = runs
-    is_latest = shown == run.epoch
-    shown = run.chosen_epoch if is_latest else shown
-    facts = {"epoch": f"{shown:,}", "labels": f"{len(run.problem.split.train):,}"}
-    facts |= {
-        f"{part}_score": written(run.problem.metric, x)
-        for part, x in run.metrics[shown].score.items()
-    }
-    for mlp in contrast:
-        epoch = mlp.chosen_epoch if is_latest else min(shown, mlp.epoch)
-        if (score := mlp.metrics[epoch].score.get("test")) is not None:
-            facts["mlp_score"] = written(mlp.problem.metric, score)
-    return facts
+    return first == second

@@ -9,15 +9,16 @@ from scipy.special import expit
 from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.pair_scores import likeliest_links, score_terms
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import rounded
-from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel
+from gcnviz.figures.numbers import rounded, shortened
+from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel, Table
 from gcnviz.figures.training.outcomes import Outcome, confusion_on_test
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Graph, Integers
 from gcnviz.settings import Head
+from gcnviz.training.metrics import FOUND_ABOVE, link_threshold
 from gcnviz.training.run import Problem, Snapshot
 
-_FOUND_ABOVE, _CANDIDATES, _MOST_LINES, _TERMS_WRITTEN = 0.9, 5, 1200, 6
+_CANDIDATES, _MOST_LINES, _TERMS_WRITTEN = 5, 1200, 6
 _SCORES = {Head.DOT: "hᵤᵀhᵥ", Head.MULTI_HEAD: "hᵤᵀWhᵥ", Head.CONCAT: "w₁ᵀhᵤ + w₂ᵀhᵥ + b"}
 
 
@@ -30,10 +31,10 @@ def linked(
 ) -> Outcome:
     """Held-out edges light up once they outscore nine in ten of the test non-edges."""
     assert problem.pairs is not None
-    seen, test, scores = inputs.graph, problem.split.test, snapshot.output[:, 0]
-    is_edge = problem.classes.codes[test] == 1
-    held = problem.pairs[test[is_edge]]
-    is_found = scores[test[is_edge]] > np.quantile(scores[test[~is_edge]], _FOUND_ABOVE)
+    seen, test = inputs.graph, problem.split.test
+    edges = test[problem.classes.codes[test] == 1]
+    held = problem.pairs[edges]
+    is_found = snapshot.output[edges, 0] > link_threshold(problem, snapshot.output)
     note = f"{is_found.sum():,} of {len(held):,} found"
     if len(held) > _MOST_LINES:
         note += f"; {_MOST_LINES:,} drawn"
@@ -41,14 +42,14 @@ def linked(
     lines = [
         Lines("held out", drawn[~lit], palette.MUTED, is_dashed=True),
         Lines(
-            f"found: above {_FOUND_ABOVE:.0%} of non-edges",
+            f"found: above {FOUND_ABOVE:.0%} of non-edges",
             drawn[lit],
             palette.SECOND,
             is_dashed=True,
         ),
     ]
 
-    table: tuple[tuple[str, ...], ...] = ()
+    tables: tuple[Table, ...] = ()
     footnote = "Click a node for its likeliest missing links, and then another for their score."
     if len(picked) == 2:
         lines.append(Lines("asked about", np.array([picked]), palette.ACCENT))
@@ -56,13 +57,14 @@ def linked(
     elif picked:
         others, best = likeliest_links(inputs, snapshot, picked[0], _CANDIDATES)
         lines.append(Lines.spokes("likeliest", picked[0], others, palette.ACCENT))
-        rows = ((seen.names[k][:14], rounded(score)) for k, score in zip(others, best, strict=True))
-        table = ((f"From {seen.names[picked[0]][:10]} to", "Score"), *rows)
+        names = (shortened(seen.names[k], 14) for k in others)
+        rows = tuple(zip(names, map(rounded, best), strict=True))
+        tables = (Table((f"From {shortened(seen.names[picked[0]], 10)} to", "Score"), rows),)
     rings = Marks("clicked", np.array(picked)) if picked else None
     panel = Panel(
         "Held-out edges", Drawing.of(seen), _grey(seen), note, rings=rings, lines=tuple(lines)
     )
-    return Outcome(panel, paint, table=table, footnote=footnote)
+    return Outcome(panel, paint, tables=tables, footnote=footnote)
 
 
 def _arithmetic(inputs: NetworkInputs, snapshot: Snapshot, one: int, other: int) -> str:
@@ -104,7 +106,7 @@ def edges_classified(graph: Graph, problem: Problem, snapshot: Snapshot, paint: 
             replace(right, label="", pairs=problem.pairs[shown[has & is_wrong]], is_dashed=True),
         ]
     panel = Panel("Predicted edge class", Drawing.of(graph), _grey(graph), note, lines=tuple(lines))
-    return Outcome(panel, paint, heatmaps=confusion_on_test(problem, predicted))
+    return Outcome(panel, paint, heatmaps=confusion_on_test(panel.drawing, problem, predicted))
 
 
 def _grey(graph: Graph) -> ByClass:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from gcnviz.analysis.projection import Projection
 from gcnviz.figures import palette
 from gcnviz.figures.scene import (
     Axis,
@@ -16,8 +15,10 @@ from gcnviz.figures.scene import (
     Drawing,
     Heatmap,
     Marks,
+    Members,
     Panel,
     Series,
+    Table,
 )
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Integers
@@ -25,7 +26,6 @@ from gcnviz.training.metrics import confusion
 from gcnviz.training.run import Problem, Snapshot
 
 _MOST_DOTS, _MOST_CONFUSED_CLASSES = 500, 20
-_MOST_EDGES_IN_EMBEDDING, _FEWEST_TO_PIN = 400, 1000
 _MOST_RINGS = 300
 
 
@@ -37,24 +37,8 @@ class Outcome:
     paint: ByClass | ByValue
     charts: tuple[Chart, ...] = ()
     heatmaps: tuple[Heatmap, ...] = ()
-    table: tuple[tuple[str, ...], ...] = ()
+    tables: tuple[Table, ...] = ()
     footnote: str = ""
-
-
-def scatter(
-    title: str, drawing: Drawing, paint: ByClass | ByValue, projection: Projection, width: int
-) -> Panel:
-    """An embedding that is `width` wide, in the plane of its projection."""
-    note, axes = f"{width:,}-D", ("unit 1", "unit 2" if width > 1 else "")
-    if projection.explained is not None:
-        note, axes = f"{note}, {projection.explained:.0%} of variance", ("PCA x", "PCA y")
-    points = projection.points
-    if len(points) > _FEWEST_TO_PIN:
-        # One hub far out would otherwise squeeze all the rest into a corner.
-        centre, reach = points.mean(axis=0), 4 * points.std(axis=0)
-        points, note = points.clip(centre - reach, centre + reach), f"{note}; outliers at the edge"
-    has_few_edges = len(drawing.edges) <= _MOST_EDGES_IN_EMBEDDING
-    return Panel(title, drawing, paint, note, points, axes, show_edges=has_few_edges)
 
 
 def truth(problem: Problem) -> ByClass | ByValue:
@@ -101,10 +85,13 @@ def classified(
     # Where most classes are unknown, the true ones would make a grey picture.
     is_known = np.mean(classes.codes == UNLABELLED) <= 0.5
     paint = ByClass.of("true class", classes) if is_known else prediction
-    return Outcome(panel, paint, heatmaps=confusion_on_test(problem, predicted))
+    return Outcome(panel, paint, heatmaps=confusion_on_test(drawing, problem, predicted))
 
 
-def confusion_on_test(problem: Problem, predicted: Integers) -> tuple[Heatmap, ...]:
+def confusion_on_test(
+    drawing: Drawing, problem: Problem, predicted: Integers
+) -> tuple[Heatmap, ...]:
+    """A cell selects its nodes or graphs, or both ends of its edges."""
     test, names = problem.split.test, problem.classes.names
     if not len(test) or len(names) > _MOST_CONFUSED_CLASSES:
         return ()
@@ -113,10 +100,12 @@ def confusion_on_test(problem: Problem, predicted: Integers) -> tuple[Heatmap, .
         counts / counts.sum(axis=1, keepdims=True).clip(1),
         palette.class_colours(len(names)),
     )
+    nodes, cells = test, problem.classes.codes[test] * len(names) + predicted[test]
+    if problem.pairs is not None:
+        nodes, cells = problem.pairs[test].ravel(), cells.repeat(2)
     axes = ("predicted", "true")
-    return (
-        Heatmap("Confusion matrix", counts, shares, len(names), axes, colours, colours, "test"),
-    )
+    matrix = Heatmap("Confusion matrix", counts, shares, len(names), axes, colours, colours, "test")
+    return (replace(matrix, members=Members(drawing, nodes, cells)),)
 
 
 def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot, noun: str) -> Outcome:

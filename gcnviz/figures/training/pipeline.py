@@ -14,8 +14,8 @@ _HEADS = {
 }
 
 
-def pipeline(run: Run, nodes: int, inputs: int) -> str:
-    """Graph → GNN → embeddings → head → prediction → loss and metric, as Markdown."""
+def pipeline(run: Run, nodes: int, inputs: int) -> tuple[str, str]:
+    """Graph → GNN → embeddings → head → prediction in LaTeX, and the loss and metric in words."""
     settings, snapshot, metric = run.settings, run.snapshots[0], run.problem.metric
 
     def tensor(name: str, rows: int, columns: int) -> str:
@@ -31,7 +31,7 @@ def pipeline(run: Run, nodes: int, inputs: int) -> str:
         stages += [tensor("H", *list(snapshot.layers.values())[-1].shape), head]
     stages.append(tensor(r"\hat Y", *snapshot.output.shape))
     formula = r" \,\to\, ".join(stages)
-    return rf"${formula} \,\to\,$ :gray[{_loss(settings.task, metric)}, {METRIC_NAMES[metric]}]"
+    return rf"{formula} \,\to", f"{_loss(settings.task, metric)}, {METRIC_NAMES[metric]}"
 
 
 def _loss(task: Task, metric: str) -> str:

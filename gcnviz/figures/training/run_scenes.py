@@ -5,16 +5,20 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from gcnviz.analysis.explanations import NetworkInputs
-from gcnviz.analysis.projection import Projection, SteadyProjector, project_sparse
+from gcnviz.analysis.projection import Projection, Projector, Way, projected_features
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
 from gcnviz.figures.training import edge_outcomes, outcomes
 from gcnviz.figures.training.colouring import Colouring, Paint
-from gcnviz.figures.training.curves import headline, learning_curves, run_facts
+from gcnviz.figures.training.curves import OtherRuns, learning_curves
+from gcnviz.figures.training.embeddings import embedding_panel, with_projections
 from gcnviz.figures.training.outcomes import Outcome
+from gcnviz.figures.training.scores import with_scores
+from gcnviz.figures.training.unit_names import numbered, unit_names
 from gcnviz.graphs.columns import classes_of
-from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import Task
 from gcnviz.training.inputs import followed_graph, shown_inputs
 from gcnviz.training.run import Problem, Run, Snapshot
@@ -33,7 +37,7 @@ def grid_columns(count: int) -> int:
 
 
 class RunScenes:
-    """Draws the first of some runs; a second is an MLP to chart beside it.
+    """Draws one run.
 
     A point is a node, or for a set of graphs a graph. `data` is what the messages follow.
     """
@@ -43,7 +47,8 @@ class RunScenes:
             data = followed_graph(data, run.settings)
         self.data, self._settings, self._is_recorded = data, run.settings, run.is_recorded
         self.drawing = Drawing.of_set(data) if isinstance(data, GraphSet) else Drawing.of(data)
-        self._project = SteadyProjector()
+        self.projector = Projector()
+        self._inputs_drawn: dict[Way, Projection] = {}
 
     @cached_property
     def inputs(self) -> NetworkInputs:
@@ -58,93 +63,100 @@ class RunScenes:
 
     def training(
         self,
-        runs: Sequence[Run],
-        epoch: int | None,
+        run: Run,
+        snapshot: Snapshot,
+        others: OtherRuns | None = None,
         *,
-        picked: Sequence[int] = (),
+        picked: Sequence[str] = (),
         mark_mistakes: bool = True,
+        way: Way = "",
     ) -> Scene:
-        snapshot = runs[0].snapshot_near(epoch)
-        outcome = self._outcome(runs[0], snapshot, picked, mark_mistakes)
-        first, layers = outcome.panel, self.layer_panels(snapshot, outcome.paint)
-        footnote = outcome.footnote
-        if len(layers) > _MOST_BESIDE:
-            footnote += f" {_MOST_BESIDE} of {len(layers)} layers are shown; Layers has them all."
-            layers = [layers[round(k)] for k in np.linspace(0, len(layers) - 1, _MOST_BESIDE)]
+        outcome = self._outcome(run, snapshot, picked, mark_mistakes)
+        first, footnote, count = outcome.panel, outcome.footnote, len(snapshot.layers)
+        shown = np.linspace(0, count - 1, min(count, _MOST_BESIDE)).round().astype(int).tolist()
+        if count > _MOST_BESIDE:
+            footnote += f" {_MOST_BESIDE} of {count} layers are shown; Layers has them all."
+        projections = self._projections(run, snapshot, shown, way)
+        layers = self._layer_panels(run, snapshot, outcome.paint, projections)
         if first.rings and len(first.rings.nodes) <= _MOST_RINGS:
             layers = [replace(panel, rings=first.rings) for panel in layers]
         if isinstance(self.data, GraphSet):
             first = replace(first, points=layers[-1].points, axes=layers[-1].axes, rings=None)
-        return Scene(
+        scene = Scene(
             (first, *layers),
-            columns=1 if len(layers) < 3 else 2,
+            columns=min(len(layers), 2),
             hero=True,
-            charts=(*learning_curves(runs, snapshot.epoch), *outcome.charts),
+            charts=(*learning_curves(run, snapshot.epoch, others or OtherRuns()), *outcome.charts),
             heatmaps=outcome.heatmaps,
-            table=outcome.table,
-            readout=headline(runs),
+            tables=outcome.tables,
             footnote=footnote,
-            facts=run_facts(runs, snapshot.epoch),
-            epoch=snapshot.epoch,
         )
+        return with_projections(with_scores(scene, run, snapshot), list(projections.values()))
 
-    def layers(
-        self,
-        run: Run,
-        snapshot: Snapshot,
-        colouring: Colouring,
-        t_sne: Mapping[tuple[str, int], Floats],
-    ) -> Scene:
-        """The graph, the input and every layer. `t_sne` has points for some layers and epochs."""
+    def layers(self, run: Run, snapshot: Snapshot, colouring: Colouring, way: Way = "") -> Scene:
+        """The graph, the input and every layer."""
         paint = colouring(snapshot)
-        panels = self.layer_panels(snapshot, paint)
-        for k, (name, layer) in enumerate(snapshot.layers.items()):
-            if (points := t_sne.get((name, snapshot.epoch))) is not None:
-                note, axes = f"{layer.shape[1]:,}-D, by t-SNE", ("t-SNE x", "t-SNE y")
-                panels[k] = replace(panels[k], points=points, note=note, axes=axes)
+        by_layer = self._projections(run, snapshot, range(len(snapshot.layers)), way)
+        panels = self._layer_panels(run, snapshot, paint, by_layer, has_room=True)
+        projections = list(by_layer.values())
         if isinstance(self.data, Graph):
-            if self._input:
-                panels.insert(0, outcomes.scatter("Input", self.drawing, paint, *self._input))
+            if width := self._features.shape[1]:
+                if way not in self._inputs_drawn:
+                    self._inputs_drawn[way] = projected_features(self._features, way)
+                projections.append(drawn := self._inputs_drawn[way])
+                units = numbered(width)
+                first = embedding_panel("Input", self.drawing, paint, drawn, units, has_room=True)
+                panels.insert(0, first)
             note = f"by {paint.label}" if paint.label else ""
             panels.insert(0, Panel("Graph", self.drawing, paint, note))
-        return Scene(
-            tuple(panels),
-            columns=grid_columns(len(panels)),
-            readout=headline([run]),
-            facts=run_facts([run], snapshot.epoch),
-            epoch=snapshot.epoch,
-        )
+        scene = Scene(tuple(panels), columns=grid_columns(len(panels)))
+        return with_projections(with_scores(scene, run, snapshot), projections)
 
-    def projections(self, snapshot: Snapshot) -> dict[str, Projection]:
+    def _projections(
+        self, run: Run, snapshot: Snapshot, layers: Sequence[int], way: Way
+    ) -> dict[int, Projection]:
         """Each layer is turned to match the one before it, and the first to match the graph.
 
         A last layer of width 2 cannot be turned, so then the others follow it instead.
         """
         names, found, beside = list(snapshot.layers), {}, self.drawing.points
         ends_in_a_plane = snapshot.layers[names[-1]].shape[1] == 2
-        for name in reversed(names) if ends_in_a_plane else names:
-            found[name] = self._project(name, snapshot.epoch, snapshot.layers[name], beside)
-            beside = found[name].points
-        return {name: found[name] for name in names}
+        for layer in reversed(layers) if ends_in_a_plane else layers:
+            found[layer] = self.projector(run, snapshot, names[layer], way, beside)
+            beside = found[layer].points
+        return {layer: found[layer] for layer in layers}
 
-    def layer_panels(self, snapshot: Snapshot, paint: Paint) -> list[Panel]:
-        return [
-            outcomes.scatter(name, self.drawing, paint, projection, snapshot.layers[name].shape[1])
-            for name, projection in self.projections(snapshot).items()
-        ]
+    def _layer_panels(
+        self,
+        run: Run,
+        snapshot: Snapshot,
+        paint: Paint,
+        projections: Mapping[int, Projection],
+        *,
+        has_room: bool = False,
+    ) -> list[Panel]:
+        names, panels = list(snapshot.layers), []
+        for layer, projection in projections.items():
+            units = unit_names(run, snapshot, layer)
+            panels.append(
+                embedding_panel(
+                    names[layer], self.drawing, paint, projection, units, has_room=has_room
+                )
+            )
+        return panels
 
-    def truth(self, problem: Problem) -> Paint:
+    def _truth(self, problem: Problem) -> Paint:
         """The tasks on edges never see node classes, but those show what an embedding has found."""
         if problem.pairs is None and (problem.classes.names or problem.targets is not None):
             return outcomes.truth(problem)
         return self._node_classes
 
     def _outcome(
-        self, run: Run, snapshot: Snapshot, picked: Sequence[int], mark_mistakes: bool
+        self, run: Run, snapshot: Snapshot, picked: Sequence[str], mark_mistakes: bool
     ) -> Outcome:
         data, task, problem = self.data, run.settings.task, run.problem
         if not snapshot.output.size:
-            paint = self.truth(problem)
+            paint = self._truth(problem)
             return Outcome(Panel("Graph", self.drawing, paint, "no output was recorded"), paint)
         if problem.targets is not None:
             noun = "graph" if task.is_on_graphs else "node"
@@ -152,7 +164,8 @@ class RunScenes:
         if problem.pairs is None or isinstance(data, GraphSet):
             return outcomes.classified(self.drawing, problem, snapshot, mark_mistakes=mark_mistakes)
         if task is Task.LINK_PREDICTION:
-            return edge_outcomes.linked(self.inputs, problem, snapshot, picked, self._node_classes)
+            nodes = [k for k in data.nodes.index.get_indexer(picked[:2]).tolist() if k >= 0]
+            return edge_outcomes.linked(self.inputs, problem, snapshot, nodes, self._node_classes)
         return edge_outcomes.edges_classified(data, problem, snapshot, self._node_classes)
 
     @cached_property
@@ -162,7 +175,6 @@ class RunScenes:
         return ByClass.of("node class" if classes.names else "", classes)
 
     @cached_property
-    def _input(self) -> tuple[Projection, int] | None:
+    def _features(self) -> csr_array:
         assert isinstance(self.data, Graph)
-        features = shown_inputs(self.data, self._settings, is_recorded=self._is_recorded)
-        return (project_sparse(features), features.shape[1]) if features.shape[1] else None
+        return shown_inputs(self.data, self._settings, is_recorded=self._is_recorded)

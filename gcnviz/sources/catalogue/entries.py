@@ -90,6 +90,7 @@ CATALOGUE = {
         Settings(head=Head.LINEAR, dropout=0),
         {"side": Option("Side", 24, 8, 1000)},
     ),
+    "tiny": Entry("Two triangles and a bridge, to follow by hand.", generators.tiny, FEATURELESS),
     "path": Entry("Nodes in a line.", generators.path, FEATURELESS, {"nodes": _nodes(24)}),
     "ring": Entry("Nodes in a circle.", generators.ring, FEATURELESS, {"nodes": _nodes(30)}),
     "grid": Entry(

@@ -17,6 +17,15 @@ from gcnviz.wording import counted
 
 SITE = "https://github.com/kimiyoung/planetoid/raw/master/data"
 
+TOPICS = {
+    "cora": (
+        *("Theory", "Reinforcement Learning", "Genetic Algorithms", "Neural Networks"),
+        *("Probabilistic Methods", "Case Based", "Rule Learning"),
+    ),
+    "citeseer": ("AI", "ML", "IR", "DB", "Agents", "HCI"),
+}
+"""The files only number the classes. These are their names in the LINQS originals."""
+
 _VALIDATION_NODES = 500
 _GLOBALS = {
     ("numpy.core.multiarray", "_reconstruct"): np.empty(0).__reduce__()[0],
@@ -71,7 +80,8 @@ def planetoid(name: str, data_dir: Path | None) -> Graph:
     split[: len(y)], split[len(y) : len(y) + _VALIDATION_NODES] = "train", "validation"
     split[test] = "test"
 
-    topics = pd.Categorical.from_codes(codes, [f"topic {k}" for k in range(y.shape[1])])
+    names = TOPICS.get(name) or [f"topic {k}" for k in range(y.shape[1])]
+    topics = pd.Categorical.from_codes(codes, names)
     notes = []
     if gaps := count - len(described):
         notes.append(f"{counted(gaps, 'node')} have no features or label, and are in no split.")

@@ -81,24 +81,33 @@ def executor_for(
         yield client.get_executor(pure=False)
 
 
-class Sweep:
-    """Each variant, repeated `seeds` times. Its summaries can be read while it runs."""
+Scores = dict[tuple[str, Settings], Score]
+"""The finished runs, by their data's `content_key` and their settings."""
 
-    def __init__(self, variants: Sequence[Variant], seeds: int) -> None:
-        self.variants = variants
+
+class Sweep:
+    """Each variant, repeated `seeds` times. Its summaries can be read while it runs.
+
+    Sweeps that share their `scores` never repeat one another's runs.
+    """
+
+    def __init__(
+        self, variants: Sequence[Variant], seeds: int, scores: Scores | None = None
+    ) -> None:
+        self.variants, self._scores = variants, {} if scores is None else scores
         self.total = seeds * sum(each.settings.folds or 1 for each in variants)
         if self.total > MOST_RUNS:
             raise UserError(f"That is over {MOST_RUNS:,} runs; give fewer values or seeds.")
         self._runs = {
-            (repeat, number): settings
+            (repeat, number): (variant.data.content_key, settings)
             for number, variant in enumerate(variants)
             for repeat, settings in enumerate(seeds_of(variant.settings, seeds))
         }
-        self._outcomes: dict[tuple[int, int], Score | str] = {}
+        self._failures: dict[tuple[int, int], str] = {}
 
     @property
     def done(self) -> int:
-        return len(self._outcomes)
+        return len(self._outcomes())
 
     def run(self, executor: Executor, should_go_on: Callable[[], bool] = lambda: True) -> None:
         """Run the first seed of every variant first, so that the picture forms early.
@@ -106,15 +115,19 @@ class Sweep:
         After an interruption, it runs only what is missing.
         """
         pending = {
-            executor.submit(score_seed, self.variants[key[1]].data, self._runs[key]): key
-            for key in sorted(self._runs.keys() - self._outcomes.keys())
+            executor.submit(score_seed, self.variants[key[1]].data, self._runs[key][1]): key
+            for key in sorted(self._runs.keys() - self._outcomes().keys())
         }
         while pending and should_go_on():
             for future in wait(pending, 0.2, FIRST_COMPLETED).done:
-                self._outcomes[pending.pop(future)] = _outcome(future)
+                key, outcome = pending.pop(future), _outcome(future)
+                if isinstance(outcome, str):
+                    self._failures[key] = outcome
+                else:
+                    self._scores[self._runs[key]] = outcome
 
     def summaries(self) -> list[Summary]:
-        outcomes = sorted(self._outcomes.copy().items())
+        outcomes = sorted(self._outcomes().items())
         return [
             replace(
                 summarize(variant.settings, [each for (_, k), each in outcomes if k == number]),
@@ -122,6 +135,10 @@ class Sweep:
             )
             for number, variant in enumerate(self.variants)
         ]
+
+    def _outcomes(self) -> dict[tuple[int, int], Score | str]:
+        scored = {key: self._scores[run] for key, run in self._runs.items() if run in self._scores}
+        return {**self._failures, **scored}
 
 
 def _outcome(future: Future[Score]) -> Score | str:

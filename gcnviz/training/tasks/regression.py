@@ -21,10 +21,9 @@ class Regression:
         if len(split.train) < 2 or len(split.test) < 2:
             raise UserError(f"Too few {noun}s have a value to train and test on; give more.")
         self._truth = truth = targets.to_numpy()
-        self._mean, spread = truth[split.train].mean(axis=0), truth[split.train].std(axis=0)
-        self._spread = np.where(spread > 0, spread, 1)
-        self.standardized = torch.tensor((truth - self._mean) / self._spread, dtype=torch.float32)
         problem = Problem(metric, split, targets=targets)
+        self._mean, self._spread = problem.target_scales
+        self.standardized = torch.tensor((truth - self._mean) / self._spread, dtype=torch.float32)
         baseline = score(
             problem, np.broadcast_to(self._mean, truth.shape), split.test, problem.metric
         )

@@ -6,33 +6,38 @@ import streamlit as st
 
 from gcnviz.analysis.comparison import results_table
 from gcnviz.figures.training.comparison_plot import comparison as comparison_plot
+from gcnviz.training.metrics import written
 from gcnviz.training.scores import Summary
 from gcnviz.ui.components.frame import plot
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.session.comparisons import Comparison, Plan
-from gcnviz.ui.session.state import remembered
+from gcnviz.ui.session.comparisons import Comparison, Comparisons, Plan
+from gcnviz.ui.session.state import pending_controls, remembered, shown_facts
 
 Judge = Callable[[Sequence[Summary]], str]
-_MOST_KEPT = 20
 
 
-def comparison_panel(
-    is_watching: Callable[[], bool], plan: Plan, judge: Judge | None = None, *, starts: bool = False
-) -> None:
-    """Each comparison keeps its results, and only the one last in view runs."""
-    made: dict[tuple[str, Plan], Comparison] = remembered("comparisons", dict)
-    key = (plan.document.data.content_key, plan)
-    comparison = made.pop(key, None) or Comparison(plan)
-    for other in made.values():
-        other.cancel()
-    if len(made) >= _MOST_KEPT:
-        del made[next(iter(made))]
-    made[key] = comparison
-    if starts:
+def comparison_panel(is_watching: Callable[[], bool], plan: Plan, judge: Judge | None) -> None:
+    """Every finished run is kept, and only the comparison that was last in view goes on."""
+    comparison = remembered("comparisons", Comparisons).of(plan)
+    if pending_controls().starts_playing or comparison.is_cut_off:
         comparison.start(is_watching)
+    with st.container():
+        if comparison.left_out:
+            st.caption(comparison.left_out)
+    shown_facts().add(lambda: _facts(comparison))
     was_running = comparison.is_running
     results = st.fragment(_results, run_every=0.7 if was_running else None)
     results(is_watching, comparison, judge, was_running)
+
+
+def _facts(comparison: Comparison) -> dict[str, str]:
+    scored = [each for each in comparison.sweep.summaries() if each.mean is not None]
+    scores = [
+        written(each.metric or "", each.mean or 0)
+        for each in sorted(scored, key=lambda each: each.mean or 0)
+    ]
+    lowest, highest = (scores[0], scores[-1]) if scores else ("–", "–")
+    return {"runs": str(comparison.sweep.done), "lowest_score": lowest, "highest_score": highest}
 
 
 def _results(
@@ -57,17 +62,18 @@ def _results(
 
     picture, numbers = st.columns([3, 2])
     with picture:
-        plot(comparison_plot(comparison.name, summaries, comparison.labels), "results", 440)
+        plot(comparison_plot(comparison.name, summaries, comparison.labels), "results", 420)
     with numbers:
         st.dataframe(
             results_table(comparison.name, summaries, comparison.labels).round(3),
             hide_index=True,
             placeholder="",
-            height=min(440, 35 * len(summaries) + 38),
+            height=min(385, 35 * len(summaries) + 38),
             row_height=35,
         )
         if judge and (sentence := judge(summaries)):
             st.markdown(f"**{plain(sentence)}**")
+    st.caption("The same, as a command:")
     st.code("\n".join(comparison.commands), None, wrap_lines=True)
     for failure in dict.fromkeys(failure for each in summaries for failure in each.failures):
         st.warning(plain(f"A run failed. {failure}"))

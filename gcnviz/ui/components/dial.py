@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from gcnviz.errors import UserError
-from gcnviz.ui.session.state import pending_controls, shown_controls
+from gcnviz.ui.components.controls import linked
 
 
 @dataclass(eq=False)
@@ -31,7 +31,9 @@ class Dial:
                 raise UserError(f"{self.label} cannot be {text!r} here.")
             return written.index(text.strip())
 
-        if (from_link := pending_controls().take(self.id, self.start, parse)) is not None:
-            self.position, self.revision = from_link, self.revision + 1
-        if self.position != self.start:
-            shown_controls().values[self.id] = str(self.values[self.position])
+        def written(position: int) -> str:
+            return str(self.values[position])
+
+        position = linked(self.position, self.start, parse, written, id=self.id)
+        if position != self.position:
+            self.position, self.revision = position, self.revision + 1

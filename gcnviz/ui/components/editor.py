@@ -81,7 +81,8 @@ def _apply(workspace: Workspace, edit: Edit) -> None:
         case Linking(kind="disconnect"):
             workspace.edit(edits.disconnect(graph, edit.one, edit.other))
         case Painting():
-            workspace.edit(edits.paint(graph, edit.name, edit.label, workspace.target))
+            column = workspace.target
+            workspace.edit(edits.paint(graph, edit.name, edit.label, column, edit.offered))
         case Selecting():
             workspace.viewpoint.selection = [] if edit.name is None else [edit.name]
         case Command(kind="undo"):

@@ -4,6 +4,7 @@ Frames go over a plain HTTP route and not through Streamlit's reruns. A frame th
 run, none is lost while the page mounts, and a slow browser simply asks less often.
 """
 
+import math
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -19,10 +20,10 @@ from gcnviz.ui.components.messages import Frame, FrameRequest, RunStatus
 if TYPE_CHECKING:  # The server loads this module before torch.
     from gcnviz.ui.components.dial import Dial
 
-Draw = Callable[[Sequence[Run], int | None], Scene]
-"""Draws the runs at an epoch, or with None at their last."""
-DrawAbout = Callable[[str | None], Draw]
-"""Gives the `Draw` for the name of the selected node, or for none."""
+Draw = Callable[[Sequence[Run], int], Scene]
+"""Draws the runs at an epoch."""
+DrawAbout = Callable[[Sequence[str]], Draw]
+"""Gives the `Draw` for the names of the selected nodes."""
 
 
 class Feed(ABC):
@@ -48,21 +49,24 @@ class RunFeed(Feed):
         player = self.player
         if request.speed in SPEEDS:
             player.speed = request.speed
-        player.cursor = request.position
-        if request.action and player.can_train:
+        if request.position is not None:
+            player.seek(request.position)
+        if request.action == "step" or (request.action and player.can_train):
             getattr(player, request.action)()
         # Read before the epoch, so that a frame that says "paused" is the last one.
         is_playing = player.is_playing
-        is_news = request.seen != player.epoch or not is_playing
+        cursor = player.cursor
+        is_news = request.seen != cursor or not is_playing
         with PACE.drawing(self.token, is_playing and is_news):
-            draw = self.draw_about(request.node)
-            scene = draw(player.runs, request.position) if is_news else None
+            draw = self.draw_about(request.selected)
+            scene = draw(player.runs, cursor) if is_news else None
         status = RunStatus(
             playing=is_playing,
-            last=max(player.epoch, scene.epoch if scene else 0),
-            next=player.runs[0].epoch_after(scene.epoch) if scene else None,
-            rest=1000 * PACE.interval(self.token),
-            can_train=player.can_train,
+            cursor=cursor,
+            last=player.last,
+            rest=1000 * PACE.interval(self.token, is_racing=math.isinf(SPEEDS[player.speed])),
+            can_train=any(learner.can_train for learner in player.learners),
+            can_reset=player.can_reset,
             speed=player.speed,
             failure=player.failure,
         )

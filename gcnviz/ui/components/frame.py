@@ -1,37 +1,58 @@
 """The pieces that every page is made of, besides its controls and its stage."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from gcnviz.ui.session.state import presentation, remembered
+from gcnviz.ui.components.controls import showing
+from gcnviz.ui.manual.glossary import explained
+from gcnviz.ui.session.state import presentation, remembered, screen
 
 
-def lead(formula: str, sentence: str, help: str | None = None) -> None:
-    """The line above a picture: the formula that makes it, and one sentence."""
-    # While a lesson asks, the caption is left out, as it would often give the answer away.
-    if presentation().is_asking:
-        sentence = "&nbsp;"
-    st.markdown(rf"${formula}$ &emsp; :gray[{sentence}]", help=help)
+def lead(formula: str, sentence: str, help: str | None = None, *, ending: str = "") -> None:
+    """Say what the view shows, and give the formula that makes it, beside the view's tabs.
+
+    `help` has the particulars, and `ending` words that follow the formula.
+    """
+    # A lesson's card says what to look at, and needs the room.
+    if not presentation().has_card:
+        st.container(key="lead").markdown(explained(sentence))
+    if formula and not presentation().hides("formula"):
+        with screen().beside_tabs or nullcontext():
+            words = f" :gray[{explained(ending)}]" if ending else ""
+            st.markdown(f"${formula}${words}", help=help, width="content")
 
 
-def plot(figure: go.Figure, key: str, height: int, **chart: Any) -> Any:
-    if presentation().is_projecting:
-        font = {"tickfont_size": 16, "title_font_size": 17}
-        figure.update_layout(font_size=17, title_font_size=19, legend_font_size=16)
-        figure.update_xaxes(**font).update_yaxes(**font)
-    height, config = presentation().height(height), {"displayModeBar": False}
-    return st.plotly_chart(figure, key=key, height=height, config=config, **chart)
+def plot(figure: go.Figure, key: str, height: int) -> None:
+    look = presentation()
+    if look.hides("charts") or look.hides_panel(figure.layout.title.text or key):
+        return
+    if look.is_projecting:
+        figure.update_layout(title_font_size=18, legend_font_size=15)
+        figure.update_xaxes(title_font_size=15).update_yaxes(title_font_size=15)
+    config: dict[str, Any] = {"displayModeBar": False}
+    st.plotly_chart(figure, key=key, height=look.height(height), config=config)
 
 
-def folded(label: str, key: str, fill: Callable[[], None], *, is_needed: bool = False) -> None:
-    """An expander that is empty until first opened or needed, as each widget slows every click."""
-    opened: set[str] = remembered("opened expanders", set)
-    expander = st.expander(label, key=key, on_change="rerun")
-    if expander.open or is_needed:
-        opened.add(key)
-    if key in opened:
+def folded(label: str, key: str, fill: Callable[[], None], *, is_needed: bool = False) -> bool:
+    """An expander that stays open from page to page. Return whether it is open.
+
+    It is empty until first opened or needed, as each widget slows every click.
+    """
+    is_open: dict[str, bool] = remembered("expanders", dict)
+
+    def receive(value: bool) -> None:
+        is_open[key] = value
+
+    is_expanded = is_open.get(key, False)
+    expander = st.expander(label, is_expanded, **showing(is_expanded, key, receive))
+    if is_needed:
+        is_open.setdefault(key, False)
+    # A lesson's card may want one of its controls.
+    if key in is_open or presentation().in_card:
         with expander:
             fill()
+    return is_expanded

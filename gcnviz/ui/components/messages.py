@@ -4,46 +4,65 @@ This is their one definition. mypy and pydantic hold Python to it, and `make lin
 the type declarations that the scripts in `static/` are checked against.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from gcnviz.figures.scene import ByClass, Drawing, Scene
+from gcnviz.figures.message_passing import RoundPicture
+from gcnviz.figures.scene import ByClass, Drawing, Scene, Thumbnail
 
-PointerMode = Literal["select", "pick", "brush"]
+PointerMode = Literal["select", "focus", "pick", "brush"]
+"""With "focus", a click that misses every node leaves the selection as it is."""
 
 
 @dataclass(frozen=True)
 class PageMessage:
-    is_projecting: bool
-    language: str
+    """Without a `tab`, the server asks whether the browser has one from before a reload.
+
+    `progress` has a record for each step of a lesson, which the browser keeps.
+    """
+
+    tab: str | None
+    is_projecting: bool = False
+    language: str = "en"
+    hides_sidebar: bool = False
+    progress: dict[str, str] = field(default_factory=dict)
 
 
 class PageEvent(BaseModel):
-    """A download has failed, so the page has a reason to show."""
+    """One of four things that the whole page reports.
 
-    kind: Literal["refused download"]
+    An "arrival" has the `tab` that the browser was before, and whether that `has_left`. "history"
+    has the `address` that Back or Forward has led to. After a "refused download", the page has a
+    reason to show. "progress" has the records in which the browser is ahead of the server.
+    """
+
+    kind: Literal["arrival", "history", "refused download", "progress"]
+    tab: str = ""
+    has_left: bool = False
+    address: str = ""
+    progress: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
 class TransportState:
-    """The controls of a run. `cursor` is the epoch on the slider, or None for the latest."""
+    """The controls of a run. With `reports_rest`, the page runs again when the epoch settles."""
 
     speeds: list[str]
-    cursor: int | None
     can_search: bool
     is_about_node: bool
+    reports_rest: bool
 
 
 @dataclass(frozen=True)
 class DialState:
-    """A slider over `values`. `id` is its name in the address."""
+    """A slider over `values`, and a strip of pictures that each turn it."""
 
-    id: str
     label: str
     values: list[int]
     position: int
+    strip: tuple[Thumbnail, ...]
 
 
 @dataclass(frozen=True)
@@ -51,8 +70,9 @@ class StageMessage:
     """A still `scene`, or a `feed` to fetch frames from, with a `transport` or a `dial`.
 
     Attributes:
-        answers: the `at` of the last `PointEvent` that `selection` takes into account.
+        answers: the `at` of the last `StageEvent` that the page takes into account.
         layout: changes when the pictures have to be fitted afresh.
+        hides_controls: whether a lesson hides the transport or the dial.
         stamp: differs on every run of the page, after which the browser asks for a frame.
     """
 
@@ -66,18 +86,24 @@ class StageMessage:
     stamp: float | None = None
     transport: TransportState | None = None
     dial: DialState | None = None
+    hides_controls: bool = False
 
 
-class PointEvent(BaseModel):
-    """Nodes were clicked, brushed, lassoed or searched for, `at` a time on the browser's clock."""
+class StageEvent(BaseModel):
+    """What has been done `at` a time on the browser's clock, and has not been answered yet.
 
-    names: list[str]
-    is_search: bool
+    Streamlit passes on only the last of several quick events, so each repeats those before it.
+    One with nothing else in it says that a slider has come to rest.
+    """
+
+    selection: list[str] | None = None
+    way: Literal["map", "PCA"] | None = None
+    picks: list[tuple[int, list[str]]] = []
     at: int
 
 
 class FrameRequest(BaseModel):
-    """`position` is where the slider is, and `node` is the selected one.
+    """`position` is where the slider has been moved to. `selected` has the first two such nodes.
 
     The epoch that has been `seen`, and the `drawings`, need not be sent again.
     """
@@ -85,7 +111,7 @@ class FrameRequest(BaseModel):
     action: Literal["play", "pause", "step", "reset"] | None = None
     speed: str | None = None
     position: int | None = None
-    node: str | None = None
+    selected: list[str] = []
     seen: int | None = None
     drawings: list[str] = []
 
@@ -95,15 +121,16 @@ class RunStatus:
     """Where a run is.
 
     Attributes:
-        last, next: its latest epoch, and the kept one that follows the scene's.
+        cursor, last: the epoch on the slider, and the latest.
         rest: the milliseconds that the browser should leave between two requests.
     """
 
     playing: bool
+    cursor: int
     last: int
-    next: int | None
     rest: float
     can_train: bool
+    can_reset: bool
     speed: str
     failure: str
 
@@ -151,9 +178,12 @@ class Linking(BaseModel):
 
 
 class Painting(BaseModel):
+    """`offered` has the classes on the editor's buttons, in the order of their colours."""
+
     kind: Literal["paint"]
     name: str
     label: str | None
+    offered: list[str]
 
 
 class Selecting(BaseModel):
@@ -177,6 +207,19 @@ class EditorEvent(BaseModel):
     """Every edit that Python has not yet confirmed, so that none is lost in a busy moment."""
 
     pending: list[NumberedEdit]
+
+
+@dataclass(frozen=True)
+class RoundMessage:
+    picture: RoundPicture
+    shows_tree: bool
+
+
+class RoundEvent(BaseModel):
+    """All the starting `numbers`, and the name of the selected `node`."""
+
+    numbers: list[int]
+    node: str
 
 
 @dataclass(frozen=True)

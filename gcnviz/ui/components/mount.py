@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from gcnviz.ui.components.routes import STATIC
 from gcnviz.ui.components.wire import pack
-from gcnviz.ui.session.state import widget_value
+from gcnviz.ui.session.state import has_widget, widget_value
 
 Event = TypeVar("Event", bound=BaseModel)
 
@@ -32,7 +32,7 @@ def mount(
     """Show `static/{name}.js`. What it sends back is handled before the page is next drawn."""
 
     def handle() -> None:
-        if (sent := widget_value(key).get("event")) is not None:
+        if has_widget(key) and (sent := widget_value(key).get("event")) is not None:
             on_event(event.model_validate(sent))
 
     _component(name)(key=key, data=pack(message), on_event_change=handle)

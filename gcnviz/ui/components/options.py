@@ -7,11 +7,13 @@ import streamlit as st
 
 from gcnviz.settings import SETTINGS
 from gcnviz.settings.option import Option, Value
+from gcnviz.ui.components.controls import placed
+from gcnviz.ui.manual.glossary import help_for
 from gcnviz.ui.session.setup import Setup
 
 
 def option_widget(option: Option, value: Any, key: str) -> Value:
-    label, help = option.label, option.help or None
+    label, help = option.label, help_for(option.label, option.help)
     chosen: Any
     if option.choices:
         choices = list(option.choices)
@@ -37,7 +39,8 @@ def settings_widgets(setup: Setup, names: Iterable[str], scope: str = "") -> Non
     """Show a widget for each named setting. Two setups on one page need a `scope` each."""
     for name in names:
         key = f"{name} {scope} {setup.revision}"
-        chosen = option_widget(SETTINGS[name], getattr(setup.settings, name), key)
+        with placed(name, SETTINGS[name].label):
+            chosen = option_widget(SETTINGS[name], getattr(setup.settings, name), key)
         if chosen != getattr(setup.settings, name):
             setup.settings = setup.settings.updated({name: chosen})
 

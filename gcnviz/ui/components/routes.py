@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from gcnviz.ui.components import feed
 from gcnviz.ui.components.messages import FrameRequest
 from gcnviz.ui.components.wire import pack
+from gcnviz.ui.manual.pages import MANUAL_ROUTES
 
 STATIC = Path(__file__).with_name("static")
 
@@ -52,4 +53,5 @@ ROUTES: list[BaseRoute] = [
     Route("/_gcnviz/frames/{token}", _frame, methods=["POST"]),
     Mount("/_gcnviz/static", _Revalidated(directory=STATIC)),
     Mount("/_gcnviz/vis", _Revalidated(directory=vis_network_folder())),
+    *MANUAL_ROUTES,
 ]

@@ -1,31 +1,41 @@
 """The canvas view that every page draws graphs and embeddings with, still or live."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import partial
 
-from gcnviz.figures.scene import Scene
-from gcnviz.live.player import SPEEDS, Player
+from gcnviz.analysis.projection import Effort, Way
+from gcnviz.figures.scene import Scene, Thumbnail
+from gcnviz.live.pace import PACE
+from gcnviz.live.player import SPEEDS, USUAL_SPEED, Player
+from gcnviz.ui.components.controls import linked, one_of
 from gcnviz.ui.components.dial import Dial
 from gcnviz.ui.components.feed import DialFeed, Draw, DrawAbout, Feed, RunFeed
 from gcnviz.ui.components.messages import (
     DialState,
     PointerMode,
-    PointEvent,
+    StageEvent,
     StageMessage,
     TransportState,
 )
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.session.state import pending_controls, presentation, remembered, shown_facts
+from gcnviz.ui.session.state import pending_controls, presentation, remembered, screen, shown_facts
 from gcnviz.ui.session.viewpoint import Viewpoint
 
 
 @dataclass(frozen=True)
 class Pointer:
-    """What pointing at nodes does in place of selecting one. A brush takes all that it crosses."""
+    """What pointing at nodes does. `receive` gets those that are picked, or crossed by a brush."""
 
-    receive: Callable[[list[str]], None]
-    is_brush: bool = False
+    mode: PointerMode = "select"
+    receive: Callable[[list[str]], None] = lambda _: None
+
+
+SELECT, FOCUS = Pointer("select"), Pointer("focus")
+EFFORT: ContextVar[Effort | None] = ContextVar("effort", default=None)
+"""While a run is filmed for its replay page, what the maps get, whatever its player does."""
 
 
 @dataclass(frozen=True)
@@ -40,14 +50,19 @@ def stage(
     scene: Scene,
     key: str,
     height: int | None = None,
-    pointer: Pointer | None = None,
+    pointer: Pointer = SELECT,
 ) -> None:
     """Draw a scene, by default down to the bottom of the window."""
     shown_facts().add(lambda: scene.facts)
     if height is not None:
         height = presentation().height(height)
     message = _message(viewpoint, key, pointer)
-    _mount(viewpoint, key, replace(message, scene=scene, height=height), pointer)
+    _mount(
+        viewpoint,
+        key,
+        replace(message, scene=presentation().trimmed(scene), height=height),
+        pointer,
+    )
 
 
 def live_stage(
@@ -55,20 +70,43 @@ def live_stage(
     player: Player,
     draw: Draw | AboutNode,
     key: str,
-    pointer: Pointer | None = None,
+    pointer: Pointer = SELECT,
     *,
     can_search: bool = False,
+    reports_rest: bool = False,
 ) -> None:
     """Draw runs as they train, under Play, Pause, Step, Reset and a slider over the epochs."""
-    draw_about = draw.draw_about if isinstance(draw, AboutNode) else lambda _: draw
+    look, whole = presentation(), draw.draw_about if isinstance(draw, AboutNode) else lambda _: draw
+
+    def draw_about(selected: Sequence[str]) -> Draw:
+        return lambda runs, epoch: look.trimmed(whole(selected)(runs, epoch))
+
+    screen().film = (player, draw_about(viewpoint.selection))
     feed = remembered(f"feed {key}", lambda: RunFeed(player, draw_about), player)
     feed.draw_about = draw_about
+    player.speed = linked(player.speed, USUAL_SPEED, partial(one_of, "Speed", SPEEDS), id="Speed")
     if pending_controls().starts_playing and not player.is_finished:
         player.play()
-    shown_facts().add(lambda: draw_about(viewpoint.selected)(player.runs, player.cursor).facts)
-    transport = TransportState(list(SPEEDS), player.cursor, can_search, isinstance(draw, AboutNode))
+    shown_facts().add(lambda: draw_about(viewpoint.selection)(player.runs, player.cursor).facts)
+    transport = TransportState(list(SPEEDS), can_search, isinstance(draw, AboutNode), reports_rest)
     message = _fed_by(feed, _message(viewpoint, key, pointer))
-    _mount(viewpoint, key, replace(message, transport=transport), pointer)
+    _mount(
+        viewpoint,
+        key,
+        replace(message, transport=transport, hides_controls=look.hides("Play")),
+        pointer,
+    )
+
+
+def linked_way(viewpoint: Viewpoint) -> Way:
+    """For a view of embeddings, whose stage has the buttons that choose it."""
+    parse = partial(one_of, "Projection", ("map", "PCA"))
+    viewpoint.way = linked(viewpoint.way, "", parse, id="Projection")
+    return viewpoint.way
+
+
+def effort_for(player: Player) -> Callable[[], Effort]:
+    return lambda: EFFORT.get() or Effort(player.is_playing, PACE.share_for_a_map())
 
 
 def dial_stage(
@@ -76,23 +114,25 @@ def dial_stage(
     dial: Dial,
     draw: Callable[[int], Scene],
     key: str,
-    pointer: Pointer | None = None,
+    pointer: Pointer = SELECT,
+    strip: tuple[Thumbnail, ...] = (),
 ) -> None:
     """Draw the scene for a slider's position, again and again while it is dragged."""
     dial.link()
     shown_facts().add(lambda: draw(dial.position).facts)
     feed = remembered(f"feed {key}", lambda: DialFeed(dial, draw), (dial, dial.revision))
-    feed.draw = draw
-    state = DialState(dial.id, dial.label, dial.values, dial.position)
+    look = presentation()
+    feed.draw = lambda position: look.trimmed(draw(position))
+    state = DialState(dial.label, dial.values, dial.position, strip)
     message = _fed_by(feed, _message(viewpoint, key, pointer))
-    _mount(viewpoint, key, replace(message, dial=state), pointer)
+    _mount(
+        viewpoint, key, replace(message, dial=state, hides_controls=look.hides(dial.id)), pointer
+    )
 
 
-def _message(viewpoint: Viewpoint, key: str, pointer: Pointer | None) -> StageMessage:
-    mode: PointerMode = "select"
-    if pointer is not None:
-        mode = "brush" if pointer.is_brush else "pick"
-    return StageMessage(viewpoint.selection, _answered().get(key, 0), mode, viewpoint.layout)
+def _message(viewpoint: Viewpoint, key: str, pointer: Pointer) -> StageMessage:
+    answers = _answered().get(key, 0)
+    return StageMessage(viewpoint.selection, answers, pointer.mode, viewpoint.layout)
 
 
 def _fed_by(feed: Feed, message: StageMessage) -> StageMessage:
@@ -100,16 +140,19 @@ def _fed_by(feed: Feed, message: StageMessage) -> StageMessage:
 
 
 def _answered() -> dict[str, int]:
-    """For each stage, when the last pointing that has been handled took place."""
-    return remembered("answered points", dict)
+    """For each stage, when the last event that has been handled took place."""
+    return remembered("answered events", dict)
 
 
-def _mount(viewpoint: Viewpoint, key: str, message: StageMessage, pointer: Pointer | None) -> None:
-    def point(event: PointEvent) -> None:
+def _mount(viewpoint: Viewpoint, key: str, message: StageMessage, pointer: Pointer) -> None:
+    def receive(event: StageEvent) -> None:
+        answered = _answered().get(key, 0)
         _answered()[key] = event.at
-        if pointer is None or event.is_search:
-            viewpoint.selection = event.names
-        elif event.names:
-            pointer.receive(event.names)
+        if event.selection is not None:
+            viewpoint.selection = event.selection
+        viewpoint.way = event.way or viewpoint.way
+        for at, names in event.picks:
+            if at > answered and names:
+                pointer.receive(names)
 
-    mount("stage", key, message, PointEvent, point)
+    mount("stage", key, message, StageEvent, receive)

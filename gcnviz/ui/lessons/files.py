@@ -1,83 +1,21 @@
-"""Reading lessons, whose format docs/teaching.md describes."""
+"""Reading the files of lessons, and the graphs that lie beside them."""
 
-import re
+import sys
 import tomllib
-from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
-from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import ValidationError
 
 from gcnviz.errors import UserError
-from gcnviz.settings.poolings import POOLINGS
-from gcnviz.sources.catalogue.entries import CATALOGUE
+from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.file import File
-from gcnviz.ui.navigation import PAGES
+from gcnviz.sources.source import Source
+from gcnviz.ui.lessons.faults import Fault, faults_in
+from gcnviz.ui.lessons.format import Lesson, Step, query_of
+from gcnviz.ui.session.documents import Document
 
 SHIPPED = Path(__file__).with_name("shipped")
-PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-FACTS = {
-    *("nodes", "edges", "components", "min_degree", "max_degree", "stencil_fits", "change"),
-    *("k", "eigenvalue", "sign_changes", "cut_edges", "m", "energy", "order", "reach", "error"),
-    *("depth", "norm", "parameters", "epoch", "labels", "layer", "link_loss", "clusters_in_use"),
-    *("first_energy", "last_energy", "first_rank", "last_rank", "pooled_1", "pooled_2"),
-    *(f"{name}_score" for name in ("train", "validation", "test", "mlp", *POOLINGS)),
-}
-
-
-def _by_language(given: Any) -> Any:
-    return {"en": given} if isinstance(given, str) else given
-
-
-def _with_known_facts(texts: dict[str, str]) -> dict[str, str]:
-    if unknown := {name for text in texts.values() for name in PLACEHOLDER.findall(text)} - FACTS:
-        raise ValueError(f"no view has a number called {min(unknown)!r}")
-    return texts
-
-
-def page_of(link: str) -> str:
-    return urlsplit(link).path.rpartition("/")[2].lower() or "train"
-
-
-def query_of(link: str) -> dict[str, str]:
-    return dict(parse_qsl(urlsplit(link).query))
-
-
-def _to_a_page(link: str) -> str:
-    if page_of(link) not in PAGES:
-        raise ValueError(f"there is no page {page_of(link)!r}")
-    graph = query_of(link).get("graph")
-    if graph and graph.lower() not in CATALOGUE:
-        raise ValueError(f"there is no graph {graph!r} in the catalogue")
-    return link
-
-
-Link = Annotated[str, AfterValidator(_to_a_page)]
-Text = Annotated[
-    dict[str, str],
-    Field(min_length=1),
-    BeforeValidator(_by_language),
-    AfterValidator(_with_known_facts),
-]
-
-
-class Step(BaseModel, extra="forbid", frozen=True):
-    link: Link
-    ask: Text
-    notice: Text
-    play: bool = False
-    answer_plays: bool = False
-    answer_link: Link = ""
-
-
-class Lesson(BaseModel, extra="forbid", frozen=True):
-    title: Text
-    steps: Annotated[list[Step], Field(min_length=1)]
-
-
-def in_language(text: Mapping[str, str], language: str) -> str:
-    return text.get(language) or next(iter(text.values()))
 
 
 def read_lessons(own: Path | None = None) -> dict[str, Lesson]:
@@ -90,20 +28,69 @@ def read_lessons(own: Path | None = None) -> dict[str, Lesson]:
     }
 
 
+def own_graph(step: Step) -> Document | None:
+    return _document(step.graph_file, step.node_file) if step.graph_file else None
+
+
+@cache
+def _document(graph: Path, nodes: Path | None) -> Document:
+    """It is read when the server starts, and all visitors share it."""
+    return Document.of(Source(File.at(graph), File.at(nodes) if nodes else None), None)
+
+
 def _in_folder(folder: Path) -> dict[str, Lesson]:
-    paths = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
-    return {path.stem: _read(File.at(path)) for path in paths}
+    """Every fault of every file is reported, so that a lecturer can mend them all at once."""
+    lessons, sentences, must_stop = {}, [], False
+    for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
+        lesson, faults = _read(path)
+        if lesson:
+            lessons[path.stem] = lesson
+        for fault in faults:
+            place = ", ".join(filter(None, [path.name, fault.place]))
+            sentences.append(f"{place}: {fault.cause.removesuffix('.')}.")
+            must_stop = must_stop or fault.is_fatal
+    if must_stop:
+        raise UserError(" ".join(sentences))
+    for sentence in sentences:
+        print(sentence, file=sys.stderr)
+    return lessons
 
 
-def _read(file: File) -> Lesson:
+def _read(path: Path) -> tuple[Lesson | None, list[Fault]]:
     try:
-        return Lesson.model_validate(tomllib.loads(file.content.decode("utf-8-sig")))
+        content = tomllib.loads(File.at(path).content.decode("utf-8-sig"))
+        lesson = Lesson.model_validate(content, context=path.parent)
     except UnicodeDecodeError:
-        raise file.error("is not UTF-8; save it in that encoding") from None
+        return None, [Fault("", "it is not UTF-8; save it in that encoding")]
     except tomllib.TOMLDecodeError as error:
-        raise file.error(f"is not TOML: {error}") from None
+        return None, [Fault("", f"it is not TOML: {error}")]
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
-        cause = fault["msg"].removeprefix("Value error, ")
-        raise file.error(f"has a fault at {place}: {cause[0].lower()}{cause[1:]}") from None
+        return None, [_in_the_format(each["loc"], each["msg"]) for each in error.errors()]
+    faults = list(faults_in(lesson))
+    for number, step in enumerate(lesson.steps, 1):
+        try:
+            _check_graph(step)
+        except UserError as error:
+            faults.append(Fault(f"step {number}", str(error)))
+    return lesson, faults
+
+
+def _check_graph(step: Step) -> None:
+    document = own_graph(step)
+    for link in (step.link, step.answer_link):
+        node = query_of(link).get("node")
+        if (
+            document
+            and isinstance(document.data, Graph)
+            and node
+            and node not in document.data.names
+        ):
+            raise UserError(f"{document.title} has no node {node!r}")
+
+
+def _in_the_format(keys: tuple[int | str, ...], message: str) -> Fault:
+    place, cause = list(map(str, keys)), message.removeprefix("Value error, ")
+    if len(keys) > 1 and isinstance(keys[1], int):
+        place[:2] = [f"step {keys[1] + 1}"]
+    cause = cause.replace("Extra inputs are not permitted", "there is no such key")
+    return Fault(", ".join(place), cause[0].lower() + cause[1:])

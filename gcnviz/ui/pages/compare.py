@@ -1,9 +1,10 @@
 """Compare: is the difference real? Settings against each other, over seeds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from gcnviz.analysis.verdict import verdict_over_seeds
 from gcnviz.settings import HEADS, SETTINGS, Settings, Task
 from gcnviz.settings.models import TABLE_3
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
@@ -15,6 +16,8 @@ from gcnviz.ui.components.text import plain
 from gcnviz.ui.session.comparisons import Plan
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar import race_panel
+from gcnviz.wording import counted
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,11 @@ class _Preset:
 
 _PRESETS = {
     "Depth": _Preset(
-        "Deep stacks blur the nodes together; residual connections keep them apart for longer.",
+        "Do more layers score better, with or without residual connections?",
         [{"layers": "1,2,3,4,5,6,7,8,9,10", "residual": "no,yes"}],
     ),
     "Labels per class": _Preset(
-        "The fewer the labels, the more the edges are worth.",
+        "Are the edges worth more when the labels are fewer?",
         [{"labels_per_class": "1,2,5,10,20", "model": "gcn,mlp"}],
         task=Task.NODE_CLASSIFICATION,
     ),
@@ -53,7 +56,7 @@ _PRESETS = {
         ("texas", "wisconsin"),
     ),
     "When hierarchy pays": _Preset(
-        "Global pooling keeps up while its layers reach across a whole region.",
+        "Does global pooling keep up once a region is wider than its layers reach?",
         [
             {"side": "2,3,4,6", "pooling": "mean", "layers": "2,4,6"},
             {"side": "2,3,4,6", "pooling": "diffpool"},
@@ -61,34 +64,56 @@ _PRESETS = {
         ("regions",),
     ),
 }
-_OWN, _NOTHING = "Your own", "nothing else"
+_RACE, _OWN, _NOTHING = "Pooling race", "Your own", "nothing else"
+_VERDICT = "The verdict calls a lead clear if luck would give it less than once in twenty times."
 _FIXED = ("task", "target", "metric", "device", "seed", "folds")
 _VARIABLE = [name for name in SETTINGS if name not in _FIXED]
 
 
 def render(workspace: Workspace) -> None:
     with st.sidebar:
-        name = choice("Comparison", [*_PRESETS, _OWN], id="Comparison", key="comparison")
-        document, base = workspace.document, workspace.settings
-        if name == _OWN:
-            grids, story = [_own_axes(base)], "Everything else is as it is set on the Train page."
-        else:
-            document, base = _start_of(workspace, name)
-            grids, story = (
-                _PRESETS[name].grids,
-                f"On {plain(document.title)}. {_PRESETS[name].story}",
-            )
+        name = choice("Comparison", [*_PRESETS, _RACE, _OWN], id="Comparison", key="comparison")
+        plan, story = _race(workspace) if name == _RACE else _sweep(workspace, name)
         seeds = slider("Seeds", 1, 20, 3, id="Seeds", key="seeds")
-    if document.recording:
+    if plan.document.recording and name != _RACE:
         st.info(
             "This run was made elsewhere, and its model is not here to be trained again. "
             "What can be compared on its graph are gcnviz's own models."
         )
         st.button("Compare gcnviz's models on this graph", on_click=workspace.leave_recording)
-        return
-    lead(r"\text{mean} \pm \text{std}", story)
-    plan = Plan(document, tuple((base, tuple(grid.items())) for grid in grids), seeds)
-    comparison_panel(workspace.runs.is_watching, plan)
+    elif not plan.grids:
+        st.info("Choose at least one pooling in the sidebar.")
+    else:
+        help, judge = (_VERDICT, verdict_over_seeds) if name == _RACE else (None, None)
+        lead(
+            "",
+            f"{story} Press Run to train each choice on {plain(plan.document.title)} "
+            f"with {counted(seeds, 'seed')}, and chart its mean test score.",
+        )
+        if help:
+            st.caption(help)
+        comparison_panel(workspace.runs.is_watching, replace(plan, seeds=seeds), judge)
+
+
+def _sweep(workspace: Workspace, name: str) -> tuple[Plan, str]:
+    document, base = workspace.document, workspace.settings
+    if name == _OWN:
+        grids, story = [_own_axes(base)], "All else is as it is set on Train."
+    else:
+        document, base = _start_of(workspace, name)
+        grids, story = _PRESETS[name].grids, _PRESETS[name].story
+    return Plan(document, tuple((base, tuple(grid.items())) for grid in grids)), story
+
+
+def _race(workspace: Workspace) -> tuple[Plan, str]:
+    track = race_panel.choose_track(workspace, shows_member=False)
+    race_panel.choose_poolings(workspace.race)
+    race_panel.more_settings(workspace, (*race_panel.OF_DIFFPOOL, *race_panel.OF_ALL))
+    names, document = workspace.race.poolings, track.library.document
+    with st.spinner("Preparing the graphs…"):
+        grids = tuple((settings, ()) for settings in workspace.racers(names))
+    story = "Does the winner of Pooling's race win every time?"
+    return Plan(document, grids, names=names), story
 
 
 def _start_of(workspace: Workspace, name: str) -> tuple[Document, Settings]:

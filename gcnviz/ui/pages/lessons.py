@@ -1,55 +1,80 @@
 """Lessons: where do I start?"""
 
 import math
+from functools import partial
 
 import streamlit as st
 
+from gcnviz.ui.components.controls import showing
 from gcnviz.ui.components.text import plain
 from gcnviz.ui.lessons.card import word
-from gcnviz.ui.lessons.files import in_language, page_of
+from gcnviz.ui.lessons.course import Course
+from gcnviz.ui.lessons.format import in_language, page_of
 from gcnviz.ui.session import state
-from gcnviz.ui.session.state import widget_value
 from gcnviz.ui.session.workspace import Workspace
 
 _LANGUAGES = {"en": "English", "ko": "한국어"}
-_ABOUT = {
-    "en": "Each step sets the real app up and asks you to try one thing. Every control stays live.",
-    "ko": "각 단계는 실제 앱을 설정한 뒤 한 가지를 해 보게 합니다. 컨트롤은 그대로 쓸 수 있습니다.",
-}
 
 
 def render(_: Workspace) -> None:
     course = state.course()
-
-    def translate() -> None:
-        course.language = widget_value("language")
-
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f":gray[{in_language(_ABOUT, course.language)}]", width="stretch")
+        st.markdown(word("about", course), width="stretch")
         st.segmented_control(
             "Language",
             course.languages,
             default=course.language,
             required=True,
             format_func=lambda code: _LANGUAGES.get(code, plain(code)),
-            key="language",
-            on_change=translate,
             label_visibility="collapsed",
+            **showing(course.language, "language", partial(setattr, course, "language")),
         )
-    lessons = list(course.lessons.items())
-    half = math.ceil(len(lessons) / 2)
-    for column, part in zip(st.columns(2), (lessons[:half], lessons[half:]), strict=True):
-        for name, lesson in part:
-            title = plain(in_language(lesson.title, course.language))
-            pages = " · ".join(dict.fromkeys(page_of(s.link).capitalize() for s in lesson.steps))
-            icon = "check" if name in course.finished else "play_circle"
-            with column.container(border=True):
-                st.button(
-                    f"**{title}**",
-                    f"start {name}",
-                    on_click=course.go,
-                    args=(name,),
-                    type="tertiary",
-                    icon=f":material/{icon}:",
-                )
-                st.caption(f"{len(lesson.steps)} {word('steps', course)} &ensp; {pages}")
+    names = list(course.lessons)
+    half = math.ceil(len(names) / 2)
+    for column, part in zip(st.columns(2), (names[:half], names[half:]), strict=True):
+        for name in part:
+            with column.container(border=True, gap=None, key=f"listed {name}"):
+                _lesson(course, name)
+    _hand_in(course)
+
+
+def _lesson(course: Course, name: str) -> None:
+    lesson = course.lessons[name]
+    title = plain(in_language(lesson.title, course.language))
+    icon = "check" if course.progress.is_done(name) else "play_circle"
+    start = partial(course.go, name)
+    st.button(
+        f"**{title}**", f"start {name}", on_click=start, type="tertiary", icon=f":material/{icon}:"
+    )
+    pages = " · ".join(dict.fromkeys(page_of(step.link).capitalize() for step in lesson.steps))
+    parts = [f"{len(lesson.steps)} {word('steps', course)}", pages]
+    right, asked = course.progress.tally(name)
+    if right:
+        parts.append(f"{right} / {asked} {word('questions_right', course)}")
+    elif asked:
+        parts.append(f"{word('questions', course)}: {asked}")
+    st.caption(" &ensp; ".join(parts))
+
+
+def _hand_in(course: Course) -> None:
+    progress, label = course.progress, word("name", course)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text_input(
+            label,
+            course.student,
+            placeholder=label,
+            label_visibility="collapsed",
+            width=260,
+            **showing(course.student, "student", partial(setattr, course, "student")),
+        )
+        st.download_button(
+            word("sheet", course),
+            lambda: progress.sheet(course.student, course.language),
+            "answers.csv",
+            "text/csv",
+            on_click="ignore",
+            disabled=not progress.has_begun,
+        )
+        if progress.has_begun:
+            with st.popover(word("clear", course), type="tertiary"):
+                st.button(word("really_clear", course), on_click=progress.clear)

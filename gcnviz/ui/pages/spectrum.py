@@ -1,31 +1,34 @@
 """Spectrum: what are the graph's frequencies?"""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
-from gcnviz.figures.scene import Scene
-from gcnviz.figures.spectral import spectrum_plots
 from gcnviz.figures.spectral.eigenvectors import Eigenvectors
 from gcnviz.graphs.graph import Integers
 from gcnviz.settings import Laplacian
-from gcnviz.spectral.signals import rebuild
 from gcnviz.ui.components.controls import View, choice, choose_view, slider, toggle
 from gcnviz.ui.components.dial import Dial
-from gcnviz.ui.components.frame import lead, plot
+from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import dial_stage, stage
-from gcnviz.ui.session.state import remembered
+from gcnviz.ui.manual.glossary import explained
+from gcnviz.ui.session.state import remembered, shown_controls
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.signal_panel import CLASS, choose_signal
 from gcnviz.ui.sidebar.spectra import PAIRS_AT_EACH_END, density, partial_note, solve
-from gcnviz.wording import counted, subscript
+from gcnviz.wording import counted
 
 _LAPLACIANS = {Laplacian.NORMALIZED: "normalised", Laplacian.COMBINATORIAL: "D − A"}
+_DIFFERENCES = {
+    Laplacian.NORMALIZED: r"(x_u/\sqrt{d_u} - x_v/\sqrt{d_v})^2",
+    Laplacian.COMBINATORIAL: "(x_u - x_v)^2",
+}
 
 
 def render(workspace: Workspace) -> None:
     views = (
         View(id="Eigenvectors", label="Eigenvectors", render=_one),
-        View(id="Gallery", label="Gallery", render=_gallery),
         View(id="Clusters", label="Clusters", render=_clusters),
         View(id="Fourier", label="Fourier", render=_fourier),
     )
@@ -35,8 +38,11 @@ def render(workspace: Workspace) -> None:
 def _one(workspace: Workspace) -> None:
     eigen = _eigenvectors(workspace)
     lead(
-        r"L u_k = \lambda_k u_k",
-        "A small λ means that neighbours agree; a large one, that they oppose.",
+        r"L u_k = \lambda_k u_k,\quad \lambda = x^\top L x = \textstyle\sum_{uv} w_{uv} "
+        + _DIFFERENCES[eigen.kind],
+        f"A pattern of high (red) and low (blue) on the {workspace.subject}. Any pattern is a mix "
+        "of these eigenvectors. Slide from smooth, where neighbours agree, to rough.",
+        help="The small pictures go from smooth to rough. ◆ marks a λ that several waves share.",
     )
     _say_scope(eigen)
     spectrum, top = eigen.spectrum, float(eigen.spectrum.values[-1])
@@ -47,19 +53,8 @@ def _one(workspace: Workspace) -> None:
         numbers,
     )
     counts = density(eigen.part, eigen.kind, top) if top and not spectrum.is_complete else None
-    dial_stage(workspace.viewpoint, dial, lambda column: eigen.scene(column, counts), "eigenvector")
-
-
-def _gallery(workspace: Workspace) -> None:
-    eigen = _eigenvectors(workspace)
-    lead(
-        r"x^\top L x = \textstyle\sum_{uv} w_{uv} (x_u - x_v)^2"
-        if eigen.kind is Laplacian.COMBINATORIAL
-        else r"x^\top L x = \textstyle\sum_{uv} w_{uv} (x_u/\sqrt{d_u} - x_v/\sqrt{d_v})^2",
-        "From smooth to rough: the graph's own waves. ◆ marks a repeated eigenvalue.",
-    )
-    _say_scope(eigen)
-    stage(workspace.viewpoint, eigen.gallery(), "gallery")
+    draw = partial(eigen.scene, density=counts)
+    dial_stage(workspace.viewpoint, dial, draw, "eigenvector", strip=eigen.gallery)
 
 
 def _clusters(workspace: Workspace) -> None:
@@ -67,11 +62,17 @@ def _clusters(workspace: Workspace) -> None:
     with st.sidebar:
         most = min(eigen.part.node_count, 12)
         count = slider("Clusters", min(2, most), most, 4, id="Clusters", key=f"clusters of {most}")
-        morphed = toggle("Eigenvector layout", False, id="Eigenvector layout", key="morph")
+        morphed = toggle(
+            "Eigenvector layout",
+            False,
+            id="Eigenvector layout",
+            key="morph",
+            help="Place each node by its values in the two smoothest.",
+        )
     lead(
         r"\mathrm{sign}(u_2)",
-        "The smoothest wave crosses zero where the graph is thinnest; "
-        f"k-means on u₁…u{subscript(count)} finds more groups.",
+        f"The {workspace.subject}, cut in two where the smoothest eigenvector changes sign, "
+        f"and sorted into clusters by k-means on the first {count}.",
         help="With the normalised Laplacian, a node's entries are divided by √degree.",
     )
     _say_scope(eigen)
@@ -90,54 +91,35 @@ def _fourier(workspace: Workspace) -> None:
             max(most // 8, 2),
             id="Lowest frequencies m",
             key=f"m of {most}",
+            help="m is how many of the smoothest are kept.",
         )
     lead(
         r"\hat x = U^\top x,\quad x \approx \textstyle\sum_{k \le m} \hat x_k u_k",
-        "Any signal is a sum of eigenvectors, and a smooth one needs only the first few.",
+        f"A signal on the {workspace.subject}, and a copy that is added up from its {count:,} "
+        "smoothest eigenvectors. Keep more, and the copy gets closer.",
     )
-    lines = _say_scope(eigen)
-
-    values = signal.values[eigen.nodes]
-    rebuilt, limit = rebuild(spectrum, values, count), float(np.abs(values).max())
-    energy = f"{rebuilt @ rebuilt / (values @ values):.1%} of the energy" if limit else ""
-    panels = (
-        eigen.signal_panel("Signal x", values, signal.note, limit),
-        eigen.signal_panel(f"Rebuilt from {count:,} of {len(values):,}", rebuilt, energy, limit),
-    )
-    facts = {"m": f"{count:,}", "energy": energy.removesuffix(" of the energy") or "0%"}
-    stage(
-        workspace.viewpoint,
-        Scene(panels, columns=2, facts=facts),
-        "fourier",
-        365 - 30 * lines,
-        pointer,
-    )
-    transform, low = spectrum.transform(values), spectrum.ranks < count
-    plot(
-        spectrum_plots.coefficients(spectrum, transform, "Fourier transform Uᵀx", kept=low),
-        "transform",
-        225,
-    )
+    _say_scope(eigen)
+    stage(workspace.viewpoint, eigen.rebuilt(signal, count), "fourier", pointer=pointer)
 
 
 def _eigenvectors(workspace: Workspace) -> Eigenvectors:
     graph = workspace.graph
     with st.sidebar:
-        # On a path it is the eigenvectors of D − A that are cosines to the very ends.
-        kinds = list(_LAPLACIANS)
-        if workspace.document.family == "path":
-            kinds.reverse()
-        help = "D − A, or normalised by the degrees: I − S, with S = D^-1/2 A D^-1/2."
-        kind = Laplacian(
-            choice(
-                "Laplacian",
-                kinds,
-                id="Laplacian",
-                key=f"laplacian from {kinds[0]}",
-                format_func=_LAPLACIANS.get,
-                help=help,
-            )
+        help = (
+            "D − A is the plain one. The normalised one is divided by the degrees, so that hubs "
+            "count for less."
         )
+        kind = choice(
+            "Laplacian",
+            _LAPLACIANS,
+            id="Laplacian",
+            key="laplacian",
+            format_func=_LAPLACIANS.get,
+            help=help,
+        )
+        # A link to a path that names none is of version 1, where it meant D − A.
+        if workspace.document.catalogue_name == "path":
+            shown_controls().values["Laplacian"] = str(kind)
         nodes: Integers = np.arange(graph.node_count)
         part = graph
         if len(graph.components) > 1 and toggle(
@@ -153,13 +135,12 @@ def _eigenvectors(workspace: Workspace) -> Eigenvectors:
     )
 
 
-def _say_scope(eigen: Eigenvectors) -> int:
-    """Say what is left out, and return the number of lines that took."""
+def _say_scope(eigen: Eigenvectors) -> None:
+    """Say what is left out."""
     said = partial_note(eigen.spectrum, f"its {eigen.part.node_count:,}")
     if eigen.part is not eigen.graph:
         size = counted(eigen.part.node_count, "node")
         said += f" Only the largest of {len(eigen.graph.components):,} components is used ({size})."
     slot = st.empty()
     if said:
-        slot.caption(said)
-    return int(bool(said))
+        slot.caption(explained(said))

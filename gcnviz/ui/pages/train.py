@@ -1,72 +1,99 @@
 """Train: what happens while the network learns?"""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
+from gcnviz.figures.scene import Scene
+from gcnviz.figures.training.mistakes import has_mistakes_to_study, mistake_scene
 from gcnviz.figures.training.pipeline import pipeline
+from gcnviz.figures.training.run_scenes import RunScenes
+from gcnviz.figures.training.side_by_side import DrawOne
+from gcnviz.figures.training.story import story
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
-from gcnviz.graphs.graph import whole_graph
+from gcnviz.graphs.graph import Graph, whole_graph
 from gcnviz.settings import Task
-from gcnviz.ui.components.controls import toggle
-from gcnviz.ui.components.stage import Pointer, live_stage
+from gcnviz.training.run import Run, Snapshot
+from gcnviz.ui.components.controls import showing, toggle
+from gcnviz.ui.components.frame import lead
+from gcnviz.ui.components.run_list import run_list
+from gcnviz.ui.components.shown_runs import ShownRuns
+from gcnviz.ui.components.stage import SELECT, Pointer, linked_way
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.session.state import remembered, widget_value
+from gcnviz.ui.session.viewpoint import Viewpoint
 from gcnviz.ui.session.workspace import Workspace
-from gcnviz.ui.sidebar.model_panel import current_run, model_panel
+from gcnviz.ui.sidebar.model_panel import model_panel
 
-_SYMBOLS = (
-    "X holds each node's features, or is the identity if there are none. A layer mixes each row of "
-    "H with its neighbours' and multiplies by learned weights Θ. S = D^-1/2 A D^-1/2 is the "
-    "adjacency scaled by the degrees, and Â is the same after adding self-loops. Where the last "
-    "convolution feeds the loss or an edge head, it has no activation."
+_STUDY = "List the worst of them, and show which kinds of node the network gets wrong."
+_FORMULA = (
+    "The network from left to right: what goes in, its layers, and what comes out. Point at the "
+    "formula for its symbols. Where the last layer gives the answer, it has no activation."
 )
 
 
 def render(workspace: Workspace) -> None:
     model_panel(workspace, st.sidebar)
-    task, data = workspace.settings.task, workspace.data
-    mark_mistakes = task is Task.NODE_CLASSIFICATION and _node_controls(workspace)
-    player, scenes = current_run(workspace)
+    shown = ShownRuns.of(workspace)
+    run, others, way = shown.run, shown.others(), linked_way(workspace.viewpoint)
+    marks_mistakes = studies_mistakes = False
+    with st.sidebar:
+        if run.settings.task is Task.NODE_CLASSIFICATION:
+            marks_mistakes = toggle("Mark the mistakes", True, id="Mark the mistakes", key="marks")
+        if has_mistakes_to_study(run):
+            label = "Study the mistakes"
+            studies_mistakes = toggle(
+                label, False, id="Study the mistakes", key="study", help=_STUDY
+            )
+        if run.settings.task is Task.NODE_CLASSIFICATION and not run.is_recorded:
+            _offer_to_teach(workspace)
 
-    run = player.runs[0]
     with st.container():
+        formula, ending = "", ""
         if not run.is_recorded:
-            nodes = whole_graph(data).node_count
-            st.markdown(pipeline(run, nodes, scenes.input_width), help=_SYMBOLS)
+            nodes = whole_graph(workspace.data).node_count
+            formula, ending = pipeline(run, nodes, shown.scenes[0].input_width)
+        said = plain(story(run, workspace.data, workspace.document.nouns))
+        said += " Press Replay." if run.is_recorded else " Press Play."
+        lead(formula, said, _FORMULA, ending=ending)
         for note in run.problem.notes:
             st.caption(plain(note))
+    run_list(workspace)
 
-    picked: list[int] = remembered("picked nodes", list, player)
+    def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
+        if studies_mistakes and has_mistakes_to_study(run) and isinstance(scenes.data, Graph):
+            return mistake_scene(run, snapshot, scenes.data)
+        return scenes.training(
+            run, snapshot, others, picked=selected, mark_mistakes=marks_mistakes, way=way
+        )
 
-    def pick(names: list[str]) -> None:
-        """A third click starts again, and clicking the only picked node lets it go."""
-        node = workspace.graph.names.index(names[0])
-        if picked == [node]:
-            picked.clear()
-        elif len(picked) == 1:
-            picked.append(node)
-        else:
-            picked[:] = [node]
+    def draw_about(selected: Sequence[str]) -> DrawOne:
+        return partial(draw, selected)
 
-    draw = partial(scenes.training, picked=tuple(picked), mark_mistakes=mark_mistakes)
-    is_on_links = task is Task.LINK_PREDICTION and not run.is_recorded
-    live_stage(workspace.viewpoint, player, draw, "train", Pointer(pick) if is_on_links else None)
+    is_on_links = run.settings.task is Task.LINK_PREDICTION and not run.is_recorded
+    pointer = Pointer("pick", partial(_pick, workspace.viewpoint)) if is_on_links else SELECT
+    shown.stage("train", draw_about, pointer)
 
 
-def _node_controls(workspace: Workspace) -> bool:
-    """Offer to label the selected node, and return whether to mark the mistakes."""
-    name, node = workspace.viewpoint.selected, workspace.selected_node
-    with st.sidebar:
-        is_on = toggle("Mark the mistakes", True, id="Mark the mistakes", key="mistakes")
-    if name is not None and node is not None and not workspace.document.recording:
-        graph, key = workspace.graph, f"label of {name} in {workspace.graph.content_key}"
+def _pick(viewpoint: Viewpoint, names: list[str]) -> None:
+    """A third click starts again, and clicking the only picked node lets it go."""
+    if viewpoint.selection == names:
+        viewpoint.selection = []
+    elif len(viewpoint.selection) == 1:
+        viewpoint.selection = [*viewpoint.selection, *names]
+    else:
+        viewpoint.selection = names
 
-        def paint() -> None:
-            workspace.edit(edits.paint(graph, name, widget_value(key), workspace.target))
 
-        names = classes_of(graph.nodes, workspace.target).names
-        label = f"Teach node {plain(name)} as"
-        st.sidebar.selectbox(label, names, None, key=key, on_change=paint, placeholder="a class")
-    return is_on
+def _offer_to_teach(workspace: Workspace) -> None:
+    graph, name = workspace.graph, workspace.viewpoint.selected
+    if name is None or workspace.selected_node is None:
+        return
+    key = f"label of {name} in {graph.content_key}"
+
+    def paint(label: str | None) -> None:
+        workspace.edit(edits.paint(graph, name, label, workspace.target))
+
+    names, asking = classes_of(graph.nodes, workspace.target).names, f"Teach node {plain(name)} as"
+    st.selectbox(asking, names, None, placeholder="a class", **showing(None, key, paint))

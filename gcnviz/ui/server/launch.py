@@ -7,7 +7,8 @@ from typing import Self
 
 from gcnviz.settings import Settings
 from gcnviz.sources.source import Source
-from gcnviz.ui.lessons.files import Lesson, read_lessons
+from gcnviz.ui.lessons.files import read_lessons
+from gcnviz.ui.lessons.format import Lesson
 from gcnviz.ui.session.documents import Document
 
 
@@ -17,6 +18,11 @@ class Launch:
     settings: Settings
     data_dir: Path | None
     lessons: Mapping[str, Lesson]
+
+    @property
+    def shows_a_file(self) -> bool:
+        steps = (step for lesson in self.lessons.values() for step in lesson.steps)
+        return self.document.is_private or any(step.graph_file for step in steps)
 
     @classmethod
     def of(cls, source: Source, data_dir: Path | None, lessons: Path | None = None) -> Self:

@@ -6,12 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from gcnviz.analysis.comparison import labels_of, results_table
-from gcnviz.graphs.graph import Dataset
+from gcnviz.errors import UserError
+from gcnviz.graphs.columns import classes_of
+from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.live.turns import processes_turn, yield_to_live_views
-from gcnviz.settings import FLAGS, Settings
+from gcnviz.settings import FLAGS, SETTINGS, Settings, Task
 from gcnviz.settings.option import Value
-from gcnviz.training.sweeps.sweep import Sweep, Variant, executor_for, variants
+from gcnviz.training.splits import labels_to_spare
+from gcnviz.training.sweeps.sweep import Scores, Sweep, Variant, executor_for, variants
 from gcnviz.ui.session.documents import Document
+from gcnviz.wording import counted
 
 Axes = tuple[tuple[str, str], ...]
 """Names of settings or of a generator's parameters, each with a comma list of values."""
@@ -23,27 +27,34 @@ class Plan:
 
     document: Document = field(compare=False)
     grids: tuple[tuple[Settings, Axes], ...]
-    seeds: int
+    seeds: int = 1
     names: tuple[str, ...] = ()
 
 
 class Comparison:
-    """A sweep that runs on a thread until it is done, cancelled or unwatched."""
+    """A sweep that runs on a thread until it is done, cancelled or unwatched.
 
-    def __init__(self, plan: Plan) -> None:
-        document = plan.document
+    `left_out` says which of the plan's rows are not run, and why.
+    """
+
+    def __init__(self, plan: Plan, scores: Scores) -> None:
+        document, self.plan = plan.document, plan
         self.name = document.catalogue_name or ""
-        found = [each for grid in plan.grids for each in _variants(document, *grid)]
-        self.sweep = Sweep(found, plan.seeds)
+        spared = [_with_labels_to_spare(document, *grid) for grid in plan.grids]
+        grids = [(base, axes) for (base, _), (axes, _) in zip(plan.grids, spared, strict=True)]
+        self.left_out = " ".join(dict.fromkeys(reason for _, reason in spared if reason))
+        found = [each for grid in grids for each in _variants(document, *grid)]
+        self.sweep = Sweep(found, plan.seeds, scores)
         named = [{"pooling": str(name)} for name in plan.names]
         self.labels = named or labels_of(self.sweep.summaries())
-        self.commands = [_command(document, *grid, plan.seeds) for grid in plan.grids]
-        self.is_running = self.is_waiting = False
+        self.commands = [_command(document, *grid, plan.seeds) for grid in grids]
+        self.is_running = self.is_waiting = self.is_cut_off = False
         self._is_cancelled = False
 
     def start(self, is_watching: Callable[[], bool]) -> None:
         def should_go_on() -> bool:
-            return is_watching() and not self._is_cancelled
+            self.is_cut_off = not (self._is_cancelled or is_watching())
+            return not (self._is_cancelled or self.is_cut_off)
 
         def work() -> None:
             try:
@@ -56,7 +67,8 @@ class Comparison:
                 self.is_running = False
 
         if not self.is_running:
-            self.is_running, self.is_waiting, self._is_cancelled = True, True, False
+            self.is_running = self.is_waiting = True
+            self._is_cancelled = self.is_cut_off = False
             threading.Thread(target=work, daemon=True).start()
 
     def cancel(self) -> None:
@@ -65,6 +77,44 @@ class Comparison:
     def as_csv(self) -> str:
         table = results_table(self.name, self.sweep.summaries(), self.labels)
         return str(table.assign(command=" && ".join(self.commands)).to_csv(index=False))
+
+
+@dataclass
+class Comparisons:
+    """The scores of all of a visitor's runs, and the one comparison that may be running."""
+
+    scores: Scores = field(default_factory=dict)
+    latest: Comparison | None = None
+
+    def of(self, plan: Plan) -> Comparison:
+        if latest := self.latest:
+            is_same_data = latest.plan.document.data.content_key == plan.document.data.content_key
+            if is_same_data and latest.plan == plan:
+                return latest
+            latest.cancel()
+        self.latest = Comparison(plan, self.scores)
+        return self.latest
+
+
+def _with_labels_to_spare(document: Document, base: Settings, axes: Axes) -> tuple[Axes, str]:
+    """Take out the numbers of labels that a class cannot give, and say why."""
+    graph, asked = document.data, dict(axes).get("labels_per_class")
+    if not (asked and isinstance(graph, Graph) and base.task is Task.NODE_CLASSIFICATION):
+        return axes, ""
+    classes = classes_of(graph.nodes, base.target or graph.target)
+    if not classes.sizes.any():
+        return axes, ""
+    most, option = labels_to_spare(graph, classes, base), SETTINGS["labels_per_class"]
+    counts = [int(option.parse("labels_per_class", each)) for each in asked.split(",")]
+    if max(counts) <= most:
+        return axes, ""
+    reason = f"one class can spare only {counted(most, 'label')} for training"
+    if min(counts) > most:
+        raise UserError(f"No row can be run, as {reason}; ask for fewer.")
+    spared = ",".join(str(count) for count in counts if count <= most)
+    dropped = ", ".join(str(count) for count in counts if count > most)
+    kept = dict(axes) | {"labels_per_class": spared}
+    return tuple(kept.items()), f"The rows for {dropped} labels are left out, as {reason}."
 
 
 def _variants(document: Document, base: Settings, axes: Axes) -> list[Variant]:

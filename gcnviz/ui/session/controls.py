@@ -42,7 +42,13 @@ class PendingControls:
                 return parse(self.values.pop(id))
             except UserError as error:
                 self.refusals.append(str(error))
+                return None
         return default if self.resets_others else None
+
+    def pass_over(self, id: str) -> None:
+        """Leave a control as the visitor has it, whatever the link says."""
+        self.values.pop(id, None)
+        self._applied.add(id)
 
     def left_out(self) -> list[str]:
         """Once the page is drawn, the reason for each part of the link that has had no effect."""
@@ -55,10 +61,14 @@ class ShownControls:
 
     Attributes:
         values: those that are not at their defaults, as text.
+        usual: the defaults of them all.
         naming_data: those whose values are names from the data.
+        naming_files: those whose values name a user's file, whichever data is open.
         columns: the node columns that they show.
     """
 
     values: dict[str, str] = field(default_factory=dict)
+    usual: dict[str, str] = field(default_factory=dict)
     naming_data: set[str] = field(default_factory=set)
+    naming_files: set[str] = field(default_factory=set)
     columns: set[str] = field(default_factory=set)

@@ -1,7 +1,7 @@
 """Data that is open in the app."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
@@ -11,6 +11,7 @@ from gcnviz.graphs.layout import laid_out
 from gcnviz.project.file import Project, open_source
 from gcnviz.settings import SETTINGS, Settings
 from gcnviz.settings.option import Value
+from gcnviz.sources.catalogue.nouns import NOUNS, OF_A_SET, Nouns
 from gcnviz.sources.recipes import defaults_for, resolve
 from gcnviz.sources.source import Source
 from gcnviz.training.run import Run
@@ -24,9 +25,11 @@ class Document:
         title: its name in the list of graphs.
         family: the name of what it was first made from, which edits do not change.
         source: where it came from, or None once it has been edited.
-        saved: the project whose run it opens with, until it is edited.
-        is_rearranged: whether a node has been moved.
+        recording: the run of someone else's model that it shows, until it is edited.
+        saved: the project that it came in, until a workspace has taken in its runs.
+        unmoved: its graph as the catalogue lays it out, once a node has been moved.
         is_private: whether it holds anything from a user's file, which stays out of the address.
+        was_public: whether that file was a project that had it from the catalogue or a drawing.
     """
 
     title: str
@@ -34,9 +37,11 @@ class Document:
     data: Dataset
     defaults: Settings
     source: Source | None = None
+    recording: Run | None = None
     saved: Project | None = None
-    is_rearranged: bool = False
+    unmoved: Graph | None = None
     is_private: bool = False
+    was_public: bool = False
 
     @classmethod
     def of(cls, source: Source, data_dir: Path | None) -> Self:
@@ -45,10 +50,15 @@ class Document:
             data = _catalogue_data(source.origin, tuple(source.parameters.items()), data_dir)
             return cls(title, title, data, source.defaults(data), source)
         project = open_source(source, data_dir)
-        saved = project if project.run else None
-        return cls(
-            title, title, _ready(project.data), project.settings, source, saved, is_private=True
-        )
+        recording = project.run if project.is_recording else None
+        saved = project if project.run or project.extras else None
+        document = cls.made_of(title, project.data, project.settings, recording)
+        return replace(document, source=source, saved=saved)
+
+    @classmethod
+    def made_of(cls, title: str, data: Dataset, defaults: Settings, recording: Run | None) -> Self:
+        """Data from a user's file."""
+        return cls(title, title, _ready(data), defaults, recording=recording, is_private=True)
 
     @property
     def lineage(self) -> tuple[str, Settings]:
@@ -56,9 +66,10 @@ class Document:
         return self.family, self.defaults
 
     @property
-    def recording(self) -> Run | None:
-        run = self.saved.run if self.saved else None
-        return run if run and run.is_recorded else None
+    def nouns(self) -> Nouns:
+        """An edited copy keeps those of its catalogue entry, but one graph of a set does not."""
+        usual = OF_A_SET if isinstance(self.data, GraphSet) else Nouns()
+        return usual if self.is_private else NOUNS.get(self.family, usual)
 
     @property
     def catalogue_name(self) -> str | None:

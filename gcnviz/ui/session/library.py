@@ -41,6 +41,13 @@ class Library:
         return self._rearranged.get(member, member)
 
     @property
+    def unmoved(self) -> Graph:
+        """For an entry of the catalogue, `graph` before any of its nodes was moved."""
+        if isinstance(self.data, Graph):
+            return self.document.unmoved or self.data
+        return member_of(self.data, self.member)
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._past)
 
@@ -66,10 +73,28 @@ class Library:
             title = self.unused_title(f"{document.title} graph {self.member}")
             settings = recipe(Task.NODE_CLASSIFICATION, graph)
             document = Document(title, title, graph, settings, is_private=document.is_private)
-        elif (document.source or document.saved) and not is_move:
+        elif (document.source or document.recording) and not is_move:
             title = self.unused_title(document.title.removeprefix("my "))
-            document = replace(document, title=title, source=None, saved=None)
-        self.open(replace(document, data=graph, is_rearranged=True))
+            document = replace(document, title=title, source=None, recording=None)
+        elif document.catalogue_name:
+            document = replace(document, unmoved=self.unmoved)
+        self.open(replace(document, data=graph))
+
+    def latest(self, document: Document) -> Document:
+        """The document with any edits that it has had since."""
+        return document if document.catalogue_name else self.own.get(document.title, document)
+
+    def as_it_was(self, document: Document) -> Document:
+        """If it has been edited since, it gets a title of its own, so that the edits are kept."""
+        latest = self.latest(document)
+        if latest is document or document.recording:
+            return latest
+        for each in (latest, *self.own.values()):
+            is_same_data = each.data.content_key == document.data.content_key
+            if is_same_data and each.family == document.family and not each.recording:
+                return each
+        title = self.unused_title(f"earlier {document.title.removeprefix('my ')}")
+        return replace(document, title=title, source=None)
 
     def undo(self) -> None:
         if self._past:

@@ -4,10 +4,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
+
 from gcnviz.errors import UserError
+from gcnviz.figures.scene import Drawing
 from gcnviz.graphs.columns import classes_of, numbers_of
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.project.packed import packed, unpacked
+from gcnviz.graphs.layout import positions_of
+from gcnviz.project.members import require
+from gcnviz.project.packed import MOST_LETTERS, packed, packed_signs, unpacked, unpacked_signs
 from gcnviz.settings import SETTINGS, Settings, Task
 from gcnviz.settings.option import Option, Value
 from gcnviz.sources.catalogue.entries import CATALOGUE
@@ -15,22 +21,26 @@ from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
 from gcnviz.ui.session.controls import PendingControls, ShownControls
 from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.workspace import Workspace
 
 _SWITCH = Option("", False)
+_BESIDE = "beside."
 
 
 def link_to(workspace: Workspace, shown: ShownControls) -> dict[str, str]:
     """What the address holds. That is never anything from a user's file, not even a name."""
     document, data = workspace.document, workspace.data
+    hidden = shown.naming_files | (shown.naming_data if document.is_private else set())
+    controls = {id: value for id, value in shown.values.items() if id not in hidden}
     if document.is_private:
-        controls = {k: value for k, value in shown.values.items() if k not in shown.naming_data}
         return _changes_since_the_start(workspace) | controls
-    is_own = document.is_rearranged or not document.catalogue_name
-    link = link_holding(data, workspace) if is_own and isinstance(data, Graph) else {}
-    if not link and document.catalogue_name:
-        link = {"graph": document.catalogue_name} | _set_up(document, workspace)
-    return link | shown.values
+    link = {}
+    if name := document.catalogue_name:
+        link = {"graph": name} | _set_up(document, workspace) | _places(workspace.library)
+    elif isinstance(data, Graph):
+        link = link_holding(data, workspace)
+    return link | controls
 
 
 def link_holding(graph: Graph, workspace: Workspace) -> dict[str, str]:
@@ -47,12 +57,31 @@ def is_too_large(document: Document) -> bool:
     return not (document.catalogue_name or (isinstance(data, Graph) and packed(data)))
 
 
+def view_of(workspace: Workspace) -> dict[str, str]:
+    """The part of a link that is neither the data, its settings nor a page's controls."""
+    return _selection(workspace) | _switches(workspace) | _beside(workspace)
+
+
 def _set_up(document: Document, workspace: Workspace) -> dict[str, str]:
     link = document.choices_for(workspace.settings)
     link.pop("device", None)
-    if workspace.viewpoint.selected and workspace.selected_node is not None:
-        link["node"] = workspace.viewpoint.selected
-    return link | _switches(workspace)
+    return link | view_of(workspace)
+
+
+def _selectable(workspace: Workspace) -> list[str]:
+    """On a set of graphs, a point is a node of the shown graph or else a whole graph."""
+    data, names = workspace.data, workspace.graph.names
+    return [*names, *Drawing.of_set(data).names] if isinstance(data, GraphSet) else names
+
+
+def _selection(workspace: Workspace) -> dict[str, str]:
+    selection = workspace.viewpoint.selection
+    names = pd.Index(_selectable(workspace) if selection else [])
+    selection = [name for name in selection if name in names]
+    link = {"node": selection[0]} if selection else {}
+    if len(selection) > 1:
+        link["also"] = packed_signs(names.isin(selection[1:]))
+    return link
 
 
 def _switches(workspace: Workspace) -> dict[str, str]:
@@ -60,8 +89,42 @@ def _switches(workspace: Workspace) -> dict[str, str]:
     return member | ({"contrast": "yes"} if workspace.setup.has_contrast else {})
 
 
+def _beside(workspace: Workspace) -> dict[str, str]:
+    """How the settings of the run that is shown beside differ from those of the open one."""
+    partner, other = workspace.runs.partner_on(workspace.data), workspace.runs.asked_beside
+    if partner and not partner.run.is_recorded:
+        other = partner.settings
+    if workspace.setup.has_contrast or other is None:
+        return {}
+    own = workspace.settings
+    differing = [name for name in SETTINGS if getattr(other, name) != getattr(own, name)]
+    return {_BESIDE + name: str(getattr(other, name)) for name in differing if name != "device"}
+
+
+def _places(library: Library) -> dict[str, str]:
+    """The nodes of a catalogue entry that have been moved, each as its number, x and y."""
+    if library.graph is library.unmoved:
+        return {}
+    places = positions_of(library.graph)
+    moved = np.flatnonzero((places != positions_of(library.unmoved)).any(axis=1))
+    written = "~".join(f"{node}_{places[node, 0]:.3f}_{places[node, 1]:.3f}" for node in moved)
+    return {"places": written} if 0 < len(written) <= MOST_LETTERS else {}
+
+
+def _with_places(graph: Graph, written: str) -> Graph:
+    places = positions_of(graph).copy()
+    try:
+        for each in written.split("~"):
+            node, x, y = each.split("_")
+            places[int(node)] = float(x), float(y)
+        require(np.isfinite(places).all(), "the places")
+    except (ValueError, IndexError, OverflowError):
+        raise UserError("Its moved nodes are cut short, or are those of another graph.") from None
+    return replace(graph, positions=places)
+
+
 def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
-    """A reload opens the server's own file again, and these give it its settings back.
+    """Everyone starts on the server's own file, and these give it this visitor's settings.
 
     A target is a column's name, and the other settings may not suit the one that it starts with.
     """
@@ -73,7 +136,9 @@ def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
         start = replace(workspace.document.settings_for({"task": now.task}), device=now.device)
     changed = [name for name in SETTINGS if getattr(now, name) != getattr(start, name)]
     task = {} if now.task is workspace.start_settings.task else {"task": str(now.task)}
-    return task | {name: str(getattr(now, name)) for name in changed} | _switches(workspace)
+    link = task | {name: str(getattr(now, name)) for name in changed} | _switches(workspace)
+    beside = _beside(workspace)
+    return link if f"{_BESIDE}target" in beside else link | beside
 
 
 def follow(workspace: Workspace, query: Mapping[str, str]) -> PendingControls:
@@ -81,7 +146,7 @@ def follow(workspace: Workspace, query: Mapping[str, str]) -> PendingControls:
 
     Return what is left for the page to apply, with the reason for each part that was refused.
     """
-    rest, refusals = _migrated(query), list[str]()
+    rest, refusals = dict(query), list[str]()
 
     @contextmanager
     def or_left_out() -> Iterator[None]:
@@ -114,7 +179,7 @@ def follow(workspace: Workspace, query: Mapping[str, str]) -> PendingControls:
             settings[key] = value
     with or_left_out():
         if name or drawing or "task" in settings:
-            workspace.setup.use(workspace.document.settings_for(settings))
+            workspace.use(workspace.document.settings_for(settings))
         else:
             workspace.configure(settings)
 
@@ -122,10 +187,40 @@ def follow(workspace: Workspace, query: Mapping[str, str]) -> PendingControls:
     others = valid({"contrast": _SWITCH, "member": Option("", 0, 0, last)})
     workspace.setup.has_contrast = bool(others.get("contrast"))
     workspace.library.show_member(int(others.get("member", 0)))
-    workspace.viewpoint.selection = [rest.pop("node")] if "node" in rest else []
-    if workspace.viewpoint.selection and workspace.selected_node is None:
-        refusals.append(f"The graph has no node {workspace.viewpoint.selection.pop()!r}.")
+    if places := rest.pop("places", ""):
+        with or_left_out():
+            workspace.edit(_with_places(workspace.graph, places))
+    of_beside = valid({_BESIDE + name: SETTINGS[name] for name in SETTINGS if name != "device"})
+    with or_left_out():
+        _show_beside(workspace, {k.removeprefix(_BESIDE): v for k, v in of_beside.items()})
+    with or_left_out():
+        _select(workspace, rest.pop("node", None), rest.pop("also", ""))
     return PendingControls.from_link(rest, refusals)
+
+
+def _show_beside(workspace: Workspace, differences: Mapping[str, Value]) -> None:
+    """A run that is beside already stays, if the link describes it or is unable to."""
+    runs, partner = workspace.runs, workspace.runs.partner_on(workspace.data)
+    runs.beside = runs.asked_beside = None
+    wanted = workspace.settings.updated(differences)
+    if partner and (partner.run.is_recorded or partner.settings == wanted):
+        runs.beside = partner
+    elif differences:
+        _check_target(workspace.data, wanted)
+        runs.asked_beside = wanted
+
+
+def _select(workspace: Workspace, first: str | None, others: str) -> None:
+    workspace.viewpoint.selection = []
+    if first is None:
+        return
+    names = _selectable(workspace)
+    if first not in names:
+        raise UserError(f"The graph has no node {first!r}.")
+    workspace.viewpoint.selection = [first]
+    if others:
+        also = np.flatnonzero(unpacked_signs(others, len(names)))
+        workspace.viewpoint.selection += [names[k] for k in also if names[k] != first]
 
 
 def _check_target(data: Dataset, settings: Settings) -> None:
@@ -136,10 +231,3 @@ def _check_target(data: Dataset, settings: Settings) -> None:
         table = data.edge_attributes if settings.task is Task.EDGE_CLASSIFICATION else data.nodes
     if settings.target:
         (numbers_of if settings.task.is_regression else classes_of)(table, settings.target)
-
-
-def _migrated(query: Mapping[str, str]) -> dict[str, str]:
-    """Every racer has a dense layer, so version 1's "sum + dense" is "sum"."""
-    if "Poolings" not in query:
-        return dict(query)
-    return {**query, "Poolings": query["Poolings"].replace("sum + dense", "sum")}

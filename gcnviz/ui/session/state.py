@@ -1,35 +1,58 @@
 """The only module that touches `st.session_state`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from gcnviz.live.player import Player
+from gcnviz.ui.components.feed import Draw
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.session.controls import PendingControls, ShownControls
 from gcnviz.ui.session.presentation import Facts, Presentation
+from gcnviz.ui.session.tabs import Tab
 
 T = TypeVar("T")
 _SESSION = "session"
 
 
+@dataclass
+class Screen:
+    """What one run of the script has drawn so far, and the places that it has made.
+
+    Attributes:
+        film: the runs of its live stage, if it has one, and how they are drawn.
+        beside_tabs: the rest of the row that has the page's views.
+        in_card, out_of_sight: where the controls go that a lesson names, and those that it hides.
+    """
+
+    controls: ShownControls = field(default_factory=ShownControls)
+    facts: Facts = field(default_factory=Facts)
+    film: tuple[Player, Draw] | None = None
+    beside_tabs: DeltaGenerator | None = None
+    in_card: DeltaGenerator | None = None
+    out_of_sight: DeltaGenerator | None = None
+
+
 @dataclass(frozen=True)
 class _Session:
-    course: Course
-    shown: ShownControls
-    facts: Facts
+    tab: Tab
+    screen: Screen
 
 
-def begin_page(arrive: Callable[[], Course]) -> Course:
-    """Start a run of the script with nothing on the screen. A new visitor has to `arrive`."""
-    found = course() if _SESSION in st.session_state else arrive()
-    st.session_state[_SESSION] = _Session(found, ShownControls(), Facts())
-    return found
+def begin_page(tab: Tab) -> None:
+    """Start a run of the script with nothing on the screen."""
+    st.session_state[_SESSION] = _Session(tab, Screen())
+
+
+def screen() -> Screen:
+    return _session().screen
 
 
 def course() -> Course:
-    return _session().course
+    return _session().tab.course
 
 
 def presentation() -> Presentation:
@@ -41,25 +64,29 @@ def pending_controls() -> PendingControls:
 
 
 def shown_controls() -> ShownControls:
-    return _session().shown
+    return screen().controls
 
 
 def shown_facts() -> Facts:
-    return _session().facts
+    return screen().facts
 
 
 def remembered(name: str, create: Callable[[], T], depends_on: object = None) -> T:
-    """Return this visitor's object called `name`, made anew when `depends_on` changes."""
-    slot = f"remembered {name}"
-    if slot not in st.session_state or st.session_state[slot][0] != depends_on:
-        st.session_state[slot] = (depends_on, create())
-    value: T = st.session_state[slot][1]
+    """Return this tab's object called `name`, made anew when `depends_on` changes."""
+    memory = _session().tab.memory
+    if name not in memory or memory[name][0] != depends_on:
+        memory[name] = (depends_on, create())
+    value: T = memory[name][1]
     return value
 
 
 def widget_value(key: str) -> Any:
     """The value of a widget or component, for use in its callback."""
     return st.session_state.get(key)
+
+
+def has_widget(key: str) -> bool:
+    return key in st.session_state
 
 
 def set_widget(key: str, value: object) -> None:

@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass, field
 
+from gcnviz.analysis.projection import Way
 from gcnviz.graphs.graph import Graph
 
 
 @dataclass
 class Viewpoint:
-    """The names of the selected nodes, and a `layout` number that changes to reset the zoom."""
+    """The names of the selected nodes, and the `way` in which wide embeddings are drawn.
+
+    `layout` is a number that changes to reset the zoom.
+    """
 
     selection: list[str] = field(default_factory=list)
+    way: Way = ""
     layout: int = 0
 
     @property

@@ -1,5 +1,6 @@
 """What is the same on every page for one visitor. It does not depend on Streamlit."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,33 +8,36 @@ from pathlib import Path
 
 import numpy as np
 
-from gcnviz.errors import UserError
 from gcnviz.graphs import edits
-from gcnviz.graphs.graph import Dataset, Graph
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
-from gcnviz.project.file import Project
 from gcnviz.project.recording.recording import Recording
 from gcnviz.settings import Settings, Task
-from gcnviz.settings.models import MLP
 from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.tables.embeddings import read_embeddings
 from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
 from gcnviz.training.splits import own_split
+from gcnviz.training.sweeps.contestants import contestant
 from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.handwork import Handwork
+from gcnviz.ui.session.kept_runs import KeptRun
 from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.notices import Notices
-from gcnviz.ui.session.runs import LiveRuns
+from gcnviz.ui.session.projects import take_in
+from gcnviz.ui.session.race import Race, Track
+from gcnviz.ui.session.runs import LiveRuns, Wanted
 from gcnviz.ui.session.setup import Setup
 from gcnviz.ui.session.viewpoint import Viewpoint
+from gcnviz.wording import counted
 
 
 class Workspace:
     """A visitor's pieces, and the actions that change more than one of them.
 
-    `start` and `start_settings` are what the server opens for every visitor, and after a reload.
+    `start` and `start_settings` are what the server opens for every visitor.
     """
 
     def __init__(
@@ -44,13 +48,19 @@ class Workspace:
         settings: Settings | None = None,
     ) -> None:
         self.data_dir = data_dir
-        self.start, self.start_settings = document, settings or document.defaults
-        self.library = Library(document)
+        self.start = replace(document, saved=None)
+        self.start_settings = settings or document.defaults
+        self.library = Library(self.start)
         self.setup = Setup(self.start_settings)
         self.viewpoint = Viewpoint()
         self.runs = LiveRuns(is_watching)
         self.notices = Notices()
-        self._settings_of: dict[tuple[str, Settings], Settings] = {}
+        self.race = Race()
+        self.handwork = Handwork()
+        # For each lineage, the settings of every task that was tried on it, the latest last.
+        self._earlier: defaultdict[tuple[str, Settings], dict[Task, Settings]] = defaultdict(dict)
+        if document.saved:
+            take_in(self, document.saved)
 
     @property
     def document(self) -> Document:
@@ -78,6 +88,13 @@ class Workspace:
         return columns.get(named.casefold(), self.graph.target)
 
     @property
+    def subject(self) -> str:
+        """The nodes of `graph` in a sentence, such as "34 club members"."""
+        return counted(
+            self.graph.node_count, "node" if self.has_set_open else self.document.nouns.thing
+        )
+
+    @property
     def selected_node(self) -> int | None:
         return self.viewpoint.selected_in(self.graph)
 
@@ -87,18 +104,25 @@ class Workspace:
         return self.document.source is self.start.source
 
     @property
-    def has_run(self) -> bool:
-        return bool(self.document.saved) or self.runs.is_training_on(self.data)
+    def has_set_open(self) -> bool:
+        return isinstance(self.data, GraphSet)
+
+    @property
+    def painted_signal(self) -> dict[str, int]:
+        return self.handwork.signals[self.document.family, self.library.member]
 
     def open(self, source: Source) -> None:
         """Open a source. If it cannot be read, nothing changes."""
-        document = Document.of(source, self.data_dir)
+        self.open_document(Document.of(source, self.data_dir))
+
+    def open_document(self, document: Document) -> None:
         if document.is_private:
             document = self.library.beside_its_namesakes(document)
-        self.switch_to(document)
+        self.switch_to(replace(document, saved=None))
         if document.saved:
             self.setup.use(document.defaults)
             self.setup.has_contrast = False
+            take_in(self, document.saved)
 
     def open_drawing(self, graph: Graph) -> None:
         title = self.library.unused_title("drawing")
@@ -119,55 +143,107 @@ class Workspace:
             recording.note(note)
         title = self.library.unused_title(f"embeddings of {document.family}")
         recorded = replace(document, title=title, data=graph, source=None, is_private=True)
-        self.library.open(replace(recorded, saved=recording.project))
+        self.library.open(replace(recorded, recording=recording.run, was_public=False))
 
     def leave_recording(self) -> None:
         """Keep the graph, to train a model of our own on it."""
         title = self.library.unused_title(f"graph of {self.document.family}")
-        self.library.open(replace(self.document, title=title, source=None, saved=None))
+        self.library.open(replace(self.document, title=title, source=None, recording=None))
 
     def switch_to(self, document: Document) -> None:
         with self._following_the_document():
             self.library.open(document)
         self.viewpoint.refit()
 
+    def return_to(self, document: Document, settings: Settings) -> None:
+        """Open a document again, with any edits since. Nothing is undone by the browser's Back."""
+        if (latest := self.library.latest(document)) is not self.document:
+            self.switch_to(latest)
+        self.use(settings)
+
+    def choose_run(self, entry: KeptRun) -> None:
+        """Bring back a run's graph and its settings. It remembers its epoch itself."""
+        document = self.library.as_it_was(entry.document)
+        is_same_data = document.data.content_key == self.data.content_key
+        if not (is_same_data and document.title == self.document.title):
+            self.switch_to(document)
+        if not entry.run.is_recorded:
+            self.use(entry.settings)
+        if self.setup.has_contrast:
+            self.show_beside(None)
+        self.runs.choose(entry)
+
+    def show_beside(self, entry: KeptRun | None) -> None:
+        self.runs.beside, self.setup.has_contrast = entry, False
+
+    def show_contrast(self, is_on: bool) -> None:
+        self.runs.beside, self.setup.has_contrast = None, is_on
+
+    def remove_run(self, entry: KeptRun) -> None:
+        """The latest of the others takes the place of an open run."""
+        others = [each for each in self.runs.kept.listed if each is not entry]
+        was_current = entry is self.runs.current
+        if entry is self.runs.beside:
+            self.show_beside(None)
+        self.runs.remove(entry)
+        if was_current and others:
+            nearby = [each for each in others if each.document.lineage == entry.document.lineage]
+            self.choose_run((nearby or others)[-1])
+
     def edit(self, graph: Graph) -> None:
-        with self._following_the_document():
-            self.library.edit(graph)
+        self._change(lambda: self.library.edit(graph))
 
     def undo(self) -> None:
-        with self._following_the_document():
-            self.library.undo()
+        self._change(self.library.undo)
 
     def redo(self) -> None:
-        with self._following_the_document():
-            self.library.redo()
+        self._change(self.library.redo)
+
+    def use(self, settings: Settings) -> None:
+        """Change all the settings from outside their widgets."""
+        self._note_settings(self.document.lineage)
+        self.setup.use(settings)
 
     def configure(self, changes: Mapping[str, Value]) -> None:
-        """Change settings from outside their widgets. Another task starts from its own recipe."""
-        if changes.get("task", self.settings.task) != self.settings.task:
-            self.setup.use(self.document.settings_for(changes))
-        else:
-            self.setup.use(self.settings.updated(changes))
+        """Change some settings. Another task has those that it had before, or else its recipe."""
+        task = Task(str(changes.get("task", self.settings.task)))
+        start = self.settings
+        if task is not start.task:
+            earlier = self._earlier[self.document.lineage]
+            start = earlier.get(task) or self.document.settings_for({"task": task})
+        self.use(start.updated(changes))
 
     def training(self) -> Player:
-        """The run that Train and Layers share."""
-        if recording := self.document.recording:
-            return self.runs.playback(recording)
-        models = [self.settings]
-        if self.setup.has_contrast and self.settings.model_record.reads_edges:
-            models.append(self.settings.updated({"model": MLP.name}))
-        return self.runs.training("train", self.data, *models, saved=self.document.saved)
+        """The run that Train and Layers share, and any that is shown beside it."""
+        has_contrast = self.setup.has_contrast
+        return self.runs.training(self.document, self.settings, has_contrast=has_contrast)
 
-    def project(self) -> Project:
-        """All that there is to save. Data on which nothing can be trained is saved with no run."""
-        try:
-            run, checkpoint = self.training().saved()
-        except UserError:
-            return Project(self.data, self.settings)
-        if run.is_recorded or run.epoch:
-            return Project(self.data, run.settings, run, checkpoint)
-        return Project(self.data, self.settings)
+    def track(self) -> Track:
+        """The race is on the open set of graphs, or else on a set of its own."""
+        if self.has_set_open:
+            return Track(self.library, self.setup)
+        return self.race.own_track(self.data_dir)
+
+    def racers(self, names: Sequence[str]) -> list[Settings]:
+        track = self.track()
+        return [contestant(track.graphs, track.setup.settings, name) for name in names]
+
+    def racing(self, names: Sequence[str]) -> Player:
+        track = self.track()
+        document = track.library.document
+        self.race.latest = (document, track.setup.settings)
+        return self.runs.player([Wanted.on(document, each, "race") for each in self.racers(names)])
+
+    def _change(self, action: Callable[[], None]) -> None:
+        before = self.document
+        with self._following_the_document():
+            action()
+        self.runs.relabel(before, self.document, self.settings)
+
+    def _note_settings(self, lineage: tuple[str, Settings]) -> None:
+        earlier = self._earlier[lineage]
+        earlier.pop(self.settings.task, None)
+        earlier[self.settings.task] = self.settings
 
     @contextmanager
     def _following_the_document(self) -> Iterator[None]:
@@ -175,7 +251,9 @@ class Workspace:
         before = self.document.lineage
         yield
         if (after := self.document.lineage) != before:
-            self._settings_of[before] = self.settings
-            self.setup.use(self._settings_of.get(after, self.document.defaults))
+            self._note_settings(before)
+            earlier = list(self._earlier[after].values())
+            self.setup.use(earlier[-1] if earlier else self.document.defaults)
+            self.runs.asked_beside = None
             self.viewpoint.selection = []
             self.viewpoint.refit()

@@ -1,18 +1,24 @@
 """Choosing a filter in the sidebar: a named kernel, a drawn response, or coefficients by hand."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
+from gcnviz.errors import UserError
 from gcnviz.figures import palette
+from gcnviz.settings.option import Option
 from gcnviz.spectral.chebyshev import ChebyshevFilter, Response
 from gcnviz.spectral.kernels import KERNELS, drawn
-from gcnviz.ui.components.controls import choice, slider
+from gcnviz.ui.components.controls import choice, linked, placed, showing, slider
 from gcnviz.ui.components.dial import Dial
 from gcnviz.ui.components.messages import SketchEvent, SketchMessage
 from gcnviz.ui.components.mount import mount
-from gcnviz.ui.session.state import remembered, widget_value
+from gcnviz.ui.manual.glossary import help_for
+from gcnviz.ui.session.handwork import FIRST_RESPONSE, FIRST_THETAS, LARGEST_THETA, Handwork
+from gcnviz.ui.session.state import remembered
+from gcnviz.wording import subscript
 
 MOST_ORDER = 30
 _DRAWN, _BY_HAND = "drawn", "θ by hand"
@@ -23,13 +29,13 @@ _PARAMETER_IDS = {
     "centre": "Centre c",
     "width": "Width w",
 }
-_THETAS = (0.5, -0.5, 0.25, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
 class ChosenKernel:
     formula: str
     response: Response
+    effect: str = "reshapes them"
 
 
 def order_dial() -> Dial:
@@ -41,22 +47,24 @@ def order_dial() -> Dial:
 def choose_order() -> int:
     """The same K as the dial's, for the views that have it in the sidebar."""
     dial = order_dial()
-    key = f"order {dial.revision}"
-    if (moved := widget_value(key)) is not None:
-        dial.position = moved
     dial.link()
-    st.sidebar.slider(dial.label, 0, MOST_ORDER, dial.position, key=f"order {dial.revision}")
+    wiring = showing(dial.position, "order", partial(setattr, dial, "position"))
+    with st.sidebar, placed(dial.id):
+        st.slider(dial.label, 0, MOST_ORDER, dial.position, help=help_for(dial.label), **wiring)
     return dial.position
 
 
-def choose_kernel(lambda_max: float) -> ChosenKernel:
+def choose_kernel(handwork: Handwork, lambda_max: float) -> ChosenKernel:
     with st.sidebar:
         name = choice("Kernel", [*KERNELS, _DRAWN, _BY_HAND], id="Kernel", key="kernel")
         if name == _DRAWN:
-            return ChosenKernel(r"\text{your curve}", _sketch())
+            with placed("Response"):
+                return ChosenKernel(r"\text{your curve}", _sketch(handwork))
         if name == _BY_HAND:
-            formula = rf"\textstyle\sum_{{k=0}}^{len(_THETAS) - 1} \theta_k T_k(\tilde\lambda)"
-            return ChosenKernel(formula, ChebyshevFilter(np.array(_coefficients()), lambda_max))
+            with placed("θ"):
+                thetas = _coefficients(handwork)
+            formula = rf"\textstyle\sum_{{k=0}}^{len(thetas) - 1} \theta_k T_k(\tilde\lambda)"
+            return ChosenKernel(formula, ChebyshevFilter(np.array(thetas), lambda_max))
         kernel = KERNELS[name]
         parameters = {
             key: slider(
@@ -67,27 +75,45 @@ def choose_kernel(lambda_max: float) -> ChosenKernel:
                 id=_PARAMETER_IDS[key],
                 key=f"{name} {key}",
                 step=0.05,
+                help=each.help,
             )
             for key, each in kernel.parameters.items()
         }
-        return ChosenKernel(kernel.formula, kernel.response(**parameters))
+        return ChosenKernel(kernel.formula, kernel.response(**parameters), kernel.effect)
 
 
-def _coefficients() -> list[float]:
+def _coefficients(handwork: Handwork) -> tuple[float, ...]:
+    def receive(place: int, theta: float) -> None:
+        handwork.thetas = (*handwork.thetas[:place], theta, *handwork.thetas[place + 1 :])
+
+    limits = (-LARGEST_THETA, LARGEST_THETA)
+    handwork.thetas = _linked_numbers(handwork.thetas, FIRST_THETAS, *limits, id="θ")
     cells = [*st.columns(3, gap="xsmall"), *st.columns(3, gap="xsmall")]
-    return [
-        cell.number_input(
-            f"θ{digit}", -100.0, 100.0, theta, 0.1, "%g", f"θ{digit}", persist_state="session"
-        )
-        for cell, digit, theta in zip(cells, "₀₁₂₃₄₅", _THETAS, strict=True)
-    ]
+    for k, (cell, theta) in enumerate(zip(cells, handwork.thetas, strict=True)):
+        label = f"θ{subscript(k)}"
+        wiring = showing(theta, label, partial(receive, k))
+        cell.number_input(label, *limits, theta, 0.1, "%g", **wiring)
+    return handwork.thetas
 
 
-def _sketch() -> Response:
-    heights: list[float] = remembered("drawn response", lambda: np.linspace(1, 0, 25).tolist())
-
+def _sketch(handwork: Handwork) -> Response:
     def receive(event: SketchEvent) -> None:
-        heights[:] = np.clip(event.heights, 0, 1).tolist()
+        handwork.response = tuple(np.clip(event.heights, 0, 1).round(3).tolist())
 
-    mount("sketch", "sketch", SketchMessage(heights, palette.ACCENT), SketchEvent, receive)
-    return drawn(list(heights))
+    handwork.response = _linked_numbers(handwork.response, FIRST_RESPONSE, 0, 1, id="Response")
+    message = SketchMessage(list(handwork.response), palette.ACCENT)
+    mount("sketch", "sketch", message, SketchEvent, receive)
+    return drawn(handwork.response)
+
+
+def _linked_numbers(
+    numbers: tuple[float, ...], usual: tuple[float, ...], low: float, high: float, *, id: str
+) -> tuple[float, ...]:
+    option = Option(id, 0.0, low, high)
+
+    def parse(text: str) -> tuple[float, ...]:
+        if len(parts := text.split()) != len(usual):
+            raise UserError(f"{id} must be {len(usual)} numbers, with spaces between them.")
+        return tuple(float(option.parse(id, part)) for part in parts)
+
+    return linked(numbers, usual, parse, lambda each: " ".join(f"{x:.12g}" for x in each), id=id)

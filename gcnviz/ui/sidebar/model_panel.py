@@ -1,20 +1,18 @@
-"""The model's settings in the sidebar, and the run that they describe."""
+"""The model's settings in the sidebar."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs.columns import class_columns, is_quantity, numeric_columns
 from gcnviz.graphs.graph import Graph
-from gcnviz.graphs.layout import positions_of
-from gcnviz.live.player import Player
 from gcnviz.settings import HEADS, METRICS, SETTINGS, Inputs, Metric, Task
+from gcnviz.ui.components.controls import placed, showing
 from gcnviz.ui.components.frame import folded
 from gcnviz.ui.components.options import settings_widgets
+from gcnviz.ui.manual.glossary import help_for
 from gcnviz.ui.session.setup import Setup
-from gcnviz.ui.session.state import remembered
 from gcnviz.ui.session.workspace import Workspace
 
 _FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
@@ -31,7 +29,8 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
 
     def show_more() -> None:
         if isinstance(workspace.data, Graph):
-            _target(workspace, workspace.data)
+            with placed("target"):
+                _target(workspace, workspace.data)
         task = workspace.settings.task
         if task is Task.NODE_CLASSIFICATION:
             show("labels_per_class")
@@ -56,12 +55,13 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         elif not task.is_on_nodes:
             _one_of(workspace.setup, "head", HEADS[task])
         show("learning_rate")
-        workspace.setup.has_contrast = st.toggle(
-            "Without the graph",
-            workspace.setup.has_contrast,
-            key=f"with mlp {workspace.setup.revision}",
-            help="Also train an MLP, which ignores the edges.",
-        )
+        with placed("Without the graph"):
+            st.toggle(
+                "Without the graph",
+                workspace.setup.has_contrast,
+                help="Show a second network beside this one, which is not told who is linked.",
+                **showing(workspace.setup.has_contrast, "contrast", workspace.show_contrast),
+            )
         # The target's widget also drops a name that this graph has no column for.
         folded("More settings", "more", show_more, is_needed=bool(workspace.settings.target))
 
@@ -70,13 +70,15 @@ def _task(workspace: Workspace) -> None:
     tasks = [task for task in Task if task.is_on_graphs != isinstance(workspace.data, Graph)]
     current = workspace.settings.task
     index = tasks.index(current) if current in tasks else 0
-    task = st.selectbox(
-        "Task",
-        tasks,
-        index,
-        lambda each: each.replace("-", " "),
-        key=f"task {workspace.setup.revision}",
-    )
+    with placed("task"):
+        task = st.selectbox(
+            "Task",
+            tasks,
+            index,
+            lambda each: each.replace("-", " "),
+            key=f"task {workspace.setup.revision}",
+            help=help_for(f"Task: {current.replace('-', ' ').removeprefix('node ')}"),
+        )
     if task != current:
         workspace.configure({"task": task})
         st.rerun()
@@ -86,7 +88,10 @@ def _one_of(setup: Setup, name: str, values: Sequence[str]) -> None:
     """A setting of which only some values suit the task."""
     option, key = SETTINGS[name], f"{name} {setup.revision}"
     index = values.index(getattr(setup.settings, name))
-    chosen = st.selectbox(option.label, values, index, key=key, help=option.help)
+    with placed(name, option.label):
+        chosen = st.selectbox(
+            option.label, values, index, key=key, help=help_for(option.label, option.help)
+        )
     setup.settings = setup.settings.updated({name: chosen})
 
 
@@ -117,14 +122,6 @@ def _target(workspace: Workspace, graph: Graph) -> None:
                 return column
             return f"{column}, as {table[column].nunique()} classes"
 
-        help = "The column to predict. To predict an amount, choose the task node regression."
+        help = help_for("Target", "For an amount, choose the task node regression.")
         chosen = st.selectbox("Target", columns, index, as_listed, key=key, help=help) or ""
     workspace.setup.settings = settings.updated({"target": "" if chosen == usual else chosen})
-
-
-def current_run(workspace: Workspace) -> tuple[Player, RunScenes]:
-    """Return the run that Train and Layers share, and what draws it."""
-    with st.spinner("Building the model…"):
-        player, data = workspace.training(), workspace.data
-        version = (player, data.content_key, positions_of(workspace.graph).tobytes())
-        return player, remembered("run scenes", lambda: RunScenes(data, player.runs[0]), version)

@@ -6,7 +6,9 @@ from streamlit.delta_generator import DeltaGenerator
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
+from gcnviz.ui.components.controls import placed
 from gcnviz.ui.components.options import option_widget
+from gcnviz.ui.manual.glossary import help_for
 from gcnviz.ui.session.links import is_too_large
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.upload import upload_dialog
@@ -17,7 +19,7 @@ def graph_picker(workspace: Workspace) -> DeltaGenerator:
     """Return the place for what can be saved, which depends on what the page goes on to build."""
     before = (workspace.document, workspace.library.revision)
     choosing, folded = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
-    with workspace.notices.attempt(workspace.library.reset_widgets), choosing:
+    with workspace.notices.attempt(workspace.library.reset_widgets), choosing, placed("Graph"):
         _choose(workspace)
         _parameters(workspace)
     wants_upload = folded.button("Upload", width="stretch")
@@ -50,12 +52,12 @@ def _choose(workspace: Workspace) -> None:
         options.index(current),
         _as_listed,
         key=f"graph {workspace.library.revision} {current}",
-        help="The public benchmarks, from cora on, are downloaded when first opened.",
+        help=help_for("Graph", "Those from cora on are public data, downloaded when first opened."),
     )
     size = f"{counted(graph.node_count, 'node')}, {counted(graph.edge_count, 'edge')}."
     size = f"{counted(len(data), 'graph')}." if isinstance(data, GraphSet) else size
     about = "" if current[1] else CATALOGUE[document.title].about
-    st.caption(f"{about} {size} {_what_a_reload_loses(workspace)}")
+    st.caption(f"{about} {size} {_what_a_link_lacks(workspace)}")
     if chosen != current and is_own:
         workspace.switch_to(own[name])
     elif chosen != current:
@@ -68,13 +70,13 @@ def _as_listed(option: tuple[str, bool]) -> str:
     return f"{title} (file)" if is_own and title in CATALOGUE else title
 
 
-def _what_a_reload_loses(workspace: Workspace) -> str:
+def _what_a_link_lacks(workspace: Workspace) -> str:
     if workspace.is_on_start:
         return ""
     if workspace.document.is_private:
-        return "Your data stays out of the address, so a reload loses it; Save keeps it."
+        return "Your data stays out of the address; Save keeps it."
     if is_too_large(workspace.document):
-        return "It is too large for a link, so a reload loses it; Save keeps it as a project."
+        return "It is too large for a link; Save keeps it as a project."
     return ""
 
 

@@ -31,7 +31,7 @@ def solve(graph: Graph, kind: Laplacian | None = None) -> Spectrum:
         raise UserError("The graph has no nodes yet; draw some on the Graph page, or pick a graph.")
     is_whole = count <= _ALWAYS_WHOLE
     if _ALWAYS_WHOLE < count <= _WHOLE_IF_ASKED:
-        help, key = "A dense decomposition, which takes seconds.", f"whole {graph.structure_key}"
+        help, key = "Finding every one takes some seconds.", f"whole {graph.structure_key}"
         with st.sidebar:
             is_whole = toggle("Whole spectrum", False, id="Whole spectrum", key=key, help=help)
     elif count > _SOLVED_UNASKED:

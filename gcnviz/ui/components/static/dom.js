@@ -60,7 +60,7 @@ export function matchViews(views, items, parent, create) {
 export function setHeight(node, height) {
   const scrolled = document.querySelector('[data-testid="stMain"]')?.scrollTop ?? 0;
   const top = Math.round(node.getBoundingClientRect().top + scrolled);
-  node.style.height = height ? `${height}px` : `max(390px, calc(100vh - ${top + 14}px))`;
+  node.style.height = height ? `${height}px` : `max(340px, calc(100vh - ${top + 14}px))`;
 }
 
 /**

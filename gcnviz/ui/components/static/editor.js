@@ -1,13 +1,16 @@
 // The graph editor. It shows each edit at once, and sends it to editor.py, whose graph is the truth.
+/** @import { Size } from "./dom.js" */
 /** @import { Figure } from "./drawing/figure_files.js" */
 /** @import { Packet } from "./wire.js" */
 import { element, onLayout, setHeight } from "./dom.js";
 import { css, nodeColours, readTheme } from "./drawing/colours.js";
 import { framedSvg, saveButtons } from "./drawing/figure_files.js";
 import { legendEntries } from "./drawing/legend.js";
-import { drawEdges, drawNames, drawNodes } from "./drawing/marks.js";
+import { drawEdges, drawNames, drawNodes, fitsInside } from "./drawing/marks.js";
 import { EDGE_WIDTH, Sheet } from "./editor/sheet.js";
 import { Toolbar } from "./editor/toolbar.js";
+
+const LEAST_DRAG_PIXELS = 5;
 
 /** @typedef {{ message: Py.EditorMessage, drawing: Py.Drawing }} Graph */
 
@@ -25,6 +28,8 @@ export class View {
   drag = null;
   /** The node that was clicked to begin an edge. @type {string | null} */
   anchor = null;
+  /** Where the pointer went down, for as long as letting go would make that a click. @type {vis.Point | null} */
+  pressed = null;
 
   /** @param {ParentNode} parent */
   constructor(parent) {
@@ -39,12 +44,18 @@ export class View {
     this.root = parent.appendChild(element("div", { className: "editor" }, tools, surface, classes, hint));
     this.sheet = new Sheet(surface);
     this.listen(surface);
-    this.root.onkeydown = (event) => this.press(event);
+    // A button that is replaced as it is clicked loses the focus, so keys are taken from the whole page.
+    /** @param {KeyboardEvent} event */
+    const press = (event) => {
+      if (this.root.isConnected) this.press(event);
+      else document.removeEventListener("keydown", press);
+    };
+    document.addEventListener("keydown", press);
     onLayout(this.root, () => {
       if (this.root.isConnected) setHeight(this.root, null);
       else this.sheet.network.destroy();
     });
-    surface.append(saveButtons(() => this.asSvg()));
+    surface.append(saveButtons((size) => this.asSvg(size)));
   }
 
   /** @param {Packet<Py.EditorMessage>} packet */
@@ -69,36 +80,40 @@ export class View {
     this.waiting = null;
   }
 
-  /** The sheet as it is seen, drawn again with the stage's marks. @returns {Figure} */
-  asSvg() {
+  /** The sheet as it is seen, drawn again with the stage's marks. @param {Size | null} whole @returns {Figure} */
+  asSvg(whole) {
     if (!this.shown) throw new Error("No graph has been shown yet");
     const { network, theme, container } = this.sheet;
     const { drawing, message } = this.shown;
     const { names, edges, widths } = drawing;
     const places = names.map((name) => network.canvasToDOM(network.getPosition(name))).flatMap(({ x, y }) => [x, y]);
-    const nodes = {
-      places,
-      colours: nodeColours(message.classes, theme),
-      radius: this.sheet.radius * network.getScale(),
-    };
+    const size = { width: container.clientWidth, height: container.clientHeight };
     const pen = { colour: css(theme.text, 0.32), width: EDGE_WIDTH, widths, negativeColour: drawing.negative_colour };
     const panel = {
       paint: message.classes,
       rings: null,
       crosses: null,
+      boxes: null,
       lines: [],
       show_edges: true,
       shows_groups: false,
     };
-    return framedSvg({
+    return framedSvg(whole, {
       title: "Graph",
-      size: { width: container.clientWidth, height: container.clientHeight },
+      size,
       theme,
       keys: legendEntries([{ panel, drawing }], theme),
-      paint: (context) => {
-        drawEdges(context, places, edges, pen);
+      paint: (context, { width, height }) => {
+        const scale = Math.min(width / size.width, height / size.height);
+        const offsets = [(width - scale * size.width) / 2, (height - scale * size.height) / 2];
+        const nodes = {
+          places: places.map((value, at) => offsets[at % 2] + scale * value),
+          colours: nodeColours(message.classes, theme),
+          radius: scale * this.sheet.radius * network.getScale(),
+        };
+        drawEdges(context, nodes.places, edges, pen);
         drawNodes(context, nodes, [...names.keys()], theme);
-        drawNames(context, nodes, names, names.every((name) => name.length <= 3) ? "inside" : "beneath", theme);
+        drawNames(context, nodes, names, names.every(fitsInside) ? "inside" : "beneath", theme);
       },
     });
   }
@@ -114,7 +129,6 @@ export class View {
   /** @param {HTMLElement} surface */
   listen(surface) {
     const { network } = this.sheet;
-    network.on("click", ({ pointer }) => this.click(pointer));
     network.on("dragStart", ({ nodes }) => {
       if (!this.drag && nodes.length) this.drag = { kind: "move", name: nodes[0] };
     });
@@ -132,7 +146,10 @@ export class View {
     };
     /** With the Draw tool, a drag that starts on a node pulls out an edge. @param {PointerEvent} event */
     const start = (event) => {
+      if (event.button || !(event.target instanceof HTMLCanvasElement)) return;
       surface.focus({ preventScroll: true });
+      // A second finger pinches.
+      this.pressed = event.isPrimary ? pointerOf(event) : null;
       const name = network.getNodeAt(pointerOf(event));
       const connects = this.toolbar.tool === "Draw" && name !== undefined;
       this.sheet.allowDragging({ nodes: this.toolbar.tool === "Move", view: !connects });
@@ -140,40 +157,55 @@ export class View {
     };
     surface.addEventListener("pointerdown", start, { capture: true });
     surface.onpointermove = (event) => {
-      if (this.drag?.kind === "connect") this.sheet.stretch(this.drag.name, pointerOf(event));
+      const { x, y } = pointerOf(event);
+      if (this.pressed && Math.hypot(x - this.pressed.x, y - this.pressed.y) > LEAST_DRAG_PIXELS) this.pressed = null;
+      if (this.drag?.kind === "connect") this.sheet.stretch(this.drag.name, { x, y });
     };
+    // vis-network takes a pointer that rests for a click, even if it then drags, so clicks are found here.
     surface.onpointerup = surface.onpointerleave = (event) => {
-      if (this.drag?.kind !== "connect") return;
-      const from = this.drag.name;
-      this.drag = null;
-      this.sheet.endStretch();
-      const to = network.getNodeAt(pointerOf(event));
-      if (to !== undefined) this.connect(from, to);
+      const { drag, pressed } = this;
+      this.pressed = null;
+      if (drag?.kind === "connect") {
+        this.drag = null;
+        this.sheet.endStretch();
+        const to = network.getNodeAt(pointerOf(event));
+        if (to !== undefined && to !== drag.name) {
+          this.anchor = null;
+          this.connect(drag.name, to);
+        }
+      }
+      if (pressed && event.type === "pointerup") this.click(pressed);
+      // vis-network selects what it takes for clicked, and is yet to see this event.
+      if (this.toolbar.tool !== "Move") setTimeout(() => this.showAnchor());
       this.catchUp();
     };
   }
 
-  /** @param {vis.Pointer} pointer */
-  click(pointer) {
+  showAnchor() {
+    if (!this.root.isConnected) return;
+    const { anchor, sheet } = this;
+    sheet.network.selectNodes(anchor !== null && sheet.nodes.get(anchor) ? [anchor] : [], false);
+  }
+
+  /** @param {vis.Point} place In the surface's own pixels. */
+  click(place) {
     const { sheet, toolbar, anchor } = this;
-    const name = sheet.network.getNodeAt(pointer.DOM);
-    const edge = name === undefined ? sheet.network.getEdgeAt(pointer.DOM) : undefined;
+    const name = sheet.network.getNodeAt(place);
+    const edge = name === undefined ? sheet.network.getEdgeAt(place) : undefined;
     this.anchor = null;
     if (toolbar.tool === "Erase") {
       this.erase(name, edge);
     } else if (toolbar.tool === "Paint" && name !== undefined) {
       sheet.paint(name, toolbar.brush.colour);
-      this.commit({ kind: "paint", name, label: toolbar.brush.label });
+      this.commit({ kind: "paint", name, label: toolbar.brush.label, offered: toolbar.names });
     } else if (toolbar.tool === "Draw") {
-      if (name === undefined) this.add(pointer.canvas);
+      if (name === undefined) this.add(sheet.network.DOMtoCanvas(place));
       // Clicking one node and then another connects them too.
       else if (anchor !== null && sheet.nodes.get(anchor)) this.connect(anchor, name);
       else this.anchor = name;
     } else if (toolbar.tool === "Move") {
       this.commit({ kind: "select", name: name ?? null });
-      return;
     }
-    sheet.network.selectNodes(this.anchor === null ? [] : [this.anchor], false);
   }
 
   /** @param {vis.Point} place */
@@ -201,11 +233,13 @@ export class View {
 
   /** @param {KeyboardEvent} event */
   press(event) {
+    const [target] = event.composedPath();
+    if (target instanceof Element && target.matches("input, textarea, select")) return;
     const key = event.key.toLowerCase();
     if ((event.ctrlKey || event.metaKey) && (key === "z" || key === "y")) {
       event.preventDefault();
       this.commit({ kind: key === "y" || event.shiftKey ? "redo" : "undo" });
-    } else if (key === "delete" || key === "backspace") {
+    } else if ((key === "delete" || key === "backspace") && event.composedPath().includes(this.root)) {
       const { nodes, edges } = this.sheet.network.getSelection();
       this.erase(nodes[0], edges[0]);
     }

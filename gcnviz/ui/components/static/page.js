@@ -1,66 +1,18 @@
-// What belongs to the whole page: projector mode, its keys, its history, and downloads.
+// What belongs to the whole page: projector mode, its keys, its tab and history, explanations and downloads.
 /** @import { Packet } from "./wire.js" */
 import { readTheme } from "./drawing/colours.js";
 import { plotlyAsSvg, saveButtons } from "./drawing/figure_files.js";
-
-/**
- * The Streamlit button that each key presses. A presenter's remote sends PageDown and PageUp.
- * @type {Record<string, string>}
- */
-const BUTTONS = { n: "next", PageDown: "next", b: "back", PageUp: "back", p: "projector" };
-/** @type {Record<string, string>} */
-const TRANSPORT = { " ": "play", s: "step" };
-const TAKES_TEXT = 'textarea, select, input:not([type="range"], [type="checkbox"], [type="radio"])';
-const TAKES_SPACE = ":is(button, a, summary, input, [role]):not(canvas)";
+import { keepHistory } from "./history.js";
+import { listenForKeys } from "./keys.js";
+import { arrival, keepProgress, rememberTab } from "./tab.js";
+import { explainInPlace } from "./terms.js";
 
 /** The view that was mounted last. @type {View | undefined} */
 let view;
-// A click leaves the focus on a button too, but only one that was tabbed to should take Space.
-let hasTabbed = false;
 
-/** Whether a key is meant for the control that has the focus. @param {KeyboardEvent} event */
-function isForControl(event) {
-  const [target] = event.composedPath();
-  if (!(target instanceof Element)) return false;
-  const isRemote = event.key.startsWith("Page") && target.ariaExpanded !== "true" && !target.matches("textarea");
-  if (target.matches(TAKES_TEXT) && !isRemote) return true;
-  return event.key === " " && hasTabbed && target.matches(TAKES_SPACE);
-}
-
-/** Return whether a transport took the action, which it says by cancelling the event. @param {string} action */
-const offerToTransport = (action) =>
-  !document.dispatchEvent(new CustomEvent("transport", { detail: action, cancelable: true }));
-
-/** @param {KeyboardEvent} event */
-function press(event) {
-  hasTabbed ||= event.key === "Tab";
-  if (isForControl(event) || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  /** @type {HTMLElement | null} */
-  const button = document.querySelector(`.st-key-${BUTTONS[key]} button`);
-  button?.click();
-  const isTaken = key in TRANSPORT && offerToTransport(TRANSPORT[key]);
-  if (!button && !isTaken) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
-
-document.addEventListener("keydown", press, { capture: true });
-document.addEventListener(
-  "pointerdown",
-  () => {
-    hasTabbed = false;
-  },
-  { capture: true },
-);
-
-// Streamlit adds an entry for every change of the query, and Back would have to wade through them.
-const pushState = history.pushState.bind(history);
-history.pushState = (state, title, address) => {
-  const isSamePage = new URL(address ?? "", location.href).pathname === location.pathname;
-  if (isSamePage) history.replaceState(state, title, address);
-  else pushState(state, title, address);
-};
+listenForKeys();
+explainInPlace(() => view?.root);
+keepHistory((address) => view?.send({ kind: "history", address }));
 
 new MutationObserver(() => {
   if (!view) return;
@@ -69,7 +21,7 @@ new MutationObserver(() => {
     view.send({ kind: "refused download" });
   }
   for (const chart of document.querySelectorAll('[data-testid="stPlotlyChart"]:not(:has(> .save-figure))')) {
-    chart.append(saveButtons(() => plotlyAsSvg(chart, readTheme(view?.root ?? chart))));
+    chart.append(saveButtons((size) => plotlyAsSvg(size, chart, readTheme(view?.root ?? chart))));
   }
 }).observe(document.body, { childList: true, subtree: true });
 
@@ -86,6 +38,13 @@ export class View {
 
   /** @param {Packet<Py.PageMessage>} packet */
   receive({ message }) {
+    if (message.tab === null) this.send(arrival());
+    else {
+      rememberTab(message.tab);
+      const progress = keepProgress(message.progress);
+      if (Object.keys(progress).length) this.send({ kind: "progress", progress });
+    }
+    document.documentElement.classList.toggle("no-sidebar", message.hides_sidebar);
     document.documentElement.classList.toggle("projector", message.is_projecting);
     document.querySelector(".st-key-card")?.setAttribute("lang", message.language);
   }

@@ -14,12 +14,25 @@ const frames = JSON.parse(inTemplate("#frames").textContent).map(decode).map(unp
 const epochs = frames.map(({ message }) => message.epoch);
 
 class StoredFeed extends Feed {
+  cursor = 0;
+
   /** @type {Feed["ask"]} */
-  async ask() {
-    const at = epochs.findLastIndex((epoch) => epoch <= (this.position ?? Infinity));
+  async ask({ position, action }) {
     const last = epochs[epochs.length - 1];
-    const next = epochs[at + 1] ?? null;
-    const status = { playing: false, last, next, rest: 0, can_train: false, speed: "", failure: "" };
+    this.cursor = position ?? this.cursor;
+    if (action === "step") this.cursor = epochs.find((epoch) => epoch > this.cursor) ?? last;
+    const { cursor } = this;
+    const at = epochs.findLastIndex((epoch) => epoch <= cursor);
+    const status = {
+      playing: false,
+      cursor,
+      last,
+      rest: 0,
+      can_train: false,
+      can_reset: false,
+      speed: "",
+      failure: "",
+    };
     const message = { status, scene: frames[at].message, position: null };
     return { message, drawings: frames[0].drawings, bytes: null };
   }
@@ -29,7 +42,7 @@ const view = new View(inTemplate("main"), StoredFeed);
 view.receive({
   message: {
     feed: "stored",
-    transport: { speeds: [], cursor: 0, can_search: true, is_about_node: false },
+    transport: { speeds: [], can_search: true, is_about_node: false, reports_rest: false },
     selection: [],
     answers: 0,
     pointer: "select",
@@ -38,6 +51,7 @@ view.receive({
     height: null,
     stamp: null,
     dial: null,
+    hides_controls: false,
   },
   drawings: {},
 });

@@ -1,19 +1,19 @@
-// The stage lays out a Scene (scene.py). A still scene comes with the message, and any other from
-// a feed. For a run, its root's data-epoch is the epoch that has been drawn.
+// The stage shows a Scene (scene.py), or two side by side, and keeps what is being pointed at. A
+// still scene comes with the message, and any other from a feed. For a run, its root's data-epoch
+// is the epoch that has been drawn.
 /** @import { Answer, Listener } from "./stage/feed.js" */
+/** @import { PanelView } from "./stage/panel.js" */
 /** @import { Drawings, Packet } from "./wire.js" */
 import { element, matchViews, onLayout, setHeight, setText } from "./dom.js";
 import { isByClass, readTheme } from "./drawing/colours.js";
-import { legendEntries } from "./drawing/legend.js";
 import { clamp } from "./numbers.js";
-import { ChartView } from "./stage/chart.js";
 import { Dial } from "./stage/dial.js";
 import { Feed } from "./stage/feed.js";
-import { HeatmapView } from "./stage/heatmap.js";
-import { PanelView } from "./stage/panel.js";
+import { Outbox } from "./stage/outbox.js";
+import { SceneView } from "./stage/scene_view.js";
 import { Finder, Selection } from "./stage/selection.js";
 import { Transport } from "./stage/transport.js";
-import { showLegend, showTable, showTooltip } from "./stage/words.js";
+import { showLines, showTooltip } from "./stage/words.js";
 
 /** @typedef {{ panel: number, code: number }} Cluster One class of one panel. */
 
@@ -21,22 +21,16 @@ const GLIDE_MS = { recolour: 120, morph: 900, slow: 400, longestStep: 1000 };
 const REST = { perPaint: 6, leastMs: 20, mostMs: 80 };
 // More selected nodes than this are shown by fading the others.
 const MOST_HALOS = 12;
-// After this long, a selection that Python has not answered is taken for lost.
-const PATIENCE_MS = 10_000;
+// A slider that has not moved for this long has come to rest.
+const SETTLING_MS = 200;
 
 /** @param {Uint8Array | null} a @param {Uint8Array | null} b */
 const isSame = (a, b) => a && b && a.length === b.length && a.every((byte, at) => byte === b[at]);
 
-/** The arrangement in stage.css that a scene's charts take. @param {Py.Scene} scene */
-function chartsArrangement({ panels, charts, heatmaps, charts_at }) {
-  if (!panels.length) return "alone";
-  if (charts_at === "below" && !charts.length && !heatmaps.length) return "table";
-  return charts_at;
-}
-
 export class View {
-  /** Set by mount.js. @type {(event: Py.PointEvent) => void} */
+  /** Set by mount.js. @type {(event: Py.StageEvent) => void} */
   send = () => {};
+  outbox = new Outbox((event) => this.send(event));
 
   // What Python has asked for.
   /** @type {Py.StageMessage["pointer"]} */
@@ -47,18 +41,15 @@ export class View {
   /** The three above and the theme, as text to compare. */
   look = "";
   isAboutNode = false;
+  reportsRest = false;
   /** @type {Py.Scene | null} */
   scene = null;
   /** @type {Drawings} */
   drawings = {};
 
   // The parts.
-  /** @type {PanelView[]} */
-  panels = [];
-  /** @type {ChartView[]} */
-  charts = [];
-  /** @type {HeatmapView[]} */
-  heatmaps = [];
+  /** @type {SceneView[]} */
+  sides = [];
   /** @type {Feed | null} */
   feed = null;
   /** @type {Transport | null} */
@@ -74,9 +65,10 @@ export class View {
   hovered = null;
   /** @type {Cluster | null} */
   lit = null;
-  /** @type {Set<number>} */
-  brushed = new Set();
-  pointedAt = -Infinity;
+  /** The names under the stroke that is being made. @type {Set<string>} */
+  stroke = new Set();
+  /** Those, and the names under the strokes that Python has yet to answer. */
+  brushed = new Selection([]);
 
   // The pace of drawing.
   /** @type {Uint8Array | null} */
@@ -85,24 +77,18 @@ export class View {
   isSlow = false;
   isDrawPending = false;
   restTimer = 0;
-  /** What the height of the words is being held for. */
-  heldShape = "";
+  /** The sliders as the page last knew them, as text to compare. @type {string | null} */
+  reported = null;
+  reportTimer = 0;
 
   /** @param {ParentNode} parent @param {typeof Feed} FeedKind A saved page has its own, which needs no server. */
   constructor(parent, FeedKind = Feed) {
     this.FeedKind = FeedKind;
+    this.hasServer = FeedKind === Feed;
     this.problem = element("p", { className: "problem", role: "alert", hidden: true });
-    this.grid = element("div", { className: "panels" });
-    this.legend = element("div", { className: "legend" });
-    this.readout = element("b", { className: "readout" });
-    this.footnote = element("span", { className: "footnote" });
-    this.table = element("table", { hidden: true });
-    this.chartBox = element("div", { className: "charts", hidden: true }, this.table);
+    this.scenes = element("div", { className: "scenes" });
     this.tooltip = element("div", { className: "tooltip", role: "tooltip", hidden: true });
-    this.words = element("div", { className: "words" }, this.legend, this.readout, this.footnote);
-    const pictures = element("div", { className: "pictures" }, this.grid, this.words);
-    this.body = element("div", { className: "body" }, pictures, this.chartBox);
-    this.root = parent.appendChild(element("div", { className: "stage" }, this.problem, this.body, this.tooltip));
+    this.root = parent.appendChild(element("div", { className: "stage" }, this.problem, this.scenes, this.tooltip));
     this.theme = readTheme(this.root);
     onLayout(this.root, () => setHeight(this.root, this.height));
   }
@@ -118,10 +104,10 @@ export class View {
     const look = JSON.stringify([this.theme, pointer, layout, height]);
     const isNewLook = look !== this.look;
     this.look = look;
-    // Python may still be answering an earlier click or key than the last.
-    const isBehind = answers < this.pointedAt && performance.now() - this.pointedAt < PATIENCE_MS;
-    if (!isBehind) this.selection = new Selection(selection);
-    this.brushed.clear();
+    // Python may still be answering an earlier click, key or stroke than the last.
+    this.outbox.acknowledge(answers);
+    if (!this.outbox.selection) this.selection = new Selection(selection);
+    this.noteBrushed();
     setHeight(this.root, height);
     if (feed) {
       if (isNewLook) this.shownBytes = null;
@@ -130,6 +116,8 @@ export class View {
       const morphs = scene.panels.some((panel, k) => panel.points || this.scene?.panels[k]?.points);
       this.show(scene, drawings, morphs ? GLIDE_MS.morph : GLIDE_MS.recolour);
     }
+    for (const controls of [this.transport, this.dial])
+      controls?.root.toggleAttribute("hidden", message.hides_controls);
     this.finder?.update(this);
     if (isNewLook) this.redraw();
     else if (this.marks() !== marksBefore) this.repaint();
@@ -137,26 +125,29 @@ export class View {
 
   /** What the stage itself adds to the pictures of nodes, as text to compare. */
   marks() {
-    return JSON.stringify([this.selection.names, this.brushed.size]);
+    return JSON.stringify([this.selection.names, this.brushed.names.length]);
   }
 
   /** @param {string} token @param {Py.StageMessage} message */
   follow(token, { dial, transport }) {
     this.isAboutNode = Boolean(transport?.is_about_node);
-    const feed = this.feed?.token === token ? this.feed : new this.FeedKind(token, this, transport?.cursor ?? null);
-    if (!this.feed) this.addControls(feed, dial, transport);
-    if (dial) this.dial?.configure(dial, feed !== this.feed);
-    for (const owner of [this, this.dial, this.transport]) if (owner) owner.feed = feed;
-    feed.refresh();
+    this.reportsRest = Boolean(transport?.reports_rest);
+    if (!this.feed) this.addControls(dial, transport);
+    const isNewFeed = this.feed?.token !== token;
+    if (isNewFeed || !this.feed) this.feed = new this.FeedKind(token, this);
+    if (dial) this.dial?.configure(dial, isNewFeed);
+    if (isNewFeed) this.reported = null;
+    this.feed.refresh();
   }
 
-  /** @param {Feed} feed @param {Py.DialState | null} dial @param {Py.TransportState | null} transport */
-  addControls(feed, dial, transport) {
+  /** @param {Py.DialState | null} dial @param {Py.TransportState | null} transport */
+  addControls(dial, transport) {
     if (dial) {
-      this.dial = new Dial(dial, feed);
+      this.dial = new Dial(this, dial);
       this.root.prepend(this.dial.root);
+      this.root.append(this.dial.strip);
     } else if (transport) {
-      this.transport = new Transport(transport.speeds, feed);
+      this.transport = new Transport(this, transport.speeds);
       this.root.prepend(this.transport.root);
       if (!transport.can_search) return;
       this.finder = new Finder(this);
@@ -170,28 +161,43 @@ export class View {
   }
 
   /**
-   * The selected node and the drawings that are here, which go with each request for a frame.
+   * The selected nodes and the drawings that are here, which go with each request for a frame.
    * @type {Listener["view"]}
    */
   view() {
-    return { node: this.selection.names[0], drawings: Object.keys(this.drawings) };
+    return { selected: this.selection.names.slice(0, 2), drawings: Object.keys(this.drawings) };
   }
 
   /** @param {Answer} answer @param {boolean} isCurrent */
   onFrame({ message: { status, position, scene }, drawings, bytes }, isCurrent) {
     if (status) this.transport?.update(status, isCurrent);
-    if (position !== null) this.dial?.showPosition(position);
+    if (position !== null) this.dial?.showPosition(position, isCurrent);
+    const epoch = this.reportsRest && !status?.playing ? status?.cursor : null;
+    this.reportAtRest(JSON.stringify([position, status?.speed, epoch]));
     this.showProblem(status?.failure || (scene ?? this.scene)?.warning || "");
     if (!scene || isSame(this.shownBytes, bytes)) return;
     const isReplaying = Boolean(this.feed?.replay);
     if (isReplaying && scene.epoch === this.scene?.epoch) return;
     // A frame glides for as long as the last one took to come, so slow training moves smoothly too.
     const now = performance.now();
-    const glide = status?.playing || isReplaying ? Math.min(now - this.lastFrameAt, GLIDE_MS.longestStep) : 0;
+    const isMoving = status?.playing || isReplaying || this.scene?.is_settling;
+    let glide = isMoving ? Math.min(now - this.lastFrameAt, GLIDE_MS.longestStep) : 0;
     this.isSlow = glide > GLIDE_MS.slow;
+    if (!isMoving && this.scene && String(this.scene.ways) !== String(scene.ways)) glide = GLIDE_MS.morph;
     this.show(scene, drawings, glide);
     this.lastFrameAt = now;
     this.shownBytes = bytes;
+  }
+
+  /**
+   * A slider moves without running the page, whose address and exports have to follow it.
+   * @param {string} sliders
+   */
+  reportAtRest(sliders) {
+    if (sliders === this.reported) return;
+    clearTimeout(this.reportTimer);
+    if (this.reported !== null) this.reportTimer = setTimeout(() => this.outbox.send(), SETTLING_MS);
+    this.reported = sliders;
   }
 
   onLost() {
@@ -208,57 +214,30 @@ export class View {
   /** @param {Py.Scene} scene @param {Drawings} drawings @param {number} duration Of the glide, in milliseconds. */
   show(scene, drawings, duration) {
     const known = { ...drawings, ...this.drawings };
-    this.drawings = Object.fromEntries(scene.panels.map(({ drawing }) => [drawing, known[drawing]]));
+    const sides = scene.beside ? [scene, scene.beside] : [scene];
+    const keys = sides.flatMap(({ searched, panels }) => [searched, ...panels.map(({ drawing }) => drawing)]);
+    this.drawings = Object.fromEntries(keys.filter((key) => key !== null).map((key) => [key, known[key]]));
     this.scene = scene;
-    if (this.finder) this.holdWords(scene);
-    this.arrange(scene);
-
-    matchViews(this.panels, scene.panels, this.grid, (panel) => new PanelView(this, panel, known[panel.drawing]));
-    for (const [k, panel] of scene.panels.entries()) this.panels[k].update(panel, known[panel.drawing], duration);
-    matchViews(this.charts, scene.charts, this.chartBox, (chart) => new ChartView(this, chart));
-    for (const [k, chart] of scene.charts.entries()) this.charts[k].update(chart);
-    matchViews(this.heatmaps, scene.heatmaps, this.chartBox, (heatmap) => new HeatmapView(this, heatmap));
-    for (const [k, heatmap] of scene.heatmaps.entries()) this.heatmaps[k].update(heatmap);
-
-    setText(this.footnote, scene.footnote);
-    showLegend(this.legend, legendEntries(this.panels, this.theme));
-    showTable(this.table, scene, (name) => this.select([name]));
-    setText(this.readout, scene.readout);
-    this.refreshTooltip();
+    this.scenes.classList.toggle("pair", sides.length > 1);
+    matchViews(this.sides, sides, this.scenes, () => new SceneView(this));
+    for (const [k, side] of sides.entries()) this.sides[k].update(side, known, duration);
+    if (this.finder) this.finder.root.hidden = !scene.panels.length;
+    if (this.hovered) this.refreshTooltip();
     this.requestDraw();
   }
 
-  /** Tell stage.css the shape of the scene. @param {Py.Scene} scene */
-  arrange(scene) {
-    const { panels, charts, heatmaps, columns, hero } = scene;
-    const pictures = panels.length || charts.length;
-    const cells = hero ? pictures - 1 : pictures;
-    const figures = charts.length + heatmaps.length;
-    this.grid.classList.toggle("hero", hero);
-    this.grid.hidden = !panels.length;
-    this.body.style.setProperty("--columns", String(columns));
-    this.body.style.setProperty("--rows", String(Math.max(Math.ceil(cells / columns), 1)));
-    this.body.style.setProperty("--figures", String(Math.max(figures, 1)));
-    // The last panel takes what is left of its row.
-    const spareCells = (columns - (cells % columns)) % columns;
-    this.grid.style.setProperty("--last-span", String(1 + spareCells));
-    this.chartBox.hidden = !figures && !scene.table.length;
-    this.body.dataset.charts = chartsArrangement(scene);
-    if (this.finder) this.finder.root.hidden = !panels.length;
+  /** The names that the search box goes through. */
+  get searched() {
+    const key = this.scene?.searched ?? this.scene?.panels[0]?.drawing;
+    return key ? this.drawings[key].names : [];
   }
 
-  /**
-   * The words keep their greatest height, or the pictures would jump with each node's legend.
-   * @param {Py.Scene} scene
-   */
-  holdWords(scene) {
-    const shape = `${scene.charts_at} ${scene.panels.length} ${this.root.offsetWidth}`;
-    this.words.style.minHeight = shape === this.heldShape ? getComputedStyle(this.words).height : "";
-    this.heldShape = shape;
+  get panels() {
+    return this.sides.flatMap(({ panels }) => panels);
   }
 
   get views() {
-    return [...this.panels, ...this.charts, ...this.heatmaps];
+    return this.sides.flatMap(({ views }) => views);
   }
 
   /** Draw everything again. */
@@ -282,6 +261,8 @@ export class View {
       if (this.transport && this.scene && this.panels.every((view) => view.shown)) {
         const epoch = String(this.scene.epoch);
         if (this.root.dataset.epoch !== epoch) this.root.dataset.epoch = epoch;
+        const isBusy = String(this.scene.is_settling);
+        if (this.root.ariaBusy !== isBusy) this.root.ariaBusy = isBusy;
         this.transport.showEpoch(this.scene.epoch);
       }
       if (isMoving && this.isSlow) this.drawAfterRest(now);
@@ -302,12 +283,17 @@ export class View {
     });
   }
 
+  /** Whether a click on a node selects it. */
+  get selects() {
+    return this.pointer === "select" || this.pointer === "focus";
+  }
+
   /** The numbers of the selected, hovered and brushed nodes in a drawing. @param {Py.Drawing} drawing */
   highlighted(drawing) {
     const { nodes } = this.selection.within(drawing);
     const hovered = this.hovered?.key === drawing.key ? [this.hovered.node] : [];
-    const showsSelection = (this.pointer === "select" || this.finder) && nodes.length <= MOST_HALOS;
-    return [...(showsSelection ? nodes : []), ...hovered, ...this.brushed];
+    const showsSelection = this.selects && nodes.length <= MOST_HALOS;
+    return [...(showsSelection ? nodes : []), ...hovered, ...this.brushed.within(drawing).nodes];
   }
 
   /** Light the members of one cluster, or with null let all nodes show. @param {Cluster | null} cluster */
@@ -325,7 +311,7 @@ export class View {
       return isByClass(panel.paint) ? panel.paint.codes.map((code) => (code === lit.code ? 1 : 0)) : null;
     }
     const { nodes, mask } = this.selection.within(drawing);
-    return this.pointer === "select" && nodes.length > MOST_HALOS ? mask : null;
+    return this.selects && nodes.length > MOST_HALOS ? mask : null;
   }
 
   /** @param {Py.Drawing} drawing @param {number} node −1 for none. */
@@ -334,6 +320,13 @@ export class View {
     this.hovered = node < 0 ? null : { key: drawing.key, node };
     this.refreshTooltip();
     if (hasChanged) this.repaint();
+  }
+
+  /** Show a chart's values in the tooltip, or with no lines hide it. @param {string[]} lines */
+  quote(lines) {
+    this.hovered = null;
+    this.tooltip.hidden = !lines.length;
+    showLines(this.tooltip, lines);
   }
 
   /** Put the tooltip above a place in the window, on the side that has room. @param {number} x @param {number} y */
@@ -348,38 +341,41 @@ export class View {
     const { hovered, scene } = this;
     const drawing = hovered && this.drawings[hovered.key];
     this.tooltip.hidden = !drawing;
-    if (drawing && scene) showTooltip(this.tooltip, drawing, hovered.node, scene.panels, this.theme);
+    if (drawing && scene) showTooltip(this.tooltip, drawing, hovered.node, scene, this.theme);
   }
 
-  /** @param {Py.Drawing} drawing @param {number} node −1 for none. */
-  click(drawing, node) {
-    this.select(node < 0 ? [] : [drawing.names[node]]);
+  /** @param {PanelView} view @param {number} node −1 for none. */
+  click({ drawing, panel }, node) {
+    const names = node < 0 ? [] : [drawing.names[node]];
+    const picks = panel.picks || !this.selects;
+    if (picks && names.length) this.outbox.pick(names);
+    else if (!picks) this.select(names);
   }
 
-  /** A search selects, whatever pointing at a node does in this view. @param {string[]} names */
-  select(names, { isSearch = false } = {}) {
-    if (this.pointer === "select" && this.selection.is(names)) return;
+  /** A view that cannot do without a node keeps the one that it has. @param {string[]} names */
+  select(names) {
+    if (this.selection.is(names) || (this.pointer === "focus" && !names.length)) return;
     this.selection = new Selection(names);
     this.finder?.update(this);
     this.repaint();
     if (this.isAboutNode) this.feed?.refresh();
-    this.point(names, isSearch);
+    this.outbox.select(names);
   }
 
   /** @param {string[]} names */
-  point(names, isSearch = false) {
-    this.pointedAt = Math.ceil(performance.now());
-    this.send({ names, is_search: isSearch, at: this.pointedAt });
-  }
-
-  /** @param {number[]} nodes */
-  brush(nodes) {
-    for (const node of nodes) this.brushed.add(node);
+  brush(names) {
+    for (const name of names) this.stroke.add(name);
+    this.noteBrushed();
     this.repaint();
   }
 
-  /** @param {Py.Drawing} drawing */
-  liftBrush(drawing) {
-    this.point([...this.brushed].map((node) => drawing.names[node]));
+  liftBrush() {
+    if (this.stroke.size) this.outbox.pick([...this.stroke]);
+    this.stroke.clear();
+  }
+
+  noteBrushed() {
+    const unanswered = this.pointer === "brush" ? this.outbox.picks.flatMap(([, names]) => names) : [];
+    this.brushed = new Selection([...unanswered, ...this.stroke]);
   }
 }

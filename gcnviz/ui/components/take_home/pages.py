@@ -25,19 +25,21 @@ _HERE, _MOST_FRAMES, _MOST_BYTES = Path(__file__).parent, 120, 20 * 2**20
 
 
 def replay_page(title: str, runs: Sequence[Run], draw: Draw) -> bytes:
-    """Evenly spaced epochs, as many as fit, drawn by the app's own stage."""
+    """Evenly spaced epochs, as many as fit, and the reported one, drawn by the app's own stage."""
     kept = [each.epoch for each in runs[0].snapshots]
     first = draw(runs, 0)
-    known = [panel.drawing.key for panel in first.panels]
+    sides = [first, first.beside] if first.beside else [first]
+    known = [panel.drawing.key for side in sides for panel in side.panels]
     count = min(len(kept), _MOST_FRAMES, max(_MOST_BYTES // len(pack(first, known)), 2))
-    epochs = [kept[k] for k in np.linspace(0, len(kept) - 1, count).round().astype(int)]
+    spaced = (kept[k] for k in np.linspace(0, len(kept) - 1, count).round().astype(int))
+    epochs = sorted({*spaced, *(run.chosen_epoch for run in runs)})
     frames = [pack(first), *(pack(draw(runs, epoch), known) for epoch in epochs[1:])]
     template = Environment(loader=FileSystemLoader(_HERE), autoescape=True).get_template(
         "replay.html"
     )
     return template.render(
         title=title,
-        note=f"{count:,} frames of epochs 0 to {kept[-1]:,}, saved by gcnviz",
+        note=f"{len(epochs):,} frames of epochs 0 to {epochs[-1]:,}, saved by gcnviz",
         styles=styles("stage"),
         frames=[b64encode(frame).decode() for frame in frames],
         modules=_import_map(),

@@ -18,9 +18,10 @@ from gcnviz.ui.sidebar.spectra import partial_note, solve
 def render(workspace: Workspace) -> None:
     spectrum = solve(workspace.graph)
     top = filter_interval(spectrum.values[-1])
-    kernel, (signal, pointer) = choose_kernel(top), choose_signal(workspace)
+    kernel = choose_kernel(workspace.handwork, top)
+    signal, pointer = choose_signal(workspace)
     with st.sidebar:
-        help = "The polynomial is fitted from 0 to here. “Too small” is 70% of the true value."
+        help = "The copy is made to fit from 0 to here. “Too small” is 70% of the true value."
         guesses = {"exact": top, "2": 2.0, "too small": 0.7 * top}
         assumed = guesses[choice("λmax", guesses, id="λmax", key="lambda max", help=help)]
         show_terms = toggle("Show the polynomials", False, id="Show the polynomials", key="terms")
@@ -29,8 +30,9 @@ def render(workspace: Workspace) -> None:
     lead(
         rf"g(\lambda) = {kernel.formula} \;\approx\; "
         rf"\textstyle\sum_{{k=0}}^K \theta_k T_k(2\lambda / {rounded(assumed)} - 1)",
-        "A polynomial of order K needs no eigenvectors, and reaches K hops.",
-        help="Filters use the normalised Laplacian, I − D^-1/2 A D^-1/2, whose λ lie in [0, 2].",
+        f"Left, a number on each of {workspace.subject}. The exact filter {kernel.effect}. "
+        "A Chebyshev polynomial copies that, hop by hop: raise K.",
+        help="Filters use the normalised Laplacian, whose frequencies lie between 0 and 2.",
     )
     series = ChebyshevFilter.approximating(kernel.response, MOST_ORDER, assumed)
     scenes = ApproximationScenes(

@@ -14,6 +14,7 @@ from gcnviz.training.trainer import Trainer
 from gcnviz.ui.components.controls import slider
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import live_stage
+from gcnviz.ui.session.runs import Wanted
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import choose_order
 from gcnviz.ui.sidebar.signal_panel import SMOOTH, choose_signal
@@ -36,19 +37,21 @@ def render(workspace: Workspace) -> None:
             id="Noise",
             key="noise",
             step=0.1,
-            help="Relative to the signal.",
+            help="At 1 it is as strong as the signal.",
         )
     lead(
         r"\min_\theta \|\textstyle\sum_k \theta_k T_k(\tilde L)\, x_{\text{noisy}}"
         r" - x_{\text{clean}}\|^2",
-        "Nobody chooses the kernel now: gradient descent finds it, as it does in a network.",
+        f"A filter learns to take the noise out of a signal on the {workspace.subject}, "
+        "by gradient descent, as a network would. Press Play.",
     )
 
     clean, noisy = signal.values, noisy_copies(signal.values, level)
 
-    def build() -> list[Trainer]:
-        return [Trainer(lambda _: FilterFit(laplacian(graph), top, order, noisy, clean), _SETTINGS)]
+    def build() -> Trainer:
+        return Trainer(lambda _: FilterFit(laplacian(graph), top, order, noisy, clean), _SETTINGS)
 
-    player = workspace.runs.player("fit", graph, build, digest(order, noisy))
+    wanted = Wanted("fit", workspace.document, graph, _SETTINGS, build, digest(order, noisy))
+    player = workspace.runs.player([wanted])
     scenes = FitScenes(Drawing.of(graph), clean, signal.note, noisy[:, 0], frequencies, top)
     live_stage(workspace.viewpoint, player, scenes, "fit", pointer)

@@ -9,34 +9,37 @@ from gcnviz.spectral.filtering import REFERENCE_ORDER, exact_filter, filter_inte
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
+from gcnviz.ui.session.state import shown_facts
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import choose_kernel
 from gcnviz.ui.sidebar.signal_panel import choose_signal
 from gcnviz.ui.sidebar.spectra import partial_note, solve
 
-_HEIGHT = 430
+_HEIGHT = 405
 _STAGES = (
     ("x", "A number on each node."),
-    (r"\to\; U^\top x", "How much of each eigenvector it holds."),
-    (r"\to\; g(\lambda)\, U^\top x", "Each amount times the gain at its frequency."),
-    (r"\to\; U g(\Lambda)\, U^\top x", "The eigenvectors, added up again."),
+    (r"\to\; U^\top x", "How much of each wave it holds."),
+    (r"\to\; g(\lambda)\, U^\top x", "Each amount, times its gain."),
+    (r"\to\; U g(\Lambda)\, U^\top x", "The waves, added up again."),
 )
 
 
 def render(workspace: Workspace) -> None:
     graph = workspace.graph
     spectrum = solve(graph)
-    kernel, (signal, pointer) = (
-        choose_kernel(filter_interval(spectrum.values[-1])),
-        choose_signal(workspace),
-    )
+    kernel = choose_kernel(workspace.handwork, filter_interval(spectrum.values[-1]))
+    signal, pointer = choose_signal(workspace)
     lead(
         rf"g \star x = U g(\Lambda) U^\top x,\quad g(\lambda) = {kernel.formula}",
-        "Among frequencies, convolution is a product, so no order of neighbours is needed.",
+        f"Convolution of a signal on the {workspace.subject}, in three moves: break it into "
+        "eigenvectors, multiply each by a gain, and add them up again.",
     )
     transform, gains = spectrum.transform(signal.values), kernel.response(spectrum.values)
     output = exact_filter(laplacian(graph), spectrum, kernel.response, signal.values).output
     drawing, limit = Drawing.of(graph), float(np.abs([transform, gains * transform]).max())
+
+    before = signal.values @ signal.values
+    shown_facts().add(lambda: {"energy": f"{output @ output / before:.1%}" if before else "0%"})
 
     columns = st.columns([5, 4, 4.4, 5], gap="xsmall")
     for column, (formula, _) in zip(columns, _STAGES, strict=True):

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from gcnviz.figures.numbers import rounded
 from gcnviz.figures.scene import ByClass, ByValue, Drawing, Marks, Panel, Scene
 from gcnviz.figures.spectral import matrices
 from gcnviz.graphs import edits
@@ -14,6 +15,7 @@ from gcnviz.ui.components.editor import MOST_EDGES, MOST_NODES, editor, is_edita
 from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.components.text import plain
+from gcnviz.ui.session.state import shown_facts
 from gcnviz.ui.session.workspace import Workspace
 
 
@@ -22,8 +24,12 @@ def render(workspace: Workspace) -> None:
     _reading_notes(graph)
     lead(
         "L = D - A",
-        "A says who is linked, D counts each node's links, and L compares neighbours.",
+        f"A graph of {workspace.subject} to draw on, beside its tables. In the adjacency, a red "
+        "square is a link. The Laplacian is the degrees less the adjacency.",
     )
+    if graph.node_count:
+        degree = rounded(graph.degrees[workspace.selected_node or 0], 6)
+        shown_facts().add(lambda: {"degree": degree})
     picture, numbers = st.columns([3, 2])
     with picture:
         if is_editable(graph):
@@ -43,11 +49,11 @@ def render(workspace: Workspace) -> None:
 def _matrices(graph: Graph) -> None:
     left, right = st.columns(2, gap="xsmall")
     with left:
-        plot(matrices.matrix(np.diag(graph.degrees), graph.names, "D, degrees"), "D", 255)
+        plot(matrices.matrix(np.diag(graph.degrees), graph.names, "D, degrees"), "D", 250)
     with right:
-        plot(matrices.matrix(graph.adjacency.toarray(), graph.names, "A, adjacency"), "A", 255)
+        plot(matrices.matrix(graph.adjacency.toarray(), graph.names, "A, adjacency"), "A", 250)
     entries = laplacian(graph, Laplacian.COMBINATORIAL).toarray()
-    plot(matrices.matrix(entries, graph.names, "L = D − A, Laplacian", large=True), "L", 330)
+    plot(matrices.matrix(entries, graph.names, "L = D − A, Laplacian", large=True), "L", 325)
 
 
 def _large_graph(workspace: Workspace) -> None:

@@ -11,6 +11,8 @@ from gcnviz.figures.scene import Drawing, Scene, signal_panel
 from gcnviz.figures.spectral import matrices
 from gcnviz.figures.spectral.spectrum_plots import two_spectra
 from gcnviz.graphs.graph import Graph
+from gcnviz.settings import SETTINGS
+from gcnviz.ui.components.controls import button, linked
 from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.session.state import presentation, remembered
@@ -21,16 +23,19 @@ from gcnviz.ui.sidebar.spectra import partial_note, solve, solve_alike
 def render(workspace: Workspace) -> None:
     lead(
         r"f(PAP^\top, PX) = P f(A, X)",
-        "Renumber the nodes: the matrix changes, but not the spectrum or any node's output.",
-        help="The colours are the output of one untrained two-layer GCN, the same on both sides.",
+        f"The same {workspace.subject}, numbered in two ways. The adjacency looks different, "
+        "but a GCN's output and the spectrum stay the same.",
+        help="The colours come from one network that has learned nothing, the same on both sides.",
     )
     graph = workspace.graph
     spectrum = solve(graph)
     seeds = remembered("shuffles", lambda: Counter(order=1))
+    for kind, start in (("order", 1), ("layout", 0)):
+        seeds[kind] = linked(seeds[kind], start, _seed, id=f"Shuffled {kind}")
     with st.sidebar:
-        st.button("Shuffle the order", on_click=seeds.update, args=(["order"],), width="stretch")
-        st.button("Shuffle the layout", on_click=seeds.update, args=(["layout"],), width="stretch")
-        st.button("Put both back", on_click=seeds.clear, width="stretch")
+        button("Shuffle the order", on_click=seeds.update, args=(["order"],), width="stretch")
+        button("Shuffle the layout", on_click=seeds.update, args=(["layout"],), width="stretch")
+        button("Put both back", on_click=seeds.clear, width="stretch")
         st.caption(partial_note(spectrum))
 
     result = shuffle(graph, seeds["order"], seeds["layout"])
@@ -52,20 +57,23 @@ def render(workspace: Workspace) -> None:
         workspace.viewpoint,
         Scene(panels, columns=2, facts={"change": f"{result.largest_change:.0e}"}),
         "shuffle",
-        330,
+        355,
     )
     before, after, spectra = st.columns(3)
     with before:
-        plot(matrices.adjacency(graph, "A, original"), "A before", 265)
+        plot(matrices.adjacency(graph, "A, original"), "A before", 240)
     with after:
-        plot(matrices.adjacency(result.graph, "A, shuffled"), "A after", 265)
+        plot(matrices.adjacency(result.graph, "A, shuffled"), "A after", 240)
     with spectra:
         title = f"Spectra: equal within {np.abs(values - shuffled_values).max():.0e}"
-        plot(two_spectra(values, shuffled_values, title), "spectra", 265)
+        plot(two_spectra(values, shuffled_values, title), "spectra", 240)
+
+
+def _seed(text: str) -> int:
+    return int(SETTINGS["seed"].parse("A shuffle", text))
 
 
 def _numbered(graph: Graph) -> Drawing:
     drawing = Drawing.of(graph)
-    return replace(
-        drawing, key=f"{drawing.key} by row", names=[str(k) for k in range(graph.node_count)]
-    )
+    rows = [str(k) for k in range(graph.node_count)]
+    return replace(drawing, key=f"{drawing.key} by row", labels=rows)

@@ -1,58 +1,53 @@
 """Layers: what did each layer do?"""
 
+from functools import partial
+
 import streamlit as st
 
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.file import File
 from gcnviz.ui.components.controls import View, choose_view
+from gcnviz.ui.components.frame import folded
+from gcnviz.ui.components.shown_runs import ShownRuns
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.pages.layers import look, measure, one_node
-from gcnviz.ui.pages.layers.inspected_run import InspectedRun
-from gcnviz.ui.session.state import widget_value
+from gcnviz.ui.pages.layers import depth, look, one_node
+from gcnviz.ui.pages.layers.inspection import Inspection
+from gcnviz.ui.session.state import pending_controls, widget_value
 from gcnviz.ui.session.workspace import Workspace
-from gcnviz.ui.sidebar.model_panel import current_run, model_panel
-from gcnviz.ui.sidebar.saving import export_panel
+from gcnviz.ui.sidebar.model_panel import model_panel
+from gcnviz.ui.sidebar.saving import EXPORTED, export_panel
 
 _VIEWS = (
     View(id="Embeddings", label="Embeddings", render=look.embeddings),
     View(id="Units", label="Units", render=look.units),
     View(id="Arithmetic", label="Arithmetic", render=one_node.arithmetic),
-    View(id="Nearest", label="Nearest", render=one_node.nearest),
-    View(id="Influence", label="Influence", render=one_node.influence),
-    View(id="What if", label="What if", render=one_node.what_if),
-    View(id="Smoothing", label="Smoothing", render=measure.smoothing),
-    View(id="Frequencies", label="Frequencies", render=measure.frequencies),
-    View(id="Mistakes", label="Mistakes", render=measure.mistakes),
+    View(id="Why this answer?", label="Why this answer?", render=one_node.why_this_answer),
+    View(id="Depth", label="Depth", render=depth.render),
 )
 
 
 def render(workspace: Workspace) -> None:
     controls, model, files = (st.sidebar.container() for _ in range(3))
+    model_panel(workspace, model)
+    shown = ShownRuns.of(workspace)
     with files:
-        exports = st.expander("Export")
+        fill = partial(export_panel, shown)
+        is_linked = EXPORTED in pending_controls().values
+        is_exporting = folded("Export", "export", fill, is_needed=is_linked)
         if isinstance(workspace.data, Graph):
             _own_embeddings(workspace)
-    model_panel(workspace, model)
-    inspected = InspectedRun(*current_run(workspace), workspace.viewpoint, controls)
-    with exports:
-        export_panel(workspace.document, inspected.player, workspace.notices)
-    if inspected.run.is_recorded:
-        for note in inspected.run.problem.notes:
+    if shown.run.is_recorded:
+        for note in shown.run.problem.notes:
             model.caption(plain(note))
-    views = [view for view in _VIEWS if _can_show(view, inspected)]
-    choose_view(views, "layers view").render(inspected)
+    views = [view for view in _VIEWS if _can_show(view, shown)]
+    choose_view(views, "layers view").render(Inspection(shown, controls, is_exporting))
 
 
-def _can_show(view: View[InspectedRun], inspected: InspectedRun) -> bool:
-    run = inspected.run
-    if not isinstance(inspected.scenes.data, Graph):
+def _can_show(view: View[Inspection], shown: ShownRuns) -> bool:
+    if shown.workspace.has_set_open:
         return view.render is look.embeddings
-    if view.render in (one_node.arithmetic, one_node.influence, one_node.what_if):
-        return not run.is_recorded
-    if view.render is measure.mistakes:
-        has_output = run.problem.pairs is None and run.snapshots[-1].output.size > 0
-        return has_output and len(run.problem.split.scored) > 0
-    return True
+    needs_a_model = view.render in (one_node.arithmetic, one_node.why_this_answer)
+    return not (needs_a_model and shown.run.is_recorded)
 
 
 def _own_embeddings(workspace: Workspace) -> None:

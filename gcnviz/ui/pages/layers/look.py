@@ -1,65 +1,63 @@
 """Looking at the layers: their embeddings side by side, and one layer's units."""
 
-import streamlit as st
+from collections.abc import Sequence
+from functools import partial
 
 from gcnviz.figures.layers import units as unit_figures
+from gcnviz.figures.layers.nearest import with_nearest
+from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.colouring import BY_COLUMN, colourings
-from gcnviz.live.t_sne import TsneJob
+from gcnviz.figures.training.run_scenes import RunScenes
+from gcnviz.graphs.graph import Graph
+from gcnviz.training.run import Run, Snapshot
 from gcnviz.ui.components.controls import choice_from_data
 from gcnviz.ui.components.frame import lead
-from gcnviz.ui.pages.layers.inspected_run import InspectedRun
-from gcnviz.ui.session.state import shown_controls
+from gcnviz.ui.components.stage import linked_way
+from gcnviz.ui.pages.layers.inspection import Inspection
+from gcnviz.ui.session.state import pending_controls, shown_controls
 
 
-def embeddings(inspected: InspectedRun) -> None:
+def embeddings(inspection: Inspection) -> None:
     lead(
         r"X \to H^{(1)} \to H^{(2)} \to \cdots",
-        "Each layer moves the points until the classes part. Select nodes to follow them.",
-        help="A layer wider than 2 is shown in the plane of its first two principal components, "
-        "turned to match the frame before and the picture beside it. A long run keeps evenly "
-        "spaced epochs, and the slider goes to the nearest.",
+        f"Each dot is one of {inspection.subject}. A layer puts those that it finds alike close "
+        "together: that is their embedding. Press Play, and see whether the colours separate.",
+        help="A layer with more than 2 numbers for each point is drawn by PCA, or as a map where "
+        "PCA loses much. Neither is told the classes. Each picture says how many of a point's "
+        "ten nearest stay its nearest there.",
     )
-    ways, job = (
-        colourings(inspected.scenes.data, inspected.run),
-        inspected.remembered("t-SNE", TsneJob),
-    )
-    with inspected.controls:
-        name = choice_from_data("Colour by", ways, id="Colour by", key="colour by")
-        st.fragment(_t_sne, run_every=0.5 if job.is_running else None)(
-            inspected, job, job.is_running
+    shown = inspection.shown
+    # The link to a view of nearest nodes need not have named a node.
+    if pending_controls().values.pop("Nearest", "") and isinstance(shown.scenes[0].data, Graph):
+        inspection.focus()
+    paints = {
+        scenes: colourings(scenes.data, entry.run)
+        for scenes, entry in zip(shown.scenes, shown.entries, strict=True)
+    }
+    way = linked_way(shown.workspace.viewpoint)
+    with inspection.controls:
+        name = choice_from_data(
+            "Colour by", paints[shown.scenes[0]], id="Colour by", key="colour by"
         )
     if name.startswith(BY_COLUMN):
         shown_controls().columns.add(name.removeprefix(BY_COLUMN))
-    inspected.show(
-        lambda run, snapshot: inspected.scenes.layers(run, snapshot, ways[name], job.points)
-    )
+
+    def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
+        colouring = paints[scenes].get(name) or next(iter(paints[scenes].values()))
+        scene = scenes.layers(run, snapshot, colouring, way)
+        graph = scenes.data
+        if isinstance(graph, Graph) and len(selected) == 1 and selected[0] in graph.nodes.index:
+            return with_nearest(scene, snapshot, graph, graph.nodes.index.get_loc(selected[0]))
+        return scene
+
+    inspection.show_about(lambda selected: partial(draw, selected))
 
 
-def _t_sne(inspected: InspectedRun, job: TsneJob, was_running: bool) -> None:
-    if job.is_running:
-        st.progress(job.progress, f"t-SNE of epoch {job.epoch:,}: {job.seconds:.0f} s")
-        st.button("Cancel", on_click=job.cancel, width="stretch")
-    elif st.button(
-        "t-SNE of this epoch", width="stretch", help="It can take minutes, and can be cancelled."
-    ):
-        inspected.player.pause()
-        snapshot = inspected.run.snapshot_near(inspected.player.cursor)
-        starts, is_watching = inspected.scenes.projections(snapshot), inspected.player.is_watching
-        job.start(snapshot.epoch, snapshot.layers, starts, is_watching)
-    elif job.points and st.button("Back to PCA", width="stretch"):
-        job.points.clear()
-        st.rerun()
-    if job.failure:
-        st.caption(job.failure)
-    if job.is_running != was_running:
-        st.rerun()
-
-
-def units(inspected: InspectedRun) -> None:
+def units(inspection: Inspection) -> None:
     lead(
         "H_{:,j}",
-        "Each unit is a signal on the graph, made with one column of the weights.",
+        f"Each picture is one unit of a layer: a number that it works out for each of the "
+        f"{inspection.subject}, with the weights on the right. Press Play.",
     )
-    layer, first = inspected.choose_units(unit_figures.UNITS_AT_ONCE, 0)
-    scenes = inspected.scenes
-    inspected.show(lambda run, snapshot: unit_figures.units(run, snapshot, scenes, layer, first))
+    chosen = inspection.choose_units(unit_figures.UNITS_AT_ONCE, 0)
+    inspection.show(lambda scenes, run, at: unit_figures.units(run, at, scenes, *chosen(run)))

@@ -5,13 +5,12 @@ from gcnviz.ui.pages.pooling import by_hand, own_graph, race
 from gcnviz.ui.session.workspace import Workspace
 
 _VIEWS = (
+    View(id="By hand", label="By hand", render=by_hand.render),
+    View(id="On my graph", label="On my graph", render=own_graph.render),
     View(id="Race", label="Race", render=race.live),
     View(id="Inside DiffPool", label="Inside DiffPool", render=race.inside),
-    View(id=race.OVER_SEEDS, label="Over seeds", render=race.over_seeds),
-    View(id="On my graph", label="On my graph", render=own_graph.render),
-    View(id="By hand", label="By hand", render=by_hand.render),
 )
 
 
 def render(workspace: Workspace) -> None:
-    choose_view(_VIEWS, race.VIEW_KEY).render(workspace)
+    choose_view(_VIEWS, "pooling view", opens_on="Race").render(workspace)

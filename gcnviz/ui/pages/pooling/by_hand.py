@@ -5,18 +5,20 @@ import math
 import streamlit as st
 
 from gcnviz.analysis import worked_example
-from gcnviz.figures.numbers import rounded
+from gcnviz.figures.numbers import rounded, told_apart
 from gcnviz.figures.pooling.trees import trees
-from gcnviz.ui.components.controls import choice, text_box
+from gcnviz.ui.components.controls import button, choice, text_box
 from gcnviz.ui.components.frame import lead, plot
-from gcnviz.ui.session.state import set_widget, shown_facts
+from gcnviz.ui.manual.glossary import explained
+from gcnviz.ui.session.state import presentation, set_widget, shown_facts
 from gcnviz.ui.session.workspace import Workspace
 
 
 def render(_: Workspace) -> None:
     lead(
-        r"\mathrm{ReLU}(\mathrm{ReLU}(a + b) + \mathrm{ReLU}(c + d))",
-        "Can the pooled number tell the two sets apart? The grouping matters; DiffPool learns it.",
+        r"\mathrm{ReLU}(\mathrm{ReLU}(x_1 + x_2) + \mathrm{ReLU}(x_3 + x_4))",
+        "Two small sets of numbers, each pooled to one number in four ways. "
+        "Where both give the same, that is a collision. Try another example.",
     )
     with st.sidebar:
         preset = choice("Example", worked_example.PRESETS, id="Example", key="worked example")
@@ -30,19 +32,29 @@ def render(_: Workspace) -> None:
         for key, text in texts.items():
             set_widget(key, worked_example.regrouped(text))
 
-    st.sidebar.button("Regroup", on_click=regroup, width="stretch")
+    with st.sidebar:
+        button("Regroup", on_click=regroup, width="stretch")
     results = {
         f"Global {rule}": [worked_example.pool_globally(groups, rule) for groups in sets]
         for rule in worked_example.GLOBAL_RULES
     }
     results["Hierarchical ReLU(Sum)"] = [worked_example.pool_in_groups(groups) for groups in sets]
-    pooled = [rounded(root.value, 4) for root in results["Hierarchical ReLU(Sum)"]]
-    shown_facts().add(lambda: {"pooled_1": pooled[0], "pooled_2": pooled[1]})
-    for cell, (title, roots) in zip([*st.columns(2), *st.columns(2)], results.items(), strict=True):
+    facts: dict[str, str] = {}
+    shown_facts().add(lambda: facts)
+    names, look = [*worked_example.GLOBAL_RULES, "pooled"], presentation()
+    cells = [*st.columns(2), *st.columns(2)]
+    for name, cell, (title, roots) in zip(names, cells, results.items(), strict=True):
         one, other = (root.value for root in roots)
-        badge = f":green-badge[Told apart: {rounded(one, 4)} and {rounded(other, 4)}]"
-        if math.isclose(one, other, abs_tol=1e-9):
-            badge = f":red-badge[Collision: both give {rounded(one, 4)}]"
-        with cell.container(border=True):
-            st.markdown(f"**{title}** &ensp; {badge}")
-            plot(trees(roots), title, 228)
+        collides = math.isclose(one, other, rel_tol=1e-12, abs_tol=1e-9)
+        digits = 4 if collides else told_apart(one, other)
+        first, second = rounded(one, digits), rounded(other, digits)
+        facts |= {f"{name}_1": first, f"{name}_2": second}
+        badge = f":green-badge[Told apart: {first} and {second}]"
+        if collides:
+            badge = f":red-badge[Collision: both give {first}]"
+        if not look.hides_panel(title):
+            with cell.container(border=True, gap=None, key=f"pooled by {name}"):
+                st.markdown(
+                    f"**{explained(title)}** &ensp; {'' if look.hides('caption') else badge}"
+                )
+                plot(trees(roots, digits), title, 228)

@@ -18,6 +18,13 @@ const FULL_TURN = 2 * Math.PI;
 export const NEGATIVE_DASHES = [2, 5];
 /** The least radius of a node that has its name inside it. */
 export const NAMED_RADIUS = 7.5;
+// Korean, Chinese, Japanese and emoji take the room of two letters.
+const WIDE = /[\p{sc=Hangul}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+
+/** About how many digits would be as wide as a name. @param {string} name */
+export const widthOf = (name) => [...name].length + (name.match(WIDE)?.length ?? 0);
+/** @param {string} name */
+export const fitsInside = (name) => widthOf(name) <= 3;
 
 /**
  * An edge whose entry of `widths` is negative is dotted, in `negativeColour`.
@@ -37,6 +44,7 @@ export function drawEdges(context, places, edges, { colour, width, widths, negat
     }
     context.beginPath();
     for (let at = 2 * first; at < Math.min(2 * (first + perPath), edges.length); at += 2) {
+      if (Number.isNaN(places[2 * edges[at]] + places[2 * edges[at + 1]])) continue;
       context.moveTo(places[2 * edges[at]], places[2 * edges[at] + 1]);
       context.lineTo(places[2 * edges[at + 1]], places[2 * edges[at + 1] + 1]);
     }
@@ -161,6 +169,20 @@ export function drawCrosses(context, { places, radius }, crossed, theme) {
   context.stroke();
 }
 
+/** @param {Context} context @param {Nodes} nodes @param {Indices} boxed @param {Theme} theme */
+export function drawBoxes(context, { places, radius }, boxed, theme) {
+  const half = radius + (radius >= 4 ? 2.5 : 1);
+  context.beginPath();
+  for (const node of boxed) context.rect(places[2 * node] - half, places[2 * node + 1] - half, 2 * half, 2 * half);
+  // Many boxes go behind the nodes, whose colours they would black out.
+  const areMany = boxed.length > 100;
+  context.globalCompositeOperation = areMany ? "destination-over" : "source-over";
+  context.strokeStyle = css(theme.text, areMany ? 0.45 : 0.9);
+  context.lineWidth = radius >= 4 ? 1.4 : 0.8;
+  context.stroke();
+  context.globalCompositeOperation = "source-over";
+}
+
 /** @param {Context} context @param {Nodes} nodes @param {number} node @param {Theme} theme */
 export function drawHalo(context, { places, radius }, node, theme) {
   circle(context, places, node, radius + 5);
@@ -200,7 +222,7 @@ export function drawNames(context, { places, colours, radius }, names, where, th
     const { x, y } = obstacles[node];
     if (where === "inside") {
       context.fillStyle = inkOn(colours.subarray(3 * node, 3 * node + 3));
-      context.fillText(name, x, y + 0.5);
+      context.fillText(name, x, y + 0.5, 2 * radius - 1);
       continue;
     }
     const text = name.length > 18 ? `${name.slice(0, 17)}…` : name;

@@ -81,6 +81,7 @@ export class SvgContext {
 
   /** @type {CanvasPath["rect"]} */
   rect(x, y, width, height) {
+    if (!Number.isFinite(x + y)) return;
     this.path += `M${short(x)} ${short(y)}h${short(width)}v${short(height)}h${short(-width)}z`;
   }
 

@@ -2,7 +2,7 @@
 /** @import { Theme } from "../drawing/colours.js" */
 import "../../vis/vis-network.min.js";
 import { css, inkOn, readTheme, rgb } from "../drawing/colours.js";
-import { NEGATIVE_DASHES } from "../drawing/marks.js";
+import { fitsInside, NEGATIVE_DASHES, widthOf } from "../drawing/marks.js";
 import { clamp } from "../numbers.js";
 
 // Python's positions lie in [−1, 1] with y up; vis-network's are pixels with y down.
@@ -207,14 +207,14 @@ export class Sheet {
       context.fillStyle = ink;
       context.fillText(text, x, at);
     };
-    const isShort = id.length <= 3;
+    const isShort = fitsInside(id);
     return {
       drawNode() {
         circle(radius, css(theme.text, isPainted ? 1 : 0.28), isPainted ? 3 : 1);
         context.fillStyle = css(fill);
         context.fill();
         context.stroke();
-        if (isShort) write(id, radius * (id.length > 2 ? 0.8 : 1), inkOn(fill), y + 0.5);
+        if (isShort) write(id, radius * (widthOf(id) > 2 ? 0.8 : 1), inkOn(fill), y + 0.5);
         if (!state.selected) return;
         circle(radius + 5, css(theme.text), 2);
         context.setLineDash([4, 3]);
@@ -227,7 +227,7 @@ export class Sheet {
         const size = 12 / this.network.getScale();
         const text = id.slice(0, 24);
         const below = y + radius + 0.7 * size;
-        const half = 0.27 * size * text.length;
+        const half = 0.27 * size * widthOf(text);
         const collides = this.written.some(
           (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - below) < 1.1 * size,
         );

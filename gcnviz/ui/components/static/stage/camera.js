@@ -3,8 +3,6 @@
 import { clamp } from "../numbers.js";
 
 const MOST_ZOOM = 400;
-// A line of points stays a line: it is not blown up into a cloud of rounding errors.
-const MOST_STRETCH = 4;
 
 /** Zoom is kept by the panel's role, so that it survives an update and a change of page. @type {Map<string, Camera>} */
 const remembered = new Map();
@@ -42,33 +40,28 @@ export class Camera {
 
   /**
    * Return the pixel of the origin and the pixels to a unit, with `padding` left around the points.
-   * Both axes get one scale, unless the picture `stretches` to fill the box.
+   * Both axes have that one scale, so a distance is the same in every direction.
    * @param {Float32Array} points @param {Box} box @param {{ x: number, y: number }} padding
-   * @param {{ stretches: boolean }} options
    */
-  frame(points, box, padding, { stretches }) {
+  frame(points, box, padding) {
     let [left, right, low, high] = [Infinity, -Infinity, Infinity, -Infinity];
     for (let at = 0; at < points.length; at += 2) {
+      if (Number.isNaN(points[at])) continue;
       left = Math.min(left, points[at]);
       right = Math.max(right, points[at]);
       low = Math.min(low, points[at + 1]);
       high = Math.max(high, points[at + 1]);
     }
-    const fits = [
+    const fits = Math.min(
       Math.max(box.width - 2 * padding.x, 8) / (right - left),
       Math.max(box.height - 2 * padding.y, 8) / (high - low),
-    ];
-    const tighter = Math.min(...fits);
-    // No scale fits no points, or points that are all in one place.
-    const even = tighter > 0 && tighter < 1e12 ? tighter : box.height / 2;
-    const [across, up] = fits.map(
-      (fit) => this.zoom * (stretches && fit > 0 ? Math.min(fit, MOST_STRETCH * even) : even),
     );
+    // No scale fits no points, or points that are all in one place.
+    const scale = this.zoom * (fits > 0 && fits < 1e12 ? fits : box.height / 2);
     return {
-      across,
-      up,
-      x: box.left + box.width * (0.5 + this.panX) - (across * (left + right)) / 2,
-      y: box.top + box.height * (0.5 + this.panY) + (up * (low + high)) / 2,
+      scale,
+      x: box.left + box.width * (0.5 + this.panX) - (scale * (left + right)) / 2,
+      y: box.top + box.height * (0.5 + this.panY) + (scale * (low + high)) / 2,
     };
   }
 }

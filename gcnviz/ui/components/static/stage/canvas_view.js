@@ -1,4 +1,5 @@
 // A figure on one canvas, which is painted again only when its content or its size has changed.
+/** @import { Size } from "../dom.js" */
 /** @import { Key } from "../drawing/legend.js" */
 /** @import { Context } from "../drawing/svg_context.js" */
 /** @import { View as Stage } from "../stage.js" */
@@ -22,7 +23,7 @@ export class CanvasView {
       { className },
       this.caption,
       area,
-      saveButtons(() => this.asSvg()),
+      saveButtons((size) => this.asSvg(size)),
     );
     followSize(this, area);
   }
@@ -36,20 +37,21 @@ export class CanvasView {
   draw() {
     if (!this.isStale || !this.size.width) return false;
     this.isStale = false;
-    this.paint(freshContext(this.canvas, this.size));
+    this.paint(freshContext(this.canvas, this.size), this.size);
     return false;
   }
 
-  /** @param {Context} _context */
-  paint(_context) {}
+  /** @param {Context} _context @param {Size} _size */
+  paint(_context, _size) {}
 
   /** What the caption has besides the title. @returns {{ note?: string, keys?: Key[] }} */
   get captions() {
     return {};
   }
 
-  asSvg() {
+  /** @param {Size | null} whole */
+  asSvg(whole) {
     const figure = { title: this.title.textContent, size: this.size, theme: this.stage.theme, ...this.captions };
-    return framedSvg({ ...figure, paint: (context) => this.paint(context) });
+    return framedSvg(whole, { ...figure, paint: (context, size) => this.paint(context, size) });
   }
 }

@@ -1,12 +1,13 @@
 // A Chart (scene.py) on a canvas, for what changes with every frame or every notch of a slider.
 // Plotly takes a tenth of a second to redraw, so it keeps the charts that change less often.
-/** @import { Place } from "../dom.js" */
+/** @import { Place, Size } from "../dom.js" */
 /** @import { Context } from "../drawing/svg_context.js" */
 /** @import { View as Stage } from "../stage.js" */
-import { element, matchViews, placeOf, setText, swatch } from "../dom.js";
+import { element, matchViews, placeOf, swatch } from "../dom.js";
 import { AXIS_MARGIN, drawAxes, plotArea } from "../drawing/axes.js";
-import { css } from "../drawing/colours.js";
+import { css, rgb } from "../drawing/colours.js";
 import { clamp, formatNumber } from "../numbers.js";
+import { setExplained } from "../terms.js";
 import { CanvasView } from "./canvas_view.js";
 import { Scale } from "./scale.js";
 
@@ -15,18 +16,48 @@ const SHAPES = {
   line: "line",
   dashed: "line dashed",
   thin: "line thin",
+  faint: "line faint",
   dots: "swatch",
   diamonds: "swatch diamond",
+  stems: "swatch",
   bars: "swatch square",
 };
 /** @param {Py.Series} series */
-const isScatter = ({ style }) => style === "dots" || style === "diamonds";
+const isScatter = ({ style }) => ["dots", "diamonds", "stems"].includes(style);
 /** The index of the point at the cursor, or −1. @param {Py.Series} series @param {Py.Chart} chart */
 const atCursor = ({ x }, { cursor }) => (cursor === null ? -1 : x.indexOf(cursor));
 /** @param {number} share */
 const formatShare = (share) => `${(100 * share).toFixed(1)}%`;
 /** @param {number} loss */
-const formatLoss = (loss) => (loss >= 0.001 && loss < 100 ? loss.toFixed(3) : formatNumber(loss, 2));
+const formatLoss = (loss) =>
+  Math.abs(loss) >= 0.001 && Math.abs(loss) < 100 ? loss.toFixed(3).replace("-", "−") : formatNumber(loss, 3);
+
+/** @param {Py.Chart} chart */
+const formatFor = ({ y }) => (y.scale === "share" ? formatShare : formatLoss);
+const FAINT = 0.28;
+const MOST_QUOTED = 12;
+
+/**
+ * The lines of a tooltip: the charted x that is nearest to `wanted`, and the value of each series that has it.
+ * @param {Py.Chart} chart @param {number} wanted
+ */
+export function valuesNear(chart, wanted) {
+  let nearest = Infinity;
+  for (const x of chart.series.flatMap((series) => [...series.x])) {
+    if (Math.abs(x - wanted) < Math.abs(nearest - wanted)) nearest = x;
+  }
+  const format = formatFor(chart);
+  const values = chart.series.flatMap(({ name, x, y }) => {
+    const value = y[x.indexOf(nearest)];
+    return Number.isFinite(value) ? [{ name, text: format(value) }] : [];
+  });
+  // A line and its dots are two series, of which one at most has a name.
+  const lines = values
+    .filter(({ name, text }) => name || !values.some((other) => other.name && other.text === text))
+    .map(({ name, text }) => (name ? `${name}: ${text}` : text));
+  const place = chart.x.labels?.[nearest] ?? formatNumber(nearest, chart.x.scale === "whole" ? 6 : 3);
+  return lines.length ? [`${chart.x.title} ${place}`, ...new Set(lines)].slice(0, MOST_QUOTED) : [];
+}
 
 export class ChartView extends CanvasView {
   /** @type {{ root: HTMLElement, mark: HTMLElement, text: HTMLElement }[]} */
@@ -39,32 +70,37 @@ export class ChartView extends CanvasView {
     super(stage, "chart");
     this.chart = chart;
     this.canvas.onpointerdown = this.canvas.onpointermove = (event) => {
-      if (!event.buttons || !this.chart.turns_dial || !this.across) return;
-      const [x] = placeOf(event);
-      stage.dial?.turnTo(Math.round(this.across.valueAt(x)));
+      if (!this.across) return;
+      const x = this.across.valueAt(placeOf(event)[0]);
+      if (event.buttons && this.chart.turns_dial) stage.dial?.turnTo(Math.round(x));
+      stage.quote(valuesNear(this.chart, x));
+      stage.moveTooltip(event.clientX, event.clientY);
     };
+    this.canvas.onpointerleave = () => stage.quote([]);
   }
 
   /** @param {Py.Chart} chart */
   update(chart) {
     this.chart = chart;
     this.isStale = true;
-    setText(this.title, chart.title);
+    setExplained(this.title, chart.title);
     this.canvas.ariaLabel = `${chart.title || chart.y.title}, by ${chart.x.title}`;
     this.canvas.style.cursor = chart.turns_dial ? "pointer" : "";
-    const named = chart.series.filter(({ name, x }) => name && x.length);
+    const named = chart.series.filter(({ name, x, style }) => name && x.length && style !== "faint");
+    const faint = chart.series.find(({ style }) => style === "faint");
+    if (faint) named.push({ ...faint, name: "other runs", x: new Int32Array() });
     matchViews(this.keys, named, this.caption, () => {
       const mark = swatch("");
       const text = element("span");
       return { mark, text, root: element("span", { className: "key" }, mark, text) };
     });
-    const format = chart.y.scale === "share" ? formatShare : formatLoss;
+    const format = formatFor(chart);
     for (const [k, series] of named.entries()) {
       const { mark, text } = this.keys[k];
       const value = chart.shows_values ? series.y[atCursor(series, chart)] : undefined;
       mark.className = SHAPES[series.style];
       mark.style.background = series.colour;
-      setText(text, value === undefined ? series.name : `${series.name} ${format(value)}`);
+      setExplained(text, value === undefined ? series.name : `${series.name} ${format(value)}`);
     }
   }
 
@@ -77,16 +113,16 @@ export class ChartView extends CanvasView {
     return { keys };
   }
 
-  /** @param {Context} context */
-  paint(context) {
+  /** @param {Context} context @param {Size} size */
+  paint(context, size) {
     const { chart } = this;
     const { theme } = this.stage;
-    const box = plotArea(this.size, { ...AXIS_MARGIN, right: 18, left: 54 });
+    const box = plotArea(size, { ...AXIS_MARGIN, right: 18, left: 54 });
     const xs = chart.series.map(({ x }) => x);
-    const ys = chart.series.map(({ y }) => y);
+    const ys = chart.series.filter(({ style }) => style !== "faint").map(({ y }) => y);
     const across = new Scale(chart.x, xs, box.left, box.width);
     const up = new Scale(chart.y, ys, box.top + box.height, -box.height);
-    this.across = across;
+    if (size === this.size) this.across = across;
     drawAxes(context, theme, box, across, up);
 
     context.textAlign = "center";
@@ -112,9 +148,11 @@ export class ChartView extends CanvasView {
     for (const series of chart.series) {
       /** @type {Place[]} */
       const points = Array.from(series.y, (value, at) => [across.pixel(series.x[at]), up.pixel(value)]);
-      context.strokeStyle = context.fillStyle = series.colour;
+      const isFaint = series.style === "faint";
+      context.strokeStyle = context.fillStyle = isFaint ? css(rgb(series.colour), FAINT) : series.colour;
       if (series.style === "dots") drawDots(context, points, radius);
       else if (series.style === "diamonds") drawDiamonds(context, points, 1.3 * radius);
+      else if (series.style === "stems") drawStems(context, points, radius, up.pixel(0));
       else if (series.style === "bars") drawBars(context, points, box.width, up.pixel(0));
       else drawLine(context, points, series.style);
 
@@ -125,7 +163,7 @@ export class ChartView extends CanvasView {
       }
       context.fillStyle = series.colour;
       const marked = points[atCursor(series, chart)];
-      if (marked) drawDots(context, [marked], isScatter(series) ? 6.5 : 3.5);
+      if (marked && !isFaint) drawDots(context, [marked], isScatter(series) ? 6.5 : 3.5);
     }
     context.restore();
   }
@@ -139,6 +177,14 @@ function drawDots(context, points, radius) {
     context.arc(x, y, radius, 0, 2 * Math.PI);
   }
   context.fill();
+}
+
+/** @param {Context} context @param {Place[]} points @param {number} radius @param {number} zero A pixel. */
+function drawStems(context, points, radius, zero) {
+  context.beginPath();
+  for (const [x, y] of points) context.rect(x - 0.6, y, 1.2, zero - y);
+  context.fill();
+  drawDots(context, points, radius);
 }
 
 /** @param {Context} context @param {Place[]} points @param {number} reach */
@@ -165,11 +211,11 @@ function drawBars(context, points, plotWidth, zero) {
   context.fill();
 }
 
-/** @param {Context} context @param {Place[]} points @param {"line" | "dashed" | "thin"} style */
+/** @param {Context} context @param {Place[]} points @param {"line" | "dashed" | "thin" | "faint"} style */
 function drawLine(context, points, style) {
   context.beginPath();
   for (const [x, y] of points) context.lineTo(x, y);
-  context.lineWidth = style === "thin" ? 1 : 2.2;
+  context.lineWidth = { thin: 1, faint: 1.5, line: 2.2, dashed: 2.2 }[style];
   context.lineJoin = "round";
   context.setLineDash(style === "dashed" ? [7, 5] : []);
   context.stroke();

@@ -3,13 +3,13 @@
 import { clamp } from "../numbers.js";
 import { unpack } from "../wire.js";
 
-/** @typedef {Pick<Py.FrameRequest, "action" | "speed" | "seen">} Command */
+/** @typedef {Pick<Py.FrameRequest, "action" | "speed" | "position" | "seen">} Command */
 /** @typedef {Packet<Py.Frame> & { bytes: Uint8Array | null }} Answer */
 /**
  * @typedef {object} Listener
  * @property {(feed: Feed) => boolean} isOpen Whether it still wants this feed's frames.
- * @property {() => Pick<Py.FrameRequest, "node" | "drawings">} view
- * @property {(answer: Answer, isCurrent: boolean) => void} onFrame A frame is current unless an action is waiting.
+ * @property {() => Pick<Py.FrameRequest, "selected" | "drawings">} view
+ * @property {(answer: Answer, isCurrent: boolean) => void} onFrame It is current unless a change is waiting.
  * @property {() => void} onLost
  */
 
@@ -27,40 +27,43 @@ export class Feed {
   /** Ends the rest between two requests. */
   wake = () => {};
 
-  /** @param {string} token @param {Listener} listener @param {number | null} position As in `seek`. */
-  constructor(token, listener, position) {
+  /** @param {string} token @param {Listener} listener */
+  constructor(token, listener) {
     this.token = token;
     this.listener = listener;
-    this.position = position;
   }
 
   /** @param {Command} command */
   command(command) {
     if (command.action) this.replay = null;
-    if (command.action && command.action !== "pause") this.position = null;
     this.commands.push(command);
     this.pull();
   }
 
-  /** Show the frame at a position of the slider, or with null follow the run again. @param {number | null} position */
+  /** Move the slider, which skips a position that is still waiting to be sent. @param {number} position */
   seek(position) {
-    this.position = position;
     this.replay = null;
-    this.refresh();
+    if (this.commands.at(-1)?.position !== undefined) this.commands.pop();
+    this.command({ position });
   }
 
-  /** Walk through the history from the slider to `last`, the whole of it in 2 to 10 seconds. @param {number} last */
-  startReplay(last) {
+  /**
+   * Walk through the history up to `last`, the whole of it in 2 to 10 seconds.
+   * @param {number} first @param {number} last
+   */
+  startReplay(first, last) {
     const epochsPerMs = last / clamp(last * FRAME_MS, 2000, 10_000);
-    this.replay = { last, epochsPerMs, origin: performance.now() - (this.position ?? 0) / epochsPerMs };
-    this.refresh();
+    this.replay = { last, epochsPerMs, origin: performance.now() - first / epochsPerMs };
+    this.pull();
   }
 
-  advanceReplay() {
-    if (!this.replay) return;
+  /** What to ask when no command waits. @returns {Command} */
+  onward() {
+    if (!this.replay) return { seen: this.seen };
     const { last, epochsPerMs, origin } = this.replay;
-    this.position = Math.floor((performance.now() - origin) * epochsPerMs);
-    if (this.position >= last) this.position = this.replay = null;
+    const position = Math.min(Math.floor((performance.now() - origin) * epochsPerMs), last);
+    if (position === last) this.replay = null;
+    return { position };
   }
 
   refresh() {
@@ -68,24 +71,23 @@ export class Feed {
     this.pull();
   }
 
-  /** Ask for frames for as long as a command waits, the run plays, or its history is replayed. */
+  /** Ask for frames for as long as a command waits, the run plays, a map settles, or a history is replayed. */
   async pull() {
     this.wake();
     if (this.isPulling) return;
     this.isPulling = true;
     try {
-      let isPlaying = false;
-      while (this.listener.isOpen(this) && (isPlaying || this.replay || this.commands.length)) {
-        this.advanceReplay();
+      let isMoving = false;
+      while (this.listener.isOpen(this) && (isMoving || this.replay || this.commands.length)) {
         const started = performance.now();
-        const answer = await this.ask(this.commands.shift() ?? { seen: this.seen });
+        const answer = await this.ask(this.commands.shift() ?? this.onward());
         if (!this.listener.isOpen(this)) break;
         const { status, scene } = answer.message;
-        isPlaying = Boolean(status?.playing);
-        if (status?.playing && scene) this.seen = this.position === null ? scene.epoch : status.last;
-        this.listener.onFrame(answer, !this.commands.some(({ action }) => action));
+        isMoving = Boolean(status?.playing || scene?.is_settling);
+        if (status?.playing && scene) this.seen = status.cursor;
+        this.listener.onFrame(answer, !this.commands.some((waiting) => Object.keys(waiting).length));
         const remaining = (status?.rest || FRAME_MS) - (performance.now() - started);
-        const isFollowing = (isPlaying || this.replay) && !this.commands.length;
+        const isFollowing = (isMoving || this.replay) && !this.commands.length;
         if (isFollowing) await this.rest(document.hidden ? HIDDEN_FRAME_MS : remaining);
       }
     } catch {
@@ -111,7 +113,7 @@ export class Feed {
   /** @param {Command} command @returns {Promise<Answer>} */
   async ask(command) {
     /** @type {Py.FrameRequest} */
-    const request = { ...command, ...this.listener.view(), position: this.position };
+    const request = { ...command, ...this.listener.view() };
     const address = new URL(`_gcnviz/frames/${this.token}`, location.href);
     const response = await fetch(address, { method: "POST", body: JSON.stringify(request) });
     if (!response.ok) throw new Error(`The frame was refused with ${response.status}`);

@@ -13,8 +13,17 @@ export function attachGestures(view) {
   const { front, stage } = view;
   /** @type {{ place: Place, hasMoved: boolean } | null} */
   let drag = null;
-  /** @param {Place} place */
-  const brush = (place) => stage.brush(view.nodesNear(place, BRUSH_PIXELS));
+  /**
+   * A busy browser reports few places of a stroke, so the brush covers the line between them.
+   * @param {Place} from @param {Place} to
+   */
+  const brush = (from, to) => {
+    const steps = Math.max(Math.ceil((2 * Math.hypot(to[0] - from[0], to[1] - from[1])) / BRUSH_PIXELS), 1);
+    const nodes = Array.from({ length: steps }, (_, k) => (k + 1) / steps).flatMap((share) =>
+      view.nodesNear([from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])], BRUSH_PIXELS),
+    );
+    stage.brush(nodes.map((node) => view.drawing.names[node]));
+  };
   const endDrag = () => {
     drag = null;
     view.lasso = null;
@@ -22,7 +31,7 @@ export function attachGestures(view) {
 
   front.onpointerdown = (event) => {
     const place = placeOf(event);
-    if (stage.pointer === "brush") brush(place);
+    if (stage.pointer === "brush") brush(place, place);
     if (stage.pointer === "select" && (event.shiftKey || stage.finder?.isLasso)) view.lasso = [place];
     drag = { place, hasMoved: false };
     front.setPointerCapture(event.pointerId);
@@ -40,7 +49,8 @@ export function attachGestures(view) {
       return;
     }
     if (stage.pointer === "brush") {
-      brush(place);
+      brush(drag.place, place);
+      drag.place = place;
       return;
     }
     const dx = place[0] - drag.place[0];
@@ -58,14 +68,17 @@ export function attachGestures(view) {
   };
 
   front.onpointerup = (event) => {
-    if (drag && stage.pointer === "brush") stage.liftBrush(view.drawing);
-    else if (drag && !drag.hasMoved) stage.click(view.drawing, view.nodeAt(placeOf(event)));
+    if (drag && stage.pointer === "brush") stage.liftBrush();
+    else if (drag && !drag.hasMoved) stage.click(view, view.nodeAt(placeOf(event)));
     else if (view.lasso) stage.select(view.namesInside(view.lasso));
     endDrag();
     stage.repaint();
   };
 
-  front.onpointercancel = endDrag;
+  front.onpointercancel = () => {
+    stage.liftBrush();
+    endDrag();
+  };
 
   front.onpointerleave = front.onblur = () => {
     stage.hover(view.drawing, -1);
@@ -74,8 +87,8 @@ export function attachGestures(view) {
 
   front.onkeydown = ({ key }) => {
     const node = stage.hovered?.node ?? stage.selection.within(view.drawing).nodes[0] ?? -1;
-    if (key === "Enter") stage.click(view.drawing, node);
-    if (key === "Escape") stage.click(view.drawing, -1);
+    if (key === "Enter") stage.click(view, node);
+    if (key === "Escape") stage.click(view, -1);
     if (key === "ArrowRight" || key === "ArrowLeft") {
       const step = key === "ArrowRight" ? 1 : -1;
       const count = view.drawing.names.length;

@@ -1,12 +1,14 @@
 // A matrix (Heatmap in scene.py). A class or a cluster is named by its colour.
+/** @import { Size } from "../dom.js" */
 /** @import { Context } from "../drawing/svg_context.js" */
 /** @import { View as Stage } from "../stage.js" */
-import { element, placeOf, setText } from "../dom.js";
+import { element, placeOf } from "../dom.js";
 import { css, inkOn, mix, signedColour } from "../drawing/colours.js";
 import { formatNumber } from "../numbers.js";
+import { setExplained } from "../terms.js";
 import { CanvasView } from "./canvas_view.js";
 
-const MARGIN = { left: 30, leftWithNames: 56, right: 8, top: 3, bottom: 30 };
+const MARGIN = { left: 30, leftWithNames: 56, right: 8, top: 3, bottom: 30, bottomWithNames: 20 };
 
 /** @param {number} value */
 const formatCell = (value) =>
@@ -19,6 +21,7 @@ export class HeatmapView extends CanvasView {
     this.heatmap = heatmap;
     this.note = this.caption.appendChild(element("span", { className: "note" }));
     this.canvas.onpointermove = (event) => this.point(event);
+    this.canvas.onclick = (event) => this.select(event);
     this.canvas.onpointerleave = () => stage.light(null);
   }
 
@@ -26,8 +29,8 @@ export class HeatmapView extends CanvasView {
   update(heatmap) {
     this.heatmap = heatmap;
     this.isStale = true;
-    setText(this.title, heatmap.title);
-    setText(this.note, heatmap.note);
+    setExplained(this.title, heatmap.title);
+    setExplained(this.note, heatmap.note);
     this.root.classList.toggle("column", heatmap.columns === 1);
     this.canvas.ariaLabel = `${heatmap.title}: ${heatmap.axes[1]} by ${heatmap.axes[0]}`;
   }
@@ -36,34 +39,51 @@ export class HeatmapView extends CanvasView {
     return { note: this.heatmap.note };
   }
 
-  /** Where the cells begin and end, and how `wide` and `tall` each is. */
-  get grid() {
-    const { values, columns, row_names } = this.heatmap;
+  /** Where the cells begin and end, and how `wide` and `tall` each is. @param {Size} size */
+  gridIn(size) {
+    const { values, columns, row_names, column_names } = this.heatmap;
     const rows = values.length / columns;
     const left = row_names.length ? MARGIN.leftWithNames : MARGIN.left;
-    const wide = (this.size.width - left - MARGIN.right) / columns;
-    const tall = (this.size.height - MARGIN.top - MARGIN.bottom) / rows;
+    const wide = (size.width - left - MARGIN.right) / columns;
+    const tall = (size.height - MARGIN.top - (column_names.length ? MARGIN.bottomWithNames : MARGIN.bottom)) / rows;
     return { left, top: MARGIN.top, bottom: MARGIN.top + tall * rows, wide, tall };
+  }
+
+  /** The column under the pointer and the place of the cell among the values, or −1. @param {MouseEvent} event */
+  cellAt(event) {
+    const [x, y] = placeOf(event);
+    const { columns, values } = this.heatmap;
+    const { left, top, wide, tall } = this.gridIn(this.size);
+    const column = Math.floor((x - left) / wide);
+    const cell = Math.floor((y - top) / tall) * columns + column;
+    if (column < 0 || column >= columns) return { column: -1, cell: -1 };
+    return { column, cell: cell in values ? cell : -1 };
   }
 
   /** @param {PointerEvent} event */
   point(event) {
-    const [x, y] = placeOf(event);
-    const { columns, values, lights } = this.heatmap;
-    const { left, top, wide, tall } = this.grid;
-    const column = Math.floor((x - left) / wide);
-    const row = Math.floor((y - top) / tall);
-    const isColumn = column >= 0 && column < columns;
-    const value = isColumn ? values[row * columns + column] : undefined;
-    this.canvas.title = value === undefined ? "" : formatNumber(value, 4);
-    this.stage.light(lights !== null && isColumn ? { panel: lights, code: column } : null);
+    const { column, cell } = this.cellAt(event);
+    const { values, lights, members } = this.heatmap;
+    this.canvas.title = cell < 0 ? "" : formatNumber(values[cell], 4);
+    this.canvas.style.cursor = members && values[cell] ? "pointer" : "";
+    this.stage.light(lights !== null && column >= 0 ? { panel: lights, code: column } : null);
   }
 
-  /** @param {Context} context */
-  paint(context) {
+  /** @param {MouseEvent} event */
+  select(event) {
+    const { members } = this.heatmap;
+    const { cell } = this.cellAt(event);
+    if (!members || cell < 0) return;
+    const { names } = this.stage.drawings[members.drawing];
+    const nodes = new Set(members.nodes.filter((_, k) => members.cells[k] === cell));
+    this.stage.select(Array.from(nodes, (node) => names[node]));
+  }
+
+  /** @param {Context} context @param {Size} size */
+  paint(context, size) {
     const { heatmap } = this;
     const { theme } = this.stage;
-    const { left, top, bottom, wide, tall } = this.grid;
+    const { left, top, bottom, wide, tall } = this.gridIn(size);
     // Small cells overlap a little, or seams would show between them.
     const gapX = wide > 7 ? 1 : -0.4;
     const gapY = tall > 7 ? 1 : -0.4;
@@ -91,9 +111,13 @@ export class HeatmapView extends CanvasView {
     }
     context.font = `12px ${theme.font}`;
     context.fillStyle = theme.soft;
-    context.fillText(heatmap.axes[0], (left + this.size.width - MARGIN.right) / 2, bottom + 19);
+    context.fillText(heatmap.axes[0], (left + size.width - MARGIN.right) / 2, bottom + 19);
+    for (const [column, name] of heatmap.column_names.entries()) {
+      context.fillText(name, left + (column + 0.5) * wide, bottom + 10, wide - 2);
+    }
     context.textAlign = "right";
     for (const [row, name] of heatmap.row_names.entries()) {
+      if (tall < 11 && row % 2) continue;
       context.fillText(name, left - 4, top + (row + 0.5) * tall, left - 8);
     }
     context.textAlign = "center";

@@ -1,5 +1,5 @@
 // One picture of nodes (Panel in scene.py), gliding from each frame to the next.
-/** @import { Place } from "../dom.js" */
+/** @import { Place, Size } from "../dom.js" */
 /** @import { Paint } from "../drawing/colours.js" */
 /** @import { Nodes } from "../drawing/marks.js" */
 /** @import { Context } from "../drawing/svg_context.js" */
@@ -12,6 +12,7 @@ import { framedSvg, saveButtons } from "../drawing/figure_files.js";
 import { legendEntries } from "../drawing/legend.js";
 import * as marks from "../drawing/marks.js";
 import { clamp, formatNumber } from "../numbers.js";
+import { setExplained } from "../terms.js";
 import { Camera } from "./camera.js";
 import { attachGestures } from "./gestures.js";
 import { place } from "./placement.js";
@@ -29,7 +30,9 @@ const LONGEST_EVEN_GLIDE_MS = 600;
 function between(from, to, share) {
   if (share >= 1 || from === to || from?.length !== to.length) return to;
   const mixed = /** @type {Numbers} */ (to.slice());
-  for (let at = 0; at < to.length; at++) mixed[at] = from[at] + (to[at] - from[at]) * share;
+  for (let at = 0; at < to.length; at++) {
+    if (!Number.isNaN(from[at])) mixed[at] = from[at] + (to[at] - from[at]) * share;
+  }
   return mixed;
 }
 
@@ -37,7 +40,7 @@ function between(from, to, share) {
 const smoothstep = (share) => share * share * (3 - 2 * share);
 
 /** Where nodes overlap, those with the largest values go on top. @param {Paint} paint */
-function paintingOrder(paint) {
+export function paintingOrder(paint) {
   if (isByClass(paint)) return Uint32Array.from(paint.codes.keys());
   /** @param {number} node */
   const size = (node) => Math.abs(paint.values[node] - paint.centre) || 0;
@@ -85,7 +88,7 @@ export class PanelView {
     this.root = element("figure", { className: "panel" }, caption, area, this.bar);
     attachGestures(this);
     followSize(this, area);
-    this.root.append(saveButtons(() => this.asSvg()));
+    this.root.append(saveButtons((size) => this.asSvg(size)));
   }
 
   /** @param {Py.Panel} panel @param {Py.Drawing} drawing @param {number} duration Of the glide, in milliseconds. */
@@ -105,12 +108,13 @@ export class PanelView {
     this.drawing = drawing;
     this.role = role;
     this.isStale = true;
-    this.order = paintingOrder(paint);
+    this.order = paintingOrder(paint).filter((node) => !Number.isNaN(to.points[2 * node]));
     this.camera = Camera.for(`${this.stage.layout} ${drawing.names.length} ${role}`);
 
-    setText(this.title, panel.title);
+    this.root.classList.toggle("embedding", Boolean(panel.axes));
+    setExplained(this.title, panel.title);
     const caveat = panel.show_edges ? drawing.caveat : "";
-    setText(this.note, [panel.note, caveat].filter(Boolean).join("; "));
+    setExplained(this.note, [panel.note, caveat].filter(Boolean).join("; "));
     this.note.title = this.note.textContent;
     this.bar.hidden = isByClass(paint);
     if (!isByClass(paint)) this.showScale(paint);
@@ -170,20 +174,21 @@ export class PanelView {
     if (this.front.ariaLabel !== label) this.front.ariaLabel = label;
   }
 
-  /** The picture as it is on the screen. */
-  asSvg() {
-    const { shown, placed, size } = this;
+  /** What is on the screen, laid out afresh. @param {Size | null} whole */
+  asSvg(whole) {
+    const { shown, size } = this;
     const { theme } = this.stage;
     const { paint } = this.panel;
-    return framedSvg({
+    return framedSvg(whole, {
       title: this.panel.title,
       note: this.note.textContent,
       size,
       theme,
       keys: legendEntries([this], theme),
       scale: isByClass(paint) ? undefined : { low: this.low.textContent, high: this.high.textContent, paint },
-      paint: (context) => {
-        if (!shown || !placed) return;
+      paint: (context, area) => {
+        if (!shown) return;
+        const placed = place(this.panel, this.drawing, shown, area, this.camera);
         this.drawBackdrop(context, placed);
         context.newLayer();
         this.drawForeground(context, placed, shown.colours);
@@ -196,10 +201,10 @@ export class PanelView {
     const { panel, drawing } = this;
     const { theme } = this.stage;
     if (axes) {
-      const { across, up, x, y } = frame;
+      const { scale, x, y } = frame;
       const { left, top, width, height } = box;
-      const xAxis = { title: axes[0], low: (left - x) / across, high: (left + width - x) / across };
-      const yAxis = { title: axes[1], low: (y - top - height) / up, high: (y - top) / up };
+      const xAxis = { title: axes[0], low: (left - x) / scale, high: (left + width - x) / scale };
+      const yAxis = { title: axes[1], low: (y - top - height) / scale, high: (y - top) / scale };
       drawAxes(context, theme, box, xAxis, yAxis);
     }
     if (panel.bubbles && discs) marks.drawBubbles(context, discs, panel.bubbles, panel.paint.colours, theme);
@@ -236,8 +241,9 @@ export class PanelView {
       const pen = { colour: css(theme.text), width: clamp(size / 3.8, 1.1, 3) };
       marks.drawRings(context, { ...nodes, radius: size }, panel.rings.nodes, pen);
     }
+    if (panel.boxes) marks.drawBoxes(context, nodes, panel.boxes.nodes, theme);
     if (panel.crosses) marks.drawCrosses(context, nodes, panel.crosses.nodes, theme);
-    if (names) marks.drawNames(context, nodes, drawing.names, names, theme);
+    if (names) marks.drawNames(context, nodes, drawing.labels ?? drawing.names, names, theme);
     for (const node of this.stage.highlighted(drawing)) marks.drawHalo(context, nodes, node, theme);
   }
 

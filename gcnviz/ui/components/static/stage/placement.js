@@ -2,7 +2,7 @@
 /** @import { Size } from "../dom.js" */
 /** @import { Camera } from "./camera.js" */
 import { AXIS_MARGIN, plotArea } from "../drawing/axes.js";
-import { NAMED_RADIUS } from "../drawing/marks.js";
+import { fitsInside, NAMED_RADIUS } from "../drawing/marks.js";
 import { clamp } from "../numbers.js";
 
 /** @typedef {{ points: Float32Array, centres?: Float32Array, radii?: Float32Array }} Geometry Of nodes and bubbles. */
@@ -19,10 +19,10 @@ const LEAST_HEIGHT_FOR_AXES = 85;
  */
 export function place(panel, drawing, { points, centres, radii }, size, camera) {
   const count = drawing.names.length;
-  const axes = size.height >= LEAST_HEIGHT_FOR_AXES ? panel.axes : null;
+  const axes = size.height >= LEAST_HEIGHT_FOR_AXES && panel.axes?.[0] ? panel.axes : null;
   const box = plotArea(size, axes ? AXIS_MARGIN : NO_MARGIN);
   const canName = !panel.axes && count <= MOST_NAMES;
-  const hasLongNames = canName && drawing.names.some((name) => name.length > 3);
+  const hasLongNames = canName && !(drawing.labels ?? drawing.names).every(fitsInside);
   const hasRoomBeneath = hasLongNames && box.width >= 300 && box.height >= 220;
   const largest = clamp(Math.min(box.width, box.height) / 24, 4, 14);
 
@@ -30,10 +30,11 @@ export function place(panel, drawing, { points, centres, radii }, size, camera) 
   if (panel.axes) gap = 9;
   else if (count > 1000) gap = 8;
   const padding = hasRoomBeneath ? { x: gap + 18, y: gap + 8 } : { x: gap, y: gap };
-  const frame = camera.frame(panel.bubbles?.corners ?? points, box, padding, { stretches: Boolean(panel.axes) });
+  const frame = camera.frame(panel.bubbles?.corners ?? points, box, padding);
 
+  const placed = points.reduce((sum, value) => (Number.isNaN(value) ? sum : sum + 0.5), 0);
   // How far apart the nodes would be if they were spread evenly over the box.
-  const evenSpacing = Math.sqrt((box.width * box.height) / count);
+  const evenSpacing = Math.sqrt((box.width * box.height) / placed);
   const growth = camera.zoom ** 0.3;
   let radius;
   if (panel.bubbles) {
@@ -43,7 +44,7 @@ export function place(panel, drawing, { points, centres, radii }, size, camera) 
     radius = clamp(0.13 * evenSpacing, 1.5, 6) * growth;
   } else {
     const smallest = Math.min(clamp(0.24 * evenSpacing, 0.8, 3) * growth, largest);
-    radius = clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.up, smallest, largest);
+    radius = clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.scale, smallest, largest);
   }
 
   /** @type {"inside" | "beneath" | null} */
@@ -53,7 +54,7 @@ export function place(panel, drawing, { points, centres, radii }, size, camera) 
 
   /** @param {Float32Array} pairs */
   const toPixels = (pairs) =>
-    pairs.map((value, at) => (at % 2 ? frame.y - frame.up * value : frame.x + frame.across * value));
-  const discs = centres && radii ? { places: toPixels(centres), radii: radii.map((each) => each * frame.up) } : null;
+    pairs.map((value, at) => (at % 2 ? frame.y - frame.scale * value : frame.x + frame.scale * value));
+  const discs = centres && radii ? { places: toPixels(centres), radii: radii.map((each) => each * frame.scale) } : null;
   return { box, axes, frame, radius, names, places: toPixels(points), discs };
 }

@@ -61,9 +61,9 @@ export class Finder {
   constructor(stage) {
     this.box = element("input", { type: "search", placeholder: "Find nodes", ariaLabel: "Find nodes" });
     this.box.oninput = () => {
-      this.found = matches(Object.values(stage.drawings)[0]?.names ?? [], this.box.value);
+      this.found = matches(stage.searched, this.box.value);
       this.box.ariaInvalid = String(Boolean(this.box.value.trim()) && !this.found.length);
-      stage.select(this.found, { isSearch: true });
+      stage.select(this.found);
     };
     // Streamlit's own shortcuts cannot see that the keys are going into a box.
     this.box.onkeydown = this.box.onkeyup = this.box.onkeypress = (event) => event.stopPropagation();

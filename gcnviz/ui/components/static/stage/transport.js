@@ -1,6 +1,7 @@
 // Reset, Play, Step, Replay, the slider over epochs and the speed.
-/** @import { Feed } from "./feed.js" */
+/** @import { View as Stage } from "../stage.js" */
 import { element, icon, setText } from "../dom.js";
+import { setExplained } from "../terms.js";
 
 const ICONS = {
   Play: "M8 5v14l11-7z",
@@ -11,35 +12,35 @@ const ICONS = {
 
 export class Transport {
   isPlaying = false;
-  /** The kept epoch that follows the one shown. */
-  next = 0;
-  /** The speed that Python last gave. */
-  knownSpeed = "";
 
-  /** @param {string[]} speeds @param {Feed} feed The stage replaces it when Python does. */
-  constructor(speeds, feed) {
-    this.feed = feed;
+  /** @param {Stage} stage @param {string[]} speeds */
+  constructor(stage, speeds) {
+    this.stage = stage;
     this.play = element("button", { className: "primary", title: "Space" }, icon(ICONS.Play), "Play");
     this.play.onclick = () => {
-      this.feed.command({ action: this.isPlaying ? "pause" : "play" });
+      stage.feed?.command({ action: this.isPlaying ? "pause" : "play" });
       this.showPlaying(!this.isPlaying);
     };
     this.replay = element("button", { title: "Go through the epochs so far again" }, "Replay");
     this.replay.onclick = () => {
-      if (this.feed.replay) this.feed.seek(this.feed.position);
-      else this.feed.startReplay(Number(this.slider.max));
+      const [epoch, last] = [this.slider.valueAsNumber, Number(this.slider.max)];
+      if (stage.feed?.replay) stage.feed.seek(epoch);
+      else stage.feed?.startReplay(epoch < last ? epoch : 0, last);
     };
     this.reset = element("button", {}, icon(ICONS.Reset), "Reset");
-    this.reset.onclick = () => this.feed.command({ action: "reset" });
-    this.step = element("button", { onclick: () => this.stepOn() }, icon(ICONS.Step), "Step");
+    this.reset.onclick = () => stage.feed?.command({ action: "reset" });
+    this.step = element("button", {}, icon(ICONS.Step), "Step");
+    this.step.onclick = () => stage.feed?.command({ action: "step" });
     this.count = element("b", {}, "0");
     this.slider = element("input", { type: "range", min: "0", max: "0", value: "0", ariaLabel: "Epoch" });
-    this.slider.oninput = () => this.seek();
+    this.slider.oninput = () => stage.feed?.seek(this.slider.valueAsNumber);
     this.speed = element("select", { ariaLabel: "Speed", title: "Epochs a second" });
     this.speed.append(...speeds.map((name) => element("option", {}, name)));
-    this.speed.onchange = () => this.feed.command({ speed: this.speed.value });
+    this.speed.onchange = () => stage.feed?.command({ speed: this.speed.value });
 
-    const epoch = element("span", { className: "epoch" }, "Epoch ", this.count);
+    const label = element("span");
+    setExplained(label, "Epoch");
+    const epoch = element("span", { className: "epoch" }, label, " ", this.count);
     const controls = [this.play, this.step, this.reset, this.replay, epoch, this.slider, this.speed];
     this.root = element("div", { className: "transport" }, ...controls);
 
@@ -50,6 +51,7 @@ export class Transport {
         return;
       }
       event.preventDefault();
+      if (this.root.hidden) return;
       if (event instanceof CustomEvent && event.detail === "step") this.step.click();
       else if (this.play.hidden) this.replay.click();
       else this.play.click();
@@ -57,38 +59,26 @@ export class Transport {
     document.addEventListener("transport", press);
   }
 
-  /** Train for one epoch, or while an earlier one is shown, walk through the history. */
-  stepOn() {
-    if (this.feed.position === null) {
-      this.feed.command({ action: "step" });
-    } else {
-      this.slider.valueAsNumber = this.next;
-      this.seek();
-    }
-  }
-
-  seek() {
-    const epoch = this.slider.valueAsNumber;
-    this.feed.seek(epoch < Number(this.slider.max) ? epoch : null);
-  }
-
   /**
    * @param {Py.RunStatus} status
    * @param {boolean} isCurrent False while a later command is on its way, whose effect is already shown.
    */
   update(status, isCurrent) {
-    const { position, replay } = this.feed;
-    if (isCurrent) this.showPlaying(status.playing);
-    this.play.disabled = Boolean(status.failure);
-    this.step.disabled = Boolean(status.failure) || (!status.can_train && position === null);
-    this.slider.max = String(status.last);
-    this.slider.disabled = !status.last;
-    this.slider.valueAsNumber = position ?? status.last;
-    this.next = status.next ?? this.next;
-    this.play.hidden = this.reset.hidden = this.speed.hidden = !status.can_train;
-    this.replay.disabled = !status.last || status.playing;
-    this.replay.ariaPressed = String(Boolean(replay));
-    if (status.speed !== this.knownSpeed) this.speed.value = this.knownSpeed = status.speed;
+    const { cursor, last, can_train, failure } = status;
+    this.slider.max = String(last);
+    this.slider.disabled = !last;
+    if (isCurrent) {
+      this.showPlaying(status.playing);
+      this.slider.valueAsNumber = cursor;
+      this.speed.value = status.speed;
+    }
+    this.reset.disabled = !status.can_reset;
+    this.reset.title = status.can_reset ? "" : "A pinned run is kept as it is";
+    this.play.disabled = Boolean(failure);
+    this.step.disabled = cursor === last && (Boolean(failure) || !can_train);
+    this.play.hidden = this.reset.hidden = this.speed.hidden = !can_train;
+    this.replay.disabled = !last || status.playing;
+    this.replay.ariaPressed = String(Boolean(this.stage.feed?.replay));
   }
 
   /** @param {number} epoch */

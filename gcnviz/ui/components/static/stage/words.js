@@ -4,6 +4,7 @@
 import { contextOf, element, setText, swatch } from "../dom.js";
 import { isByClass } from "../drawing/colours.js";
 import { formatNumber } from "../numbers.js";
+import { setExplained } from "../terms.js";
 
 const MOST_TOOLTIP_LINES = 6;
 /** @type {WeakMap<Element, string>} */
@@ -19,27 +20,38 @@ function refill(node, content, build) {
   filled.set(node, signature);
 }
 
-/** @param {HTMLElement} node @param {Key[]} keys */
-export function showLegend(node, keys) {
-  node.hidden = !keys.length;
-  refill(node, keys, () =>
-    keys.map(({ name, colour, shape }) => element("span", { className: "key" }, swatch(colour, shape), name)),
-  );
+/** @param {"th" | "span"} tag @param {string} text */
+function explained(tag, text) {
+  const node = element(tag);
+  setExplained(node, text);
+  return node;
 }
 
-/** @param {HTMLTableElement} table @param {Py.Scene} scene @param {(name: string) => void} select */
-export function showTable(table, scene, select) {
-  const [header, ...rows] = scene.table;
-  table.hidden = !header;
-  if (!header) return;
+/**
+ * @param {HTMLElement} node @param {Key[]} keys
+ * @param {((name: string) => void) | null} select What a click on a key that stands for nodes does.
+ */
+export function showLegend(node, keys, select) {
+  node.hidden = !keys.length;
+  /** @param {Key} key */
+  const entry = ({ name, colour, shape, hasNodes }) => {
+    const content = [swatch(colour, shape), name];
+    if (!(select && hasNodes)) return element("span", { className: "key" }, content[0], explained("span", name));
+    return element("button", { className: "key", title: "Select these", onclick: () => select(name) }, ...content);
+  };
+  refill(node, [keys, Boolean(select)], () => keys.map(entry));
+}
+
+/** @param {HTMLTableElement} table @param {Py.Table} content @param {(name: string) => void} select */
+export function showTable(table, { header, rows, nodes }, select) {
   // The rows stay while their numbers change, so that one can be clicked during training.
   refill(table, [header, rows.length], () => [
-    element("tr", {}, ...header.map((cell) => element("th", {}, cell))),
+    element("tr", {}, ...header.map((cell) => explained("th", cell))),
     ...rows.map((row) => element("tr", {}, ...row.map(() => element("td")))),
   ]);
   for (const [k, cells] of rows.entries()) {
     const row = table.rows[k + 1];
-    const name = scene.table_nodes.at(k);
+    const name = nodes.at(k);
     const isNode = typeof name === "string";
     for (const [at, cell] of cells.entries()) setText(row.cells[at], cell);
     row.classList.toggle("total", name === null);
@@ -58,18 +70,25 @@ export function describe(paint, node) {
 }
 
 /**
- * @param {Element} tooltip @param {Py.Drawing} drawing @param {number} node @param {Py.Panel[]} panels
+ * @param {Element} tooltip @param {Py.Drawing} drawing @param {number} node @param {Py.Scene} scene
  * @param {Theme} theme
  */
-export function showTooltip(tooltip, drawing, node, panels, theme) {
-  const labelled = panels.filter((panel) => panel.drawing === drawing.key && panel.paint.label);
-  const lines = [...new Map(labelled.map(({ paint }) => [paint.label, describe(paint, node)]))];
-  const { key, names, pictures } = drawing;
+export function showTooltip(tooltip, { key, names, pictures }, node, scene, theme) {
+  const lines = (scene.beside ? [scene, scene.beside] : [scene]).flatMap(({ title, panels }) => {
+    const labelled = panels.filter((panel) => panel.drawing === key && panel.paint.label);
+    const own = new Set(labelled.map(({ paint }) => `${paint.label}: ${describe(paint, node)}`));
+    return [...(title ? [`With ${title}`] : []), ...[...own].slice(0, MOST_TOOLTIP_LINES)];
+  });
   refill(tooltip, [key, node, lines], () => [
     ...(pictures ? [picture(pictures, pictures.length / names.length, node, theme)] : []),
     element("b", {}, names[node]),
-    ...lines.slice(0, MOST_TOOLTIP_LINES).map(([label, value]) => element("div", {}, `${label}: ${value}`)),
+    ...lines.map((line) => element("div", {}, line)),
   ]);
+}
+
+/** The first line is a heading. @param {Element} tooltip @param {string[]} lines */
+export function showLines(tooltip, lines) {
+  refill(tooltip, lines, () => lines.map((line, k) => element(k ? "div" : "b", {}, line)));
 }
 
 /** @param {Uint8Array} pictures @param {number} area The pixels of each. @param {number} node @param {Theme} theme */

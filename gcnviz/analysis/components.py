@@ -1,0 +1,78 @@
+"""The first two principal components of an embedding, with the share of the variance in them."""
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import aslinearoperator, svds
+
+from gcnviz.graphs.graph import Floats
+
+_MOST_REMEMBERED = 4096
+
+
+def components(embedding: Floats) -> tuple[Floats, float]:
+    """One or two columns are kept as they are."""
+    if embedding.shape[1] <= 2:
+        return np.pad(embedding, ((0, 0), (0, 2 - embedding.shape[1]))), 1.0
+    centred = embedding - embedding.mean(axis=0, dtype=np.float64)
+    variances, directions = np.linalg.eigh(centred.T @ centred)
+    explained = variances[-2:].sum() / variances.sum() if variances.sum() > 0 else 1.0
+    return centred @ directions[:, :-3:-1], float(explained)
+
+
+def sparse_components(features: csr_array) -> tuple[Floats, float]:
+    """The same for a wide sparse matrix, which is centred without being filled in."""
+    rows, columns = features.shape
+    if min(rows, columns) <= 64:
+        dense = features.toarray()
+        if columns > 64:
+            left, singular, _ = np.linalg.svd(dense - dense.mean(axis=0), full_matrices=False)
+            dense = left * singular
+        return components(dense)
+    features = features.astype(np.float64)
+    means = features.mean(axis=0)
+    total = features.power(2).sum() - rows * means @ means
+    if total <= 1e-12:
+        return np.zeros((rows, 2)), 1.0
+    offset = aslinearoperator(np.ones((rows, 1))) @ aslinearoperator(means[None])
+    left, singular, _ = svds(aslinearoperator(features) - offset, 2, tol=1e-4, rng=0)
+    return (left * singular)[:, ::-1], float(singular @ singular / total)
+
+
+class SteadyComponents:
+    """The components of a run's layers, turned so that the picture does not flip or spin.
+
+    Principal components have no fixed sign and may swap, so each new pair is turned to match that
+    layer's frame before, and less strongly the picture `beside` it (Procrustes). The turn is
+    remembered, so an epoch always looks the same.
+    """
+
+    def __init__(self) -> None:
+        self._last: dict[str, Floats] = {}
+        self._turns: dict[tuple[str, int], Floats] = {}
+
+    def __call__(
+        self, layer: str, epoch: int, embedding: Floats, beside: Floats | None = None
+    ) -> tuple[Floats, float]:
+        points, explained = components(embedding)
+        turn = self._turns.get((layer, epoch))
+        if turn is None:
+            if len(self._turns) > _MOST_REMEMBERED:
+                self._turns.clear()
+            guides = ((self._last.get(layer), 1), (beside, 0.2))
+            pulls = [pull * _unit(guide) for guide, pull in guides if guide is not None]
+            turn = _best_turn(points, np.sum(pulls, axis=0)) if pulls else np.eye(2)
+            self._turns[layer, epoch] = turn
+        self._last[layer] = points @ turn
+        return self._last[layer], explained
+
+
+def _best_turn(points: Floats, guide: Floats) -> Floats:
+    """The orthogonal R with the least ‖points R − guide‖ (Schönemann 1966)."""
+    left, _, right = np.linalg.svd(points.T @ guide)
+    return np.asarray(left @ right)
+
+
+def _unit(points: Floats) -> Floats:
+    """A point that has no place, being outside a map's sample, guides nothing."""
+    points = np.nan_to_num(points).astype(float)
+    return np.asarray(points / (np.linalg.norm(points) or 1))

@@ -1,0 +1,27 @@
+"""What the columns of a layer are called."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from gcnviz.settings import Head
+from gcnviz.training.run import Run, Snapshot
+
+
+def unit_names(run: Run, snapshot: Snapshot, layer: int) -> tuple[str, ...]:
+    """A layer that is itself the answer has a column for each class, or for each target."""
+    values, problem = list(snapshot.layers.values())[layer], run.problem
+    if run.is_recorded:
+        is_answer = np.array_equal(values, snapshot.as_given)
+    else:
+        is_answer = layer == len(snapshot.layers) - 1 and run.settings.head is Head.CONVOLUTION
+    names = problem.classes.names
+    if problem.targets is not None:
+        # Our networks learn a standardised target.
+        names = tuple(name if run.is_recorded else f"{name}, in σ" for name in problem.targets)
+    return names if is_answer and len(names) == values.shape[1] else numbered(values.shape[1])
+
+
+@lru_cache(maxsize=16)
+def numbered(count: int) -> tuple[str, ...]:
+    return tuple(f"unit {k + 1}" for k in range(count))

@@ -1,0 +1,37 @@
+"""The bytes of history that each visitor may keep, and all of them together."""
+
+from collections.abc import Sequence
+from typing import Protocol
+from weakref import WeakSet
+
+VISITOR_BUDGET, SERVER_BUDGET = 256 * 2**20, 2 * 2**30
+
+
+class Keeper(Protocol):
+    """One visitor's runs."""
+
+    @property
+    def size(self) -> int: ...
+
+    def fit(self, budget: int) -> None: ...
+
+
+KEEPERS: WeakSet[Keeper] = WeakSet()
+
+
+def fair_share(sizes: Sequence[int], budget: int) -> int:
+    """The largest cap on each size that keeps their sum within the budget."""
+    for done, size in enumerate(sorted(sizes)):
+        even = budget // (len(sizes) - done)
+        if size > even:
+            return even
+        budget -= size
+    return max(sizes, default=0) + budget
+
+
+def fit_everyone() -> None:
+    """Those who keep most give way first, so that a small run is never thinned for a large one."""
+    keepers = list(KEEPERS)
+    share = fair_share([keeper.size for keeper in keepers], SERVER_BUDGET)
+    for keeper in keepers:
+        keeper.fit(min(share, VISITOR_BUDGET))

@@ -1,0 +1,66 @@
+"""Telling a new visitor from a reloaded tab, and following the browser's Back."""
+
+from typing import cast
+from urllib.parse import parse_qsl, urlsplit
+
+import streamlit as st
+
+from gcnviz.ui.components.messages import PageEvent, PageMessage
+from gcnviz.ui.components.mount import mount
+from gcnviz.ui.lessons.course import Course
+from gcnviz.ui.lessons.format import page_of
+from gcnviz.ui.navigation import PAGES
+from gcnviz.ui.server import visitors
+from gcnviz.ui.server.launch import Launch
+from gcnviz.ui.session.state import set_widget, widget_value
+from gcnviz.ui.session.tabs import Tab
+from gcnviz.ui.session.workspace import Workspace
+
+_HAS_BEEN_HERE = "gcnviz-visited"
+"""tab.js sets this cookie. It is the same for everyone, and spares a newcomer the question."""
+_CLAIM = "claimed tab"
+
+
+def arrive(launch: Launch, page: str) -> Tab | None:
+    """Return this session's tab, or None while the browser has yet to say which it is."""
+    visitor = visitors.current()
+    if visitor and visitor.belongings:
+        return cast(Tab, visitor.belongings)
+    claim: PageEvent | None = widget_value(_CLAIM)
+    if claim is None and _HAS_BEEN_HERE in st.context.cookies:
+        return None
+    visitor = visitors.admit(claim.tab, has_left=claim.has_left) if claim else visitors.admit()
+    if visitor.belongings is None:
+        watching = visitor.is_watching
+        workspace = Workspace(launch.document, launch.data_dir, watching, launch.settings)
+        visitor.belongings = Tab(Course(launch.lessons, workspace))
+    tab, query = cast(Tab, visitor.belongings), st.query_params.to_dict()
+    # The browser has traded the token for a cookie, so the address can drop it.
+    query.pop("token", None)
+    tab.go_to(page, query)
+    return tab
+
+
+def page_script() -> None:
+    """Mount page.js, which serves the whole page."""
+    visitor, message = visitors.current(), PageMessage(tab=None)
+    if visitor:
+        course = visitor.belongings.course
+        look, progress = course.presentation, course.progress.stored
+        message = PageMessage(
+            visitor.id, look.is_projecting, course.language, look.hides("sidebar"), progress
+        )
+    mount("page", "page", message, PageEvent, _receive)
+
+
+def _receive(event: PageEvent) -> None:
+    """After a refused download, drawing the page again is all that is needed to show why."""
+    visitor = visitors.current()
+    if event.kind == "arrival":
+        set_widget(_CLAIM, event)
+    elif event.kind == "progress" and visitor:
+        visitor.belongings.course.progress.merge(event.progress)
+    elif event.kind == "history" and visitor:
+        page = page_of(event.address)
+        query = dict(parse_qsl(urlsplit(event.address).query, keep_blank_values=True))
+        visitor.belongings.go_to(page if page in PAGES else "train", query)

@@ -1,0 +1,45 @@
+"""Measuring the whole network, layer by layer."""
+
+import streamlit as st
+
+from gcnviz.analysis.frequencies import Bands
+from gcnviz.figures.layers.depth import DepthScenes, learned_filters
+from gcnviz.figures.scene import Scene
+from gcnviz.figures.training.run_scenes import RunScenes
+from gcnviz.training.run import Run, Snapshot
+from gcnviz.ui.components.frame import lead
+from gcnviz.ui.pages.layers.inspection import Inspection
+from gcnviz.ui.session.state import remembered
+from gcnviz.ui.sidebar.spectra import whole_if_quick
+
+
+def render(inspection: Inspection) -> None:
+    lead(
+        r"\mathrm{tr}\,H^\top (I - \hat A) H \,/\, \|H\|^2",
+        f"Do the {inspection.subject} grow alike from layer to layer? That is over-smoothing: "
+        "these charts would fall. Try 10 layers, untrained.",
+        help="The formula is the Dirichlet energy. Up to 40 epochs are charted. Smoothing helps "
+        "where the labels are smooth too, so their frequencies are shown beside the layers'. "
+        "The model chebyshev also shows the filters that it has learned.",
+    )
+    shown, run, layer = inspection.shown, inspection.run, 0
+    if not run.is_recorded and learned_filters(shown.scenes[0].inputs, run.snapshots[0], 0):
+        layer = inspection.choose_layer(0, "Filters of")
+    with st.spinner("Filtering into bands…"):
+        depths = {
+            scenes: _depth_scenes(side, scenes, shown.entries[side].run)
+            for side, scenes in enumerate(shown.scenes)
+        }
+
+    def draw(scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
+        return depths[scenes](run, snapshot, min(layer, len(snapshot.layers) - 1))
+
+    inspection.show(draw)
+
+
+def _depth_scenes(side: int, scenes: RunScenes, run: Run) -> DepthScenes:
+    def create() -> DepthScenes:
+        graph = scenes.inputs.graph
+        return DepthScenes(scenes.inputs, run, Bands(graph, whole_if_quick(graph)))
+
+    return remembered(f"depth {side}", create, scenes)
