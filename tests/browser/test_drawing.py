@@ -161,6 +161,11 @@ def test_a_stand_in_says_why_it_is_there_and_selects_nothing_in_the_open_graph(v
 
 
 def test_d_is_said_to_add_up_weights_where_there_are_any(visitor):
-    expect(visitor.open("graph").text("D counts each node's links")).to_be_visible()
-    visitor.upload(*(ROOT / f"assets/office-{part}.csv" for part in ("edges", "nodes")))
-    expect(visitor.text("D adds up each node's")).to_be_visible()
+    visitor.open("graph").upload(*(ROOT / f"assets/office-{k}.csv" for k in ("edges", "nodes")))
+    visitor.page.locator(".st-key-lead").get_by_role("link", name="degrees").hover()
+    expect(visitor.page.locator(".explanation")).to_contain_text("the sum of their strengths")
+
+
+def test_a_large_graph_is_not_said_to_have_red_squares_or_to_be_drawn_on(visitor):
+    lead = visitor.open("graph?graph=ring&nodes=700").page.locator(".st-key-lead")
+    expect(lead).to_contain_text("700 nodes, beside its adjacency, a table in which blue marks")

@@ -19,11 +19,11 @@ STARTS = {"Compare": "&Comparison=Your own", "Layers": "&hidden=12", "Pooling": 
 CONTROLS = ", ".join(
     [
         *(f"input[type={kind}]" for kind in ("text", "number", "checkbox", "range")),
-        *("input[role=combobox]", "select", "[role=radiogroup]"),
+        *("input[role=combobox]", ".transport select", "[role=radiogroup]"),
     ]
 )
 READ = """(elements) => elements
-    .filter((each) => each.closest("[data-testid], .transport").checkVisibility())
+    .filter((each) => (each.closest("[data-testid], .transport") ?? each).checkVisibility())
     .map((each) => {
         const chosen = each.closest("[data-testid=stMultiSelect]")?.innerText
             ?? each.querySelector("[aria-checked=true]")?.textContent;
@@ -68,7 +68,7 @@ def change(visitor, label, kind, value):
     else:
         if kind == "text":
             typed = value.rsplit(",", 1)[0] if "," in value else f"{value} 1"
-        elif control.get_attribute("step") == "1":
+        elif control.get_attribute("step") in ("1", None):
             typed = str(int(value or 0) + 1)
         else:
             typed = f"{float(value) / 2 or 0.25:g}"

@@ -28,7 +28,10 @@ def test_a_recorded_gat_opens_and_a_clicked_node_shows_in_every_panel(visitor, d
     train_gat(as_data(gcnviz.load("cora", data_dir=data_dir)), 5, tmp_path / "gat.gcnviz")
     visitor.open("layers").upload(tmp_path / "gat.gcnviz").wait_for_epoch(4)
     titles = ["Graph", "Input", "conv1", "conv2"]
-    visitor.picture("conv2").hover()
+    # A map is still settling, and would move a point from under the pointer.
+    visitor.press("PCA")
+    expect(visitor.text("map of")).to_be_hidden()
+    visitor.settle().settle().picture("conv2").hover()
     name = visitor.page.get_by_role("tooltip").locator("b").inner_text()
     visitor.picture("conv2").click()
     expect_selected(visitor, titles, name)

@@ -6,6 +6,7 @@ from tests.browser.serving import serving
 from tests.browser.visitor import Visitor
 
 MARKUP = "<img src=//127.0.0.1:1/x>"
+PICTURES = "canvas, .surface, .js-plotly-plot"
 
 
 def write(path, text):
@@ -20,7 +21,7 @@ def test_an_uploaded_graph_goes_through_every_page(visitor, tmp_path):
     for page, view in visitor.tour():
         expect(visitor.text("9 nodes, 7 edges")).to_be_visible()
         main = visitor.page.get_by_test_id("stMain")
-        expect(main.locator("canvas, .js-plotly-plot").first).to_be_visible()
+        expect(main.locator(PICTURES).first).to_be_visible()
         assert not main.get_by_role("alert").count(), (page, view)
         if page == "Train":
             expect(visitor.text("*x*")).to_be_visible()
@@ -63,7 +64,7 @@ def test_a_bad_link_falls_back_with_a_notice(visitor):
 def test_every_view_copes_with_one_node_no_edges_and_weights(visitor, query):
     visitor.open(f"graph?{query}")
     for _ in visitor.tour(["Graph", "Spectrum", "Filters"]):
-        expect(visitor.page.get_by_test_id("stMain").locator("canvas").first).to_be_visible()
+        expect(visitor.page.get_by_test_id("stMain").locator(PICTURES).first).to_be_visible()
 
 
 def test_a_blank_graph_asks_for_nodes(visitor):

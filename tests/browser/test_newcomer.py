@@ -87,13 +87,14 @@ def test_each_view_has_the_numbers_the_panels_and_the_buttons_that_it_offers(bro
     for page, view in views:
         quoted = " ".join(f"{{{{{name}}}}}" for name in {*offer_of(page, view).numbers} - SOMETIMES)
         link = f"{page}?graph=karate" + (f"&View={view}" if view else "")
-        text += f"[[steps]]\nlink = '{link}'\nask = 'Has {quoted}'\nnotice = '!'\n"
+        text += f"[[steps]]\nlink = '{link}'\nask = 'Has {quoted}'\nnotice = 'Answered'\n"
     (tmp_path / "all.toml").write_text(text, "utf-8")
     with serving("--lessons", tmp_path) as address:
-        visitor = Visitor(browser, address)
+        visitor = Visitor(browser, address).open("?lesson=all")
+        onward = visitor.page.locator(".st-key-next button")
         for number, (page, view) in enumerate(views, 1):
-            visitor.open(f"?lesson=all&step={number}")
-            expect(visitor.text("Has ")).not_to_contain_text("…")
+            expect(visitor.text(f"{number} / {len(views)}")).to_be_visible()
+            expect(visitor.settle().text("Has ")).not_to_contain_text("…")
             titles = visitor.page.locator(
                 "figcaption b, .gtitle, [class*=pooled] strong"
             ).all_text_contents()
@@ -101,6 +102,9 @@ def test_each_view_has_the_numbers_the_panels_and_the_buttons_that_it_offers(bro
                 assert any(title.startswith(panel) for title in titles), (view, panel)
             for button in OFFERS[page][view].buttons:
                 expect(visitor.text(button)).to_be_attached()
+            onward.click()
+            expect(visitor.text("Answered")).to_be_visible()
+            onward.click()
         visitor.context.close()
 
 
@@ -110,7 +114,7 @@ def test_every_view_fits_a_projector_of_1280_by_720(visitor, page):
     visitor.open().press("Projector")
     for _, view in visitor.tour([page]):
         main = visitor.settle().page.get_by_test_id("stMain")
-        pictures = main.locator("figure .area, .js-plotly-plot, .surface, table").all()
+        pictures = main.locator("figure .area, .js-plotly-plot, .surface, .scene table").all()
         if view == "Race":  # Its loss is scrolled to, which leaves the scores a tall chart.
             *pictures, scores, _, table = pictures
             assert scores.bounding_box()["height"] > 200

@@ -22,11 +22,15 @@ from gcnviz.ui.session.workspace import Workspace
 def render(workspace: Workspace) -> None:
     graph = workspace.graph
     _reading_notes(graph)
-    lead(
-        "L = D - A",
-        f"A graph of {workspace.subject} to draw on, beside its tables. In the adjacency, a red "
-        "square is a link. The Laplacian is the degrees less the adjacency.",
-    )
+    purpose = " to draw on" if is_editable(graph) else ""
+    has_matrices = graph.node_count <= matrices.MOST_NODES_FOR_MATRICES
+    tables = "beside its adjacency, a table in which blue marks the links."
+    if has_matrices:
+        tables = (
+            "beside its tables. In the adjacency, a red square is a link. "
+            "The Laplacian is the degrees less the adjacency."
+        )
+    lead("L = D - A", f"A graph of {workspace.subject}{purpose}, {tables}")
     if graph.node_count:
         degree = rounded(graph.degrees[workspace.selected_node or 0], 6)
         shown_facts().add(lambda: {"degree": degree})
@@ -37,7 +41,7 @@ def render(workspace: Workspace) -> None:
         else:
             _large_graph(workspace)
     with numbers:
-        if graph.node_count > matrices.MOST_NODES_FOR_MATRICES:
+        if not has_matrices:
             plot(matrices.sparsity(graph), "sparsity", 440)
             st.caption("D is diagonal, so L has this same pattern and the diagonal.")
         elif graph.node_count:
