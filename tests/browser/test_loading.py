@@ -6,7 +6,7 @@ from tests.browser.serving import serving
 from tests.browser.visitor import Visitor
 
 MARKUP = "<img src=//127.0.0.1:1/x>"
-PICTURES = "canvas, .surface, .js-plotly-plot"
+PICTURES = "canvas, svg[role=img], .js-plotly-plot"
 
 
 def write(path, text):

@@ -31,7 +31,7 @@ def live(workspace: Workspace) -> None:
     lead(
         r"h = \textstyle\sum_v z_v \quad\text{or}\quad X' = C^\top Z",
         f"{plain(_question(track))} To tell, a network pools each of {len(track.graphs):,} graphs "
-        "into one dot. Press Play to race the ways of doing that.",
+        "into one dot. Press Play to race the poolings.",
         help="To be fair, all get the same inputs, one more layer after they pool, about as many "
         "weights, the same split and the same epochs. The verdict sets the best hierarchy against "
         "the best of the rest. The time is that of one epoch.",
