@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from gcnviz.ui.lessons.files import SHIPPED, read_lessons
 from gcnviz.ui.lessons.format import query_of
 from tests.browser.serving import serving
-from tests.browser.visitor import Visitor
+from tests.browser.visitor import HeldSocket, Visitor
 
 LESSONS = read_lessons()
 WORDS = tomllib.loads((SHIPPED.parent / "words.toml").read_text("utf-8"))
@@ -66,31 +66,53 @@ def test_a_lesson_with_wrong_answers_gets_hints_and_with_right_ones_its_tick(
     lesson, card, page = LESSONS[name], card_of(visitor), visitor.page
     entry = page.get_by_role("button", name=lesson.title[language])
     visitor.open(f"lessons?lang={language}")
-    for rightly in (False, True):
-        entry.click()
-        for number, step in enumerate(lesson.steps, 1):
-            expect(card).to_contain_text(f"{number} / {len(lesson.steps)}")
-            visitor.settle()
-            for control in re.findall(r"\*\*(.+?)\*\*", step.ask[language]) if rightly else ():
-                shown = page.get_by_test_id("stMain").get_by_text(control).filter(visible=True)
-                assert shown.count() > 1, control
-            if step.is_checked:
-                answer(visitor, name, number, language, rightly=rightly)
-                expect(card).to_contain_text(WORDS["right" if rightly else "wrong"][language])
-            if step.is_checked and not rightly:
-                expect(card).to_contain_text(opening(step.hint[language]))
-                expect(card).not_to_contain_text(opening(step.notice[language]))
-            if not (step.is_checked and rightly):
-                card.locator(".st-key-next button").click()
-            expect(card).to_contain_text(opening(step.notice[language]))
-            if rightly:
-                expect(visitor.settle().page.get_by_role("alert")).to_have_count(0)
-                for sign in ("…", WORDS["elsewhere"][language], WORDS["strayed"][language]):
-                    expect(card).not_to_contain_text(sign)
-                if view := query_of(step.link).get("View"):
-                    expect(page.get_by_role("radio", name=view)).to_be_checked()
+    entry.click()
+    for number, step in enumerate(lesson.steps, 1):
+        expect(card).to_contain_text(f"{number} / {len(lesson.steps)}")
+        visitor.settle()
+        for control in re.findall(r"\*\*(.+?)\*\*", step.ask[language]):
+            shown = page.get_by_test_id("stMain").get_by_text(control).filter(visible=True)
+            assert shown.count() > 1, control
+        if step.is_checked:
+            answer(visitor, name, number, language, rightly=False)
+            expect(card).to_contain_text(WORDS["wrong"][language])
+            expect(card).to_contain_text(opening(step.hint[language]))
+            expect(card).not_to_contain_text(opening(step.notice[language]))
+            answer(visitor.settle(), name, number, language, rightly=True)
+            expect(card).to_contain_text(WORDS["right"][language])
+        else:
             card.locator(".st-key-next button").click()
-        expect(entry).to_contain_text("check" if rightly else "play_circle")
+        expect(card).to_contain_text(opening(step.notice[language]))
+        expect(visitor.settle().page.get_by_role("alert")).to_have_count(0)
+        for sign in ("…", WORDS["elsewhere"][language], WORDS["strayed"][language]):
+            expect(card).not_to_contain_text(sign)
+        if view := query_of(step.link).get("View"):
+            expect(page.get_by_role("radio", name=view)).to_be_checked()
+        card.locator(".st-key-next button").click()
+    expect(entry).to_contain_text("check")
+
+
+def test_a_lesson_whose_answer_was_shown_and_never_given_gets_no_tick(visitor):
+    name, card = "04-chebyshev", card_of(visitor)
+    visitor.open(f"?lesson={name}")
+    answer(visitor, name, 1, "en", rightly=False)
+    for _ in range(2 * len(LESSONS[name].steps)):
+        visitor.settle()
+        card.locator(".st-key-next button").click()
+    entry = visitor.page.get_by_role("button", name=LESSONS[name].title["en"])
+    expect(entry).to_contain_text("play_circle")
+
+
+def test_a_refresh_that_crosses_a_step_does_not_bring_back_the_controls_of_the_last(visitor):
+    socket, onward = HeldSocket(visitor.page), card_of(visitor).locator(".st-key-next button")
+    visitor.open("?lesson=10-diffpool&step=3&answer=yes")
+    socket.hold()
+    onward.click()
+    socket.pass_all_with_the_next(visitor.page)
+    expect(card_of(visitor)).to_contain_text("4 / 5")
+    visitor.settle().settle()
+    onward.click()
+    expect(card_of(visitor)).to_contain_text(opening(LESSONS["10-diffpool"].steps[3].notice["en"]))
 
 
 def test_a_lessons_numbers_follow_the_slider_and_a_link_has_both_and_the_answer(visitor):

@@ -228,6 +228,15 @@ class HeldSocket:
     def pass_one(self):
         self._server.send(self._held.pop(0))
 
+    def pass_all_with_the_next(self, page):
+        count = len(self._held)
+        while len(self._held) == count:
+            page.wait_for_timeout(50)
+        held, self._held = self._held, None
+        for message in held:
+            self._server.send(message)
+            page.wait_for_timeout(100)
+
     def pass_last(self):
         """Streamlit heeds only the last of the messages that reach it while it is busy."""
         self._server.send(self._held[-1])

@@ -5,6 +5,7 @@ change, so that a label can be reworded or translated. `key` names the widget's 
 changed where the control has to start afresh.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
@@ -136,10 +137,13 @@ def linked(
 def showing(value: T, key: str, receive: Callable[[T], None]) -> dict[str, Any]:
     """The arguments of a widget that shows a value that is kept elsewhere, and reports a change.
 
-    The widget needs the value as its default too, as on another page it starts from that.
+    The widget needs the value as its default too. When the value changes elsewhere, a new widget
+    starts from it, since a message that is on its way would give the old one its old value back.
     """
-    if widget_value(key) != value:
-        set_widget(key, value)
+    revisions: Counter[str] = remembered("widget revisions", Counter)
+    if has_widget(latest := f"{key} {revisions[key]}") and widget_value(latest) != value:
+        revisions[key] += 1
+    key = f"{key} {revisions[key]}"
 
     def on_change() -> None:
         # After a change of page, Streamlit also calls back for widgets that have just gone.
