@@ -8,8 +8,15 @@ from torch import nn
 from torch.nn.functional import cross_entropy, dropout
 from torch_geometric.data import Batch, Data
 from torch_geometric.loader import DataLoader
-from torch_geometric.nn import DenseGCNConv, GCNConv, dense_diff_pool, global_add_pool
-from torch_geometric.utils import to_dense_adj, to_dense_batch, to_torch_csr_tensor
+from torch_geometric.nn import (
+    DenseGCNConv,
+    GATConv,
+    GCNConv,
+    SAGEConv,
+    dense_diff_pool,
+    global_add_pool,
+)
+from torch_geometric.utils import add_self_loops, to_dense_adj, to_dense_batch, to_torch_csr_tensor
 
 from gcnviz.training.inputs import model_input
 from gcnviz.training.tasks.graph_batches import node_inputs
@@ -21,26 +28,59 @@ def arcs(adjacency):
     return torch.tensor(np.array(adjacency.nonzero()), dtype=torch.int64)
 
 
-def gcn(graph, settings, problem, *, is_tuned):
-    """As in its example, or at its best: cached, with sparse adjacency and sparse features."""
+def _layers(inputs, outputs, settings, is_tuned):
+    width, heads = settings.hidden, settings.attention_heads
+    if settings.model == "gat":
+        first = GATConv(inputs, width, heads, dropout=settings.dropout, bias=False)
+        second = GATConv(width * heads, outputs, dropout=settings.dropout, bias=False)
+        if is_tuned:  # The edges then come with their loops.
+            first.add_self_loops = second.add_self_loops = False
+        return first, second
+    if settings.model == "sage":
+        kind = NarrowSAGEConv if is_tuned else SAGEConv
+        return kind(inputs, width, bias=False), kind(width, outputs, bias=False)
+    return (
+        GCNConv(inputs, width, cached=is_tuned, bias=False),
+        GCNConv(width, outputs, cached=is_tuned, bias=False),
+    )
+
+
+class NarrowSAGEConv(SAGEConv):
+    """The same layer with Θ applied before the mean, which is far quicker and takes a sparse X."""
+
+    def forward(self, x, edges):
+        narrow = self.lin_l(x)
+        return self.propagate(edges, x=(narrow, narrow)) + self.lin_r(x)
+
+
+def on_nodes(graph, settings, problem, *, is_tuned):
+    """As in its examples, or at its best: cached, with sparse adjacency and sparse features."""
     features, edges = model_input(graph, settings), arcs(graph.adjacency)
     x, y = torch.tensor(features.toarray()), torch.tensor(problem.classes.codes)
     parts = [torch.tensor(rows) for rows in problem.split.parts().values()]
     if is_tuned:
-        edges = to_torch_csr_tensor(edges, size=graph.node_count)
         x = x.to_sparse_csr() if features.nnz < x.numel() / 4 else x
-    first = GCNConv(x.shape[1], settings.hidden, cached=is_tuned, bias=False)
-    second = GCNConv(settings.hidden, int(y.max()) + 1, cached=is_tuned, bias=False)
-    groups = [{"params": first.parameters(), "weight_decay": 5e-4}, {"params": second.parameters()}]
-    optimizer = torch.optim.Adam(groups, lr=0.01)
+        if settings.model == "gat":
+            edges, _ = add_self_loops(edges, num_nodes=graph.node_count)
+        else:
+            edges = to_torch_csr_tensor(edges, size=graph.node_count)
+    first, second = _layers(x.shape[1], int(y.max()) + 1, settings, is_tuned)
+    decay, rate = settings.weight_decay, settings.dropout
+    groups = [
+        {"params": first.parameters(), "weight_decay": decay},
+        {"params": second.parameters(), "weight_decay": decay * settings.model_record.decays_all},
+    ]
+    optimizer = torch.optim.Adam(groups, lr=settings.learning_rate)
+    activate = getattr(nn.functional, settings.activation)
 
     def forward(is_training):
         if x.is_sparse_csr:
-            values = dropout(x.values(), 0.5, is_training)
+            values = dropout(x.values(), rate, is_training)
             inputs = torch.sparse_csr_tensor(x.crow_indices(), x.col_indices(), values, x.shape)
         else:
-            inputs = dropout(x, 0.5, is_training)
-        return second(dropout(first(inputs, edges).relu(), 0.5, is_training), edges)
+            inputs = dropout(x, rate, is_training)
+        hidden = activate(first.train(is_training)(inputs, edges))
+        return second.train(is_training)(dropout(hidden, rate, is_training), edges)
 
     def epoch():
         optimizer.zero_grad()

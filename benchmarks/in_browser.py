@@ -51,6 +51,11 @@ def live():
     print("\nTraining at 30 epochs a second: median of 5 rounds of 5 s, and the range")
     contenders = [
         *((graph, f"?graph={graph}&epochs=100000", None) for graph in ("karate", "digits", "cora")),
+        (
+            "cora, with attention drawn",
+            "layers?graph=cora&epochs=100000&model=gat&View=Arithmetic",
+            None,
+        ),
         ("cora, with st.plotly_chart", "?graph=cora&view=train", PEER),
     ]
     for name, path, script in contenders:

@@ -78,11 +78,14 @@ def visit(browser, files):
             seconds[f"{name} {view or ''}"] = wait_for_picture(visitor)
         visitor.go("Pooling").view("On my graph")
         seconds["Pooling On my graph"] = wait_for_picture(visitor)
+        seconds["server's peak, MB"], peak[0] = peak[0], 0
+        visitor.go("Train").choose_model("GAT").press("Play")
+        seconds["20 epochs of a GAT, live"] = timed(lambda: visitor.wait_for_epoch(20))[1]
         is_over.set()
         sampler.join()
         visitor.context.close()
         assert not visitor.errors
-    return seconds | {"server's peak, MB": peak[0]}
+    return seconds | {"and with the GAT, MB": peak[0]}
 
 
 def drag(visitor, picture):

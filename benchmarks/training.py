@@ -18,7 +18,8 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings import Settings
-from gcnviz.sources.catalogue.entries import CATALOGUE
+from gcnviz.settings.models import MODELS
+from gcnviz.sources.source import Source
 from gcnviz.training.run import Problem
 from gcnviz.training.splits import split_by_class, split_nodes
 from gcnviz.training.tasks.known import trainer_for
@@ -26,9 +27,11 @@ from gcnviz.training.tasks.known import trainer_for
 LARGE, ROUNDS, SECONDS_A_ROUND = "169,000 nodes", 5, 1.0
 OURS, PLAIN, TUNED = "gcnviz", "PyG as in its examples", "PyG at its best"
 CASES = [
-    ("cora", None),
-    ("citeseer", None),
-    (LARGE, None),
+    ("cora", "gcn"),
+    ("cora", "gat"),
+    ("cora", "sage"),
+    ("citeseer", "gcn"),
+    (LARGE, "gcn"),
     ("proteins", "sum"),
     ("proteins", "diffpool"),
 ]
@@ -47,23 +50,25 @@ def large_graph():
     return build_graph(nodes, arcs, features=features, target="y", splits=("split",))
 
 
-def case(name, pooling):
+def case(name, choice):
     if name == LARGE:
         return large_graph(), Settings(hidden=64, normalize_features=False)
-    return gcnviz.load(name), CATALOGUE[name].settings.updated({"pooling": pooling or "sum"})
+    source = Source(name, choices={"model" if choice in MODELS else "pooling": choice})
+    data = gcnviz.load(name)
+    return data, source.settings(data)
 
 
 @cache
-def epoch_of(contender, name, pooling):
+def epoch_of(contender, name, choice):
     torch.set_num_threads(1)
     threadpool_limits(1)
-    data, settings = case(name, pooling)
+    data, settings = case(name, choice)
     if contender == OURS:
         step = trainer_for(data, settings).step
     else:
         from benchmarks import geometric
 
-        build = geometric.pooler if pooling else geometric.gcn
+        build = geometric.on_nodes if choice in MODELS else geometric.pooler
         step = build(data, settings, problem_of(data, settings), is_tuned=contender == TUNED)
     step()
     return step
@@ -89,9 +94,9 @@ def one_round(*key):
     return 1000 * np.mean(times), peak / 1e6
 
 
-def run():
+def run(cases=CASES):
     print(f"\nAn epoch with evaluation, one thread: median and range of {ROUNDS} rounds in turn")
-    for name, pooling in CASES:
+    for name, choice in cases:
         contenders = [OURS, TUNED] if name == LARGE else [OURS, PLAIN, TUNED]
         with ExitStack() as stack:
             # A process each, so that the peaks of memory are their own.
@@ -102,13 +107,13 @@ def run():
             rounds = np.array(
                 [
                     [
-                        pool.submit(one_round, each, name, pooling).result()
+                        pool.submit(one_round, each, name, choice).result()
                         for each, pool in pools.items()
                     ]
                     for _ in range(ROUNDS)
                 ]
             )
-        print(f"  {name} {pooling or ''}")
+        print(f"  {name} {choice}")
         for k, contender in enumerate(contenders):
             ratio = f"{spread(rounds[:, k, 0] / rounds[:, 0, 0])} times ours" * (k > 0)
             time, memory = spread(rounds[:, k, 0], " ms"), rounds[-1, k, 1]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from gcnviz.settings import SETTINGS, Settings
+from gcnviz.settings.models import MLP
 from gcnviz.sources.catalogue.papers import published_accuracy
 from gcnviz.training.scores import Summary
 from gcnviz.wording import yes_or_no
@@ -14,8 +15,15 @@ Labels = Sequence[Mapping[str, str]]
 
 
 def labels_of(summaries: Sequence[Summary]) -> Labels:
-    """Label variants with the parameters and settings in which they differ, or else the model."""
-    differing = [n for n in SETTINGS if len({getattr(each.settings, n) for each in summaries}) > 1]
+    """Label variants with the parameters and settings in which they differ, or else the model.
+
+    A setting that only differs from one model to another comes from their recipes.
+    """
+    first_of = {each.settings.model: each.settings for each in summaries}
+    varied = {"model"} if len(first_of) > 1 else set()
+    for each in summaries:
+        varied.update(each.settings.changes_from(first_of[each.settings.model]))
+    differing = [name for name in SETTINGS if name in varied]
     names = differing if differing or summaries[0].parameters else ["model"]
     return [each.parameters | {n: _shown(each.settings, n) for n in names} for each in summaries]
 
@@ -43,3 +51,21 @@ def results_table(graph: str, summaries: Sequence[Summary], labels: Labels = ())
         for each, label in zip(summaries, labels or labels_of(summaries), strict=True)
     ]
     return pd.DataFrame(rows).dropna(axis=1, how="all")
+
+
+def behind_the_mlp(summaries: Sequence[Summary]) -> str:
+    """For each model, the homophilies at which its mean is over two points under the MLP's."""
+    if any(each.mean is None for each in summaries):
+        return ""
+    means = {
+        (each.settings.model, each.parameters["homophily"]): each.mean or 0 for each in summaries
+    }
+    behind: dict[str, list[str]] = {model: [] for model, _ in means if model != MLP.name}
+    for (model, homophily), mean in means.items():
+        if mean < means[MLP.name, homophily] - 0.02:
+            behind[model].append(homophily)
+    losing = "; ".join(f"{model} at {', '.join(at)}" for model, at in behind.items() if at)
+    never = ", ".join(model for model, at in behind.items() if not at)
+    return f"Over two points behind the MLP: {losing or 'none'}." + (
+        f" Never: {never}." if never else ""
+    )

@@ -4,18 +4,20 @@ Each function is pure: it builds a network of its own from a snapshot's weights,
 of threads can ask about any epochs at once.
 """
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import torch
 from scipy.sparse import csr_array
 from torch import Generator, Tensor
 
+from gcnviz.graphs import edits
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.nn.fast.sparse import Matrix, as_matrix, with_rows_scaled
 from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.nn.networks import EdgeNetwork, NodeNetwork
-from gcnviz.nn.steps import Steps
+from gcnviz.nn.steps import Rows, Steps
 from gcnviz.nn.weights import frozen_with
 from gcnviz.settings import Settings
 from gcnviz.training.inputs import model_input
@@ -25,14 +27,18 @@ from gcnviz.training.run import Snapshot
 
 @dataclass(frozen=True, eq=False)
 class NetworkInputs:
-    """What a run's network reads at every epoch. `graph` has the edges that messages follow."""
+    """What a run's network reads at every epoch. `graph` has the edges that messages follow.
+
+    The features are those of the `original`, if it has one.
+    """
 
     graph: Graph
     settings: Settings
+    original: "NetworkInputs | None" = None
 
     @cached_property
     def features(self) -> csr_array:
-        return model_input(self.graph, self.settings)
+        return self.original.features if self.original else model_input(self.graph, self.settings)
 
     @cached_property
     def feature_matrix(self) -> Matrix:
@@ -43,6 +49,16 @@ class NetworkInputs:
         return MessageGraph(self.graph.adjacency)
 
 
+@lru_cache(maxsize=4)
+def rewired(inputs: NetworkInputs, edge: tuple[int, int]) -> NetworkInputs:
+    """The same features, with one edge taken away or, if there is none, one of weight 1 added."""
+    ends = [inputs.graph.names[end] for end in edge]
+    graph = edits.disconnect(inputs.graph, *ends)
+    if not inputs.graph.adjacency[edge]:
+        graph = edits.connect(graph, *ends)
+    return NetworkInputs(graph, inputs.settings, inputs)
+
+
 def network_at(inputs: NetworkInputs, snapshot: Snapshot) -> NodeNetwork | EdgeNetwork:
     settings = inputs.settings
     kind = NodeNetwork if settings.task.is_on_nodes else EdgeNetwork
@@ -50,11 +66,13 @@ def network_at(inputs: NetworkInputs, snapshot: Snapshot) -> NodeNetwork | EdgeN
     return frozen_with(network, snapshot.weights)
 
 
-def explain_node(inputs: NetworkInputs, snapshot: Snapshot, layer: int, node: int) -> Steps:
-    """What one layer, counted from 0, does for one node."""
-    features = list(snapshot.layers.values())[layer - 1] if layer else inputs.features
-    stack = network_at(inputs, snapshot).stack
-    return stack.layers[layer].explain(features, inputs.message_graph, node)
+def explain_nodes(
+    inputs: NetworkInputs, snapshot: Snapshot, layer: int, nodes: Iterable[int]
+) -> list[Steps]:
+    """What one layer, counted from 0, does for each of these nodes."""
+    features: Rows = list(snapshot.layers.values())[layer - 1] if layer else inputs.features
+    own = network_at(inputs, snapshot).stack.layers[layer]
+    return [own.explain(features, inputs.message_graph, node) for node in nodes]
 
 
 def influence_on(inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Floats:
@@ -63,10 +81,15 @@ def influence_on(inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Floats
     The answer is the predicted class's logit less the mean logit, or the first target in
     standard deviations, or for a task on edges the squared length of the embedding. That is of
     second order, so its gradient is halved, and the effects of a ReLU network add up to it too.
+    Label propagation has labels for features, and its answer is in F and not in logits.
     """
     scales = torch.ones(inputs.graph.node_count, requires_grad=True)
     features = with_rows_scaled(inputs.feature_matrix, scales)
-    row = _node_outputs(network_at(inputs, snapshot), features, inputs.message_graph)[node]
+    network, graph = network_at(inputs, snapshot), inputs.message_graph
+    if inputs.settings.model_record.has_weights:
+        row = _node_outputs(network, features, graph)[node]
+    else:
+        row = network.stack(features, graph)[-1][node]
     if not inputs.settings.task.is_on_nodes:
         answer = row.square().sum() / 2
     elif inputs.settings.task.is_regression:
@@ -76,15 +99,9 @@ def influence_on(inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Floats
     return to_array(torch.autograd.grad(answer, scales)[0])
 
 
-def node_outputs(
-    inputs: NetworkInputs, snapshot: Snapshot, without: tuple[int, int] | None = None
-) -> Floats:
-    """The same weights on the graph, or on the graph without one edge."""
-    graph, messages = inputs.graph, inputs.message_graph
-    if without:
-        is_kept = (graph.pairs != sorted(without)).any(axis=1)
-        messages = MessageGraph(replace(graph, edges=graph.edges[is_kept]).adjacency)
-    return to_array(_node_outputs(network_at(inputs, snapshot), inputs.feature_matrix, messages))
+def node_outputs(inputs: NetworkInputs, snapshot: Snapshot) -> Floats:
+    network = network_at(inputs, snapshot)
+    return to_array(_node_outputs(network, inputs.feature_matrix, inputs.message_graph))
 
 
 def _node_outputs(

@@ -131,12 +131,16 @@ class Marks:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Pairs of nodes to join boldly. Without a colour they take that of the text."""
+    """Pairs of nodes to join boldly. Without a colour they take that of the text.
+
+    With `values`, each is as wide as its value, and the largest have it written on them.
+    """
 
     label: str
     pairs: Integers
     colour: str | None = None
     is_dashed: bool = False
+    values: Floats | None = None
 
     @classmethod
     def spokes(cls, label: str, node: int, others: Integers, colour: str | None = None) -> Self:
@@ -259,7 +263,7 @@ class Heatmap:
     """A matrix whose cells are shaded from −1 to 1, with its numbers written in where they fit.
 
     Rows and columns that are classes are named by their colours. With `lights`, the columns are
-    the clusters of that panel.
+    the clusters of that panel. `symbol` is its name in the scene's formula.
     """
 
     title: str
@@ -275,6 +279,8 @@ class Heatmap:
     row_names: tuple[str, ...] = ()
     column_names: tuple[str, ...] = ()
     members: Members | None = None
+    symbol: str = ""
+    framed_rows: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, title: str, values: Floats | Integers, axes: tuple[str, str]) -> Self:
@@ -287,11 +293,23 @@ class Heatmap:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of text. A click on one selects its entry in `nodes`, and one with None is a total."""
+    """Rows of text. A click on one selects its entry in `nodes`, and one with None is a total.
+
+    `symbols` has each cell's name in the scene's formula.
+    """
 
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     nodes: tuple[str | None, ...] = ()
+    symbols: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Part of a formula. It lights up with the cells and the heatmaps that have its `symbol`."""
+
+    text: str
+    symbol: str = ""
 
 
 @dataclass(frozen=True)
@@ -334,6 +352,7 @@ class Scene:
     charts_at: Literal["below", "below, tall", "beside", "beside, narrow", "beside, wide"] = "below"
     heatmaps: tuple[Heatmap, ...] = ()
     tables: tuple[Table, ...] = ()
+    formula: tuple[Piece, ...] = ()
     readout: str = ""
     jump: Jump | None = None
     footnote: str = ""

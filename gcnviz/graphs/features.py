@@ -4,21 +4,35 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
-from gcnviz.graphs.graph import Graph
+from gcnviz.graphs.graph import Graph, Integers
 from gcnviz.graphs.leaks import copies_of_target, node_targets
 from gcnviz.settings import Settings
 
 
 def given_features(graph: Graph, settings: Settings) -> csr_array:
     """Return the feature matrix beside the encoded feature columns, never including a target."""
+    matrix = _scaled_matrix(graph, settings)
+    columns = [_encoded(graph.nodes[name]) for name in _readable_columns(graph, settings)]
+    return csr_array(hstack([matrix, *columns]) if columns else matrix, dtype=np.float32)
+
+
+def has_features(graph: Graph, settings: Settings) -> bool:
+    return graph.features is not None or bool(_readable_columns(graph, settings))
+
+
+def _readable_columns(graph: Graph, settings: Settings) -> list[str]:
     left_out = node_targets(graph, settings)
     if not settings.allow_leaks:
         left_out += copies_of_target(graph, settings)
-    matrix = _scaled_matrix(graph, settings)
-    columns = [
-        _encoded(graph.nodes[name]) for name in graph.feature_columns if name not in left_out
-    ]
-    return csr_array(hstack([matrix, *columns]) if columns else matrix, dtype=np.float32)
+    return [name for name in graph.feature_columns if name not in left_out]
+
+
+def one_hot(codes: Integers) -> csr_array:
+    """A row for each code, with a 1 in its column."""
+    ones = np.ones(len(codes), np.float32)
+    return csr_array(
+        (ones, codes, np.arange(len(codes) + 1)), (len(codes), codes.max(initial=0) + 1)
+    )
 
 
 def has_measurements(graph: Graph) -> bool:

@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from gcnviz.graphs.conventions import build_graph, check_size, node_table
@@ -88,6 +89,29 @@ def communities(groups: int, size: int, inside: float, between: float, graph_see
     strangers = (far // size * size + rng.integers(size, count, len(far))) % count
     arcs = np.unique(np.sort(np.r_[np.c_[near, mates], np.c_[far, strangers]], axis=1), axis=0)
     return _labelled(arcs, "community", np.arange(count) // size)
+
+
+def homophily(homophily: float, size: int, links: float, signal: float, graph_seed: int) -> Graph:
+    """Five classes, of which a share `homophily` of the edges stay within one.
+
+    A node has one standard normal feature for each class, and its own class's is `signal` higher.
+    """
+    graph = communities(5, size, links * homophily, links * (1 - homophily), graph_seed)
+    codes = np.arange(graph.node_count) // size
+    noise = np.random.default_rng([graph_seed, 1]).normal(size=(graph.node_count, 5))
+    features = csr_array(noise + signal * np.eye(5)[codes], dtype=np.float32)
+    return replace(_labelled(graph.pairs, "class", codes), features=features)
+
+
+def hexagon() -> Graph:
+    """A hexagon and two triangles, in which every node has two neighbours."""
+    rings = np.arange(6), np.arange(6, 9), np.arange(9, 12)
+    arcs = np.concatenate([_chain(np.append(ring, ring[0])) for ring in rings])
+    upper, lower = np.array([(2, 0.62), (2, -0.62)])
+    corners = 0.55 * _circle(2 * np.pi * np.arange(3) / 3)
+    positions = np.r_[_circle(np.pi * np.arange(6) / 3), corners + upper, corners + lower]
+    shapes = pd.Categorical.from_codes(np.arange(12) // 6, ["hexagon", "triangle"])
+    return build_graph(node_table(12, shape=shapes), arcs, target="shape", positions=positions)
 
 
 def sensor(nodes: int, neighbors: int, graph_seed: int) -> Graph:

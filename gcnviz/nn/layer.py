@@ -17,6 +17,7 @@ from gcnviz.settings import Activation, Settings
 _ACTIVATIONS: dict[Activation, tuple[str, Callable[[Tensor], Tensor]]] = {
     Activation.RELU: ("ReLU", torch.relu),
     Activation.TANH: ("tanh", torch.tanh),
+    Activation.ELU: ("ELU", nn.functional.elu),
 }
 
 

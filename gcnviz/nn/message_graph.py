@@ -4,9 +4,11 @@ from functools import cached_property
 
 import numpy as np
 import torch
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array, eye_array
 from torch import Tensor
 
+from gcnviz.nn.fast.arcs import Arcs
+from gcnviz.nn.fast.neighbour_max import NeighbourMax
 from gcnviz.nn.fast.sparse import Device, Matrix, as_matrix
 from gcnviz.spectral.laplacian import normalized_adjacency
 from gcnviz.spectral.propagation import renormalized
@@ -33,6 +35,24 @@ class MessageGraph:
     def adjacency(self) -> Matrix:
         """A."""
         return self._matrix(self._adjacency)
+
+    @cached_property
+    @torch.inference_mode(False)
+    def looped(self) -> Arcs:
+        """Each edge in both directions, and a loop of weight 1 on each node."""
+        looped = csr_array(self._adjacency + eye_array(self._adjacency.shape[0]))
+        return Arcs(looped, self._device, self._dtype)
+
+    @cached_property
+    def neighbour_mean(self) -> Matrix:
+        """D⁻¹A, with a row of zeros for a lone node."""
+        degrees = self._adjacency.sum(axis=1)
+        inverses = diags_array(1 / np.where(degrees > 0, degrees, 1))
+        return self._matrix(csr_array(inverses @ self._adjacency))
+
+    @cached_property
+    def neighbour_max(self) -> NeighbourMax:
+        return NeighbourMax(self._adjacency)
 
     @cached_property
     def normalized(self) -> Matrix:

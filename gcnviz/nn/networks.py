@@ -5,6 +5,7 @@ from typing import NamedTuple
 from torch import Generator, Tensor, nn
 
 from gcnviz.nn.batch import Batch
+from gcnviz.nn.conv.label_propagation import LogShares
 from gcnviz.nn.fast.sparse import Matrix
 from gcnviz.nn.heads import EDGE_HEADS
 from gcnviz.nn.linear import Linear
@@ -26,7 +27,11 @@ class NodeNetwork(nn.Module):
         else:
             widths = [inputs, *hidden_widths(settings, settings.layers - 1), outputs]
         self.stack = Stack(widths, settings, generator, linear_output=not has_head)
-        self.head = Linear(widths[-1], outputs, generator) if has_head else None
+        self.head: Linear | LogShares | None = None
+        if has_head:
+            self.head = Linear(widths[-1], outputs, generator)
+        elif not settings.model_record.has_weights:
+            self.head = LogShares()
 
     def forward(self, features: Matrix, graph: MessageGraph) -> tuple[Tensor, list[Tensor]]:
         """Return the scores, and the output of every layer."""

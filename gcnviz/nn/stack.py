@@ -24,6 +24,12 @@ def hidden_widths(settings: Settings, count: int) -> list[int]:
     return widths
 
 
+def output_widths(widths: list[int], settings: Settings) -> list[int]:
+    """What layers of these widths give out, with each of their heads."""
+    of_layers = zip(widths, settings.of_each_layer(len(widths)), strict=True)
+    return [width * own.model_record.heads(own) for width, own in of_layers]
+
+
 class Stack(nn.Module):
     """H⁽ˡ⁺¹⁾ = layer(H⁽ˡ⁾), from H⁽⁰⁾ = X.
 
@@ -40,11 +46,14 @@ class Stack(nn.Module):
         bias: bool = False,
     ) -> None:
         super().__init__()
+        of_layers = settings.of_each_layer(len(widths) - 1)
+        widths = [widths[0], *output_widths(widths[1:], settings)]
         _check_size(widths, settings)
         layers: list[Layer] = []
-        for inputs, outputs in pairwise(widths):
+        for (inputs, outputs), own in zip(pairwise(widths), of_layers, strict=True):
             is_output = linear_output and len(layers) == len(widths) - 2
-            own = replace(settings, activation=Activation.NONE) if is_output else settings
+            if is_output:
+                own = replace(own, activation=Activation.NONE)
             # An input can be added to an output only between hidden layers of one width.
             residual = settings.residual and bool(layers) and inputs == outputs and not is_output
             layers.append(Layer(inputs, outputs, own, generator, bias=bias, residual=residual))

@@ -86,17 +86,38 @@ METRICS: dict[Task, tuple[Metric, ...]] = {
 class Inputs(StrEnum):
     GIVEN = "given"
     EIGENVECTORS = "eigenvectors"
+    IDENTITY = "identity"
+    CONSTANT = "constant"
+    DEGREE = "degree"
+    RANDOM = "random"
+
+    @property
+    def has_features(self) -> bool:
+        """Whether the data's own features are among them."""
+        return self in (Inputs.GIVEN, Inputs.EIGENVECTORS)
+
+
+class Aggregation(StrEnum):
+    MEAN = "mean"
+    MAX = "max"
+    SUM = "sum"
 
 
 class Activation(StrEnum):
     RELU = "relu"
     TANH = "tanh"
+    ELU = "elu"
     NONE = "none"
 
 
 class Laplacian(StrEnum):
     NORMALIZED = "normalized"
     COMBINATORIAL = "combinatorial"
+
+
+def models_for(task: Task) -> list[str]:
+    is_on_labels = task is Task.NODE_CLASSIFICATION
+    return [name for name, model in MODELS.items() if model.has_weights or is_on_labels]
 
 
 def _option(label: str, default: Value, *details: Any, **named: Any) -> Any:
@@ -118,11 +139,19 @@ class Settings:
     model: str = _option(
         "Model",
         GCN.name,
-        help="How a node mixes its numbers with its neighbours'. gcn is the usual way, "
-        "and mlp ignores the neighbours.",
+        help="How a node mixes its numbers with its neighbours'. The GCN is the usual way, and "
+        "the MLP ignores the neighbours. Each brings its paper's settings, but yours stay.",
         among=MODELS,
     )
     order: int = _option("Order K", 2, 0, 32, "How many hops each layer reaches.")
+    aggregation: Aggregation = _option(
+        "Aggregation", Aggregation.MEAN, help="It is of the neighbours, without the node itself."
+    )
+    attention_heads: int = _option(
+        "Attention heads", 8, 1, 16, "Each has the full width. The last layer always has one."
+    )
+    hops: int = _option("Hops K", 2, 1, 100, "How many times the numbers are passed on.")
+    teleport: float = _option("Teleport t", 0.1, 0, 1)
     layers: int = _option("Layers", 2, 1, 16, "How many there are, one after another.")
     hidden: int = _option("Width", 16, 1, 1024, "More can learn more, but is slower.")
     embedding: int = _option(
@@ -143,12 +172,15 @@ class Settings:
     residual: bool = _option("Residual connections", False)
     dropout: float = _option("Dropout", 0.5, 0, 0.95, "It acts on what goes into each layer.")
     learning_rate: float = _option("Learning rate", 0.01, 0, 1e30)
-    weight_decay: float = _option("Weight decay", 5e-4, 0, 1, "It acts on the first layer.")
+    weight_decay: float = _option(
+        "Weight decay", 5e-4, 0, 1, "It acts on the first layer, and in a GAT on all of them."
+    )
     inputs: Inputs = _option(
         "Inputs",
         Inputs.GIVEN,
         help="What each node starts from. given is the data's own numbers, and eigenvectors "
-        "adds some that tell a node where in the graph it is.",
+        "adds some that tell a node where in the graph it is. The others take their place: "
+        "identity names each node, constant makes all alike, degree counts a node's neighbours.",
     )
     normalize_features: bool = _option(
         "Normalise features", True, help="Here each node's are made to add up to 1."
@@ -206,6 +238,13 @@ class Settings:
     def __post_init__(self) -> None:
         for name, option in SETTINGS.items():
             object.__setattr__(self, name, option.parse(name, getattr(self, name)))
+        if self.model not in models_for(self.task):
+            raise UserError(
+                f"{self.model} spreads the known classes of nodes, so it does not do {self.task}; "
+                "choose another model."
+            )
+        for name, value in self.model_record.fixed.items():
+            object.__setattr__(self, name, SETTINGS[name].parse(name, value))
         if self.head not in HEADS[self.task]:
             heads = ", ".join(HEADS[self.task])
             raise UserError(f"The {self.head} head does not do {self.task}; choose from {heads}.")
@@ -221,6 +260,11 @@ class Settings:
         """Return a copy with `changes`, whose values may be text."""
         return replace(self, **changes)
 
+    def changes_from(self, other: Self) -> dict[str, Value]:
+        """The values in which these settings differ from the `other` ones."""
+        values = {name: getattr(self, name) for name in SETTINGS}
+        return {name: value for name, value in values.items() if value != getattr(other, name)}
+
     @property
     def model_record(self) -> Model:
         return MODELS[self.model]
@@ -231,9 +275,15 @@ class Settings:
 
     @property
     def idle(self) -> set[str]:
-        """The settings of other models, which make no difference to this one."""
+        """The settings that make no difference to this model: other models', and its fixed ones."""
         of_any = {name for model in MODELS.values() for name in model.own_settings}
-        return of_any - set(self.model_record.own_settings)
+        return of_any - set(self.model_record.own_settings) | set(self.model_record.fixed)
+
+    def of_each_layer(self, count: int) -> list[Self]:
+        """The settings that each of so many layers is built with."""
+        record = self.model_record
+        others = [self.updated(record.in_other_layers)] * (count - 1)
+        return [*others, self.updated(record.in_last_layer)]
 
     @property
     def metric_or_usual(self) -> Metric:

@@ -1,4 +1,7 @@
-"""Settings that suit each kind of data and task, and the user's choices on top of them."""
+"""Settings that suit each task, model and kind of data, and the user's choices on top of them.
+
+The user's choice comes first, then the graph's recipe, the model's and the task's.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,6 +10,7 @@ from gcnviz.graphs.columns import is_quantity
 from gcnviz.graphs.features import has_measurements
 from gcnviz.graphs.graph import Dataset, Graph, whole_graph
 from gcnviz.settings import HEADS, SETTINGS, Activation, Head, Settings, Task
+from gcnviz.settings.models import MODELS
 from gcnviz.settings.option import Value
 
 PAPER = Settings()
@@ -41,14 +45,20 @@ GRAPH_SETS = Settings(
 )
 
 
+def _of_task(task: Task) -> Settings:
+    if task.is_on_graphs:
+        return GRAPH_SETS.for_task(task)
+    return next(each for each in (PAPER, REGRESSION, LINKS, EDGE_CLASSES) if each.task is task)
+
+
+def of_model(model: str, task: Task) -> Settings:
+    """The model's recipe on top of the task's."""
+    return _of_task(task).updated({"model": model, **MODELS[model].recipe})
+
+
 def recipe(task: Task, data: Dataset) -> Settings:
     graph = whole_graph(data)
-    if task is Task.NODE_CLASSIFICATION:
-        settings = _for_node_classes(graph)
-    elif task.is_on_graphs:
-        settings = GRAPH_SETS.for_task(task)
-    else:
-        settings = next(each for each in (REGRESSION, LINKS, EDGE_CLASSES) if each.task is task)
+    settings = _for_node_classes(graph) if task is Task.NODE_CLASSIFICATION else _of_task(task)
     # Summing a row of measurements would add grams to years.
     return replace(settings, normalize_features=False) if has_measurements(graph) else settings
 
@@ -70,18 +80,23 @@ def natural_settings(data: Dataset) -> Settings:
     return recipe(Task.NODE_REGRESSION if is_numeric else Task.NODE_CLASSIFICATION, data)
 
 
-def defaults_for(task: Task, data: Dataset, own: Settings) -> Settings:
+def defaults_for(task: Task, data: Dataset, own: Settings, model: str = "") -> Settings:
     """A set's `own` settings suit both its tasks. A graph's suit one, and others have a recipe."""
     if task.is_on_graphs and own.task.is_on_graphs:
-        return own.for_task(task)
-    return own if task is own.task else recipe(task, data)
+        settings = own.for_task(task)
+    else:
+        settings = own if task is own.task else recipe(task, data)
+    if model in ("", settings.model):
+        return settings
+    of_the_graph = settings.changes_from(of_model(settings.model, task))
+    return of_model(model, task).updated(of_the_graph)
 
 
 def resolve(data: Dataset, own: Settings, choices: Mapping[str, Value]) -> Settings:
     """Apply the choices that are settings. Without a task, the target or the head implies one."""
     given = {key: SETTINGS[key].parse(key, v) for key, v in choices.items() if key in SETTINGS}
     task = Task(str(given["task"])) if "task" in given else _implied_task(data, own.task, given)
-    return defaults_for(task, data, own).updated(given)
+    return defaults_for(task, data, own, str(given.get("model", ""))).updated(given)
 
 
 def _implied_task(data: Dataset, task: Task, given: Mapping[str, Value]) -> Task:

@@ -18,7 +18,7 @@ from gcnviz.training.objective import to_array
 
 
 class Adam:
-    """The weight decay is an L2 penalty on the layer `decayed` alone, as in the GCN paper."""
+    """The weight decay is an L2 penalty on the weights of `decayed` alone."""
 
     def __init__(self, model: nn.Module, decayed: nn.Module, settings: Settings) -> None:
         self.weights, self._rate = dict(model.named_parameters()), settings.learning_rate

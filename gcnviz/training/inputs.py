@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, eye_array, hstack
 from torch import Tensor, device
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.features import given_features
+from gcnviz.graphs.features import given_features, one_hot
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.graphs.leaks import copies_of_target, hides_weights, node_targets
 from gcnviz.nn.fast.sparse import Matrix, as_matrix
@@ -18,6 +18,7 @@ from gcnviz.spectral.clusters import eigenvector_coordinates
 from gcnviz.training.objective import to_array
 from gcnviz.training.tasks.link_split import split_links
 
+_MOST_NEIGHBOURS, _RANDOM_COLUMNS = 64, 16
 _eigenvectors = lru_cache(maxsize=2)(eigenvector_coordinates)
 
 
@@ -39,8 +40,30 @@ def reads_eigenvectors(settings: Settings) -> bool:
     return is_asked and settings.model_record.reads_edges
 
 
+def inputs_of(settings: Settings) -> Inputs:
+    """The MLP is to ignore the edges, so it is not told the degree either."""
+    is_blind = not settings.model_record.reads_edges
+    return Inputs.CONSTANT if is_blind and settings.inputs is Inputs.DEGREE else settings.inputs
+
+
+def chosen_inputs(graph: Graph, settings: Settings) -> csr_array:
+    """What `inputs` asks for besides eigenvectors. The identity has no columns here."""
+    count = graph.node_count
+    match inputs_of(settings):
+        case Inputs.IDENTITY:
+            return csr_array((count, 0), dtype=np.float32)
+        case Inputs.CONSTANT:
+            return one_hot(np.zeros(count, int))
+        case Inputs.DEGREE:
+            return one_hot(np.diff(graph.adjacency.indptr).clip(max=_MOST_NEIGHBOURS))
+        case Inputs.RANDOM:
+            rng = np.random.default_rng([settings.seed, 3])
+            return csr_array(rng.standard_normal((count, _RANDOM_COLUMNS), np.float32))
+    return given_features(graph, settings)
+
+
 def model_input(graph: Graph, settings: Settings) -> csr_array:
-    """Return X for a `message_graph`: the features and any eigenvectors, or else the identity."""
+    """Return X for a `followed_graph`: the inputs and any eigenvectors, or else the identity."""
     features = _features_and_eigenvectors(graph, settings)
     if features.shape[1]:
         return features
@@ -58,7 +81,7 @@ def shown_inputs(graph: Graph, settings: Settings, *, is_recorded: bool) -> csr_
 
 
 def _features_and_eigenvectors(graph: Graph, settings: Settings) -> csr_array:
-    features = given_features(graph, settings)
+    features = chosen_inputs(graph, settings)
     if not reads_eigenvectors(settings):
         return features
     eigenvectors = csr_array(_eigenvectors(graph, settings.eigenvectors))
@@ -66,6 +89,8 @@ def _features_and_eigenvectors(graph: Graph, settings: Settings) -> csr_array:
 
 
 def notes_on_copies(graph: Graph, settings: Settings) -> list[str]:
+    if not settings.inputs.has_features:
+        return []
     outcome = "so it is not used as a feature"
     if settings.allow_leaks:
         outcome = "and leaks are allowed, so the score is too good"

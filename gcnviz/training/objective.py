@@ -21,7 +21,7 @@ class Objective(Protocol):
 
     @property
     def layers(self) -> Sequence[nn.Module]:
-        """Those whose gradients are recorded. Weight decay applies to the first."""
+        """Those whose gradients are recorded. Weight decay usually applies to the first."""
 
     def losses(self) -> Iterator[Tensor]:
         """Yield one epoch's training losses, one for each step of the optimiser."""

@@ -198,6 +198,13 @@ class Run:
             return self.trained_earlier
         return np.union1d(self.trained_earlier, self.problem.split.train)
 
+    def reach(self, layers: int, snapshot: Snapshot) -> int:
+        """The hops that the first so many layers reach. Labels spread by one in each epoch."""
+        if not self.settings.model_record.has_weights:
+            return snapshot.epoch
+        first = self.settings.of_each_layer(self.settings.layers)[:layers]
+        return sum(each.model_record.reach(each) for each in first)
+
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)
         chosen_before, stride_before = self.chosen_epoch, self.stride

@@ -33,16 +33,19 @@ class Trainer:
             self._generator = torch.Generator(self._device).manual_seed(settings.seed)
             self.objective = build(self._generator)
             self.run = Run(settings, self.objective.problem, budget)
-            self._adam = Adam(self.objective.model, self.objective.layers[0], settings)
+            model, first = self.objective.model, self.objective.layers[0]
+            self._adam = Adam(model, model if settings.model_record.decays_all else first, settings)
             # Besides the weights, this has buffers such as a batch norm's running mean.
-            self._state = self.objective.model.state_dict()
+            self._state = model.state_dict()
             names = {weights: name for name, weights in self._adam.weights.items()}
             self._names_by_layer = [
                 [names[weights] for weights in layer.parameters()]
                 for layer in self.objective.layers
             ]
             self._next_losses: list[torch.Tensor] = []
-            self._shares_passes = self._trains_as_it_evaluates(self._probe_gradients())
+            self._shares_passes = False
+            if self._adam.weights:
+                self._shares_passes = self._trains_as_it_evaluates(self._probe_gradients())
             self._record(0)
 
     @property

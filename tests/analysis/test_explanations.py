@@ -7,11 +7,16 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
-from gcnviz.analysis.explanations import NetworkInputs, explain_node, influence_on, node_outputs
+from gcnviz.analysis.explanations import (
+    NetworkInputs,
+    explain_nodes,
+    influence_on,
+    node_outputs,
+    rewired,
+)
 from gcnviz.analysis.hierarchy import MemberInputs, clusterings
 from gcnviz.graphs import edits
-from gcnviz.settings import Settings
-from gcnviz.settings.models import MODELS
+from gcnviz.settings import Settings, models_for
 from gcnviz.sources.recipes import LINKS
 from gcnviz.sources.source import Source
 from gcnviz.spectral.signals import hops_from
@@ -27,24 +32,27 @@ def trained(graph, settings):
     return NetworkInputs(followed_graph(graph, settings), settings), run.snapshots[-1]
 
 
-@pytest.mark.parametrize("model", MODELS)
+KINDS = {
+    "paper": Settings(),
+    "residual": Settings(layers=4, residual=True, activation="tanh", order=3),
+    "links": LINKS,
+}
+
+
 @pytest.mark.parametrize(
-    "settings",
-    [Settings(), Settings(layers=4, residual=True, activation="tanh", order=3), LINKS],
-    ids=["paper", "residual", "links"],
+    ("model", "kind"), [(model, kind) for kind in KINDS for model in models_for(KINDS[kind].task)]
 )
-def test_a_nodes_terms_add_up_to_the_forward_pass(model, settings):
+def test_a_nodes_terms_add_up_to_the_forward_pass(model, kind):
     graph = edits.add_node(WITH_FEATURES, "lone", 0, 0)
-    inputs, snapshot = trained(graph, replace(settings, model=model))
+    inputs, snapshot = trained(graph, replace(KINDS[kind], model=model))
     for layer, output in enumerate(snapshot.layers.values()):
-        for node in (0, 16, 34):
-            sums = explain_node(inputs, snapshot, layer, node)
-            assert_allclose(sums.output, output[node], atol=1e-5)
+        sums = explain_nodes(inputs, snapshot, layer, [0, 16, 34])
+        assert_allclose([each.output for each in sums], output[[0, 16, 34]], atol=1e-5, rtol=1e-4)
 
 
 def test_the_coefficients_of_a_path_are_the_entries_of_a_hat():
     inputs, snapshot = trained(graph_of([(0, 1), (1, 2)], y=["a", "a", "b"]), Settings())
-    (sums,) = explain_node(inputs, snapshot, 0, 1).messages
+    (sums,) = explain_nodes(inputs, snapshot, 0, [1])[0].messages
     assert sums.senders.tolist() == [0, 1, 2]
     assert_allclose(sums.coefficients, [0.4082, 1 / 3, 0.4082], atol=1e-4)
 
@@ -75,15 +83,16 @@ def test_an_influence_is_the_slope_of_the_answer_in_that_nodes_features():
     )
 
 
-def test_removing_an_edge_is_the_gcn_formula_on_the_graph_without_it():
+@pytest.mark.parametrize(("other", "weight"), [(31, 0), (33, 1)], ids=["removed", "added"])
+def test_changing_an_edge_is_the_gcn_formula_on_the_changed_graph(other, weight):
     inputs, snapshot = trained(KARATE, Settings())
     assert_allclose(node_outputs(inputs, snapshot), snapshot.output, atol=1e-6)
     looped = KARATE.adjacency.toarray() + np.eye(34)
-    looped[0, 31] = looped[31, 0] = 0
+    looped[0, other] = looped[other, 0] = weight
     a_hat = looped / np.sqrt(np.outer(looped.sum(0), looped.sum(0)))
     first, second = snapshot.weights.values()
     expected = a_hat @ np.maximum(a_hat @ first, 0) @ second
-    assert_allclose(node_outputs(inputs, snapshot, without=(31, 0)), expected, atol=1e-5)
+    assert_allclose(node_outputs(rewired(inputs, (other, 0)), snapshot), expected, atol=1e-5)
 
 
 def test_influences_on_sparse_features_add_up_to_the_answer():

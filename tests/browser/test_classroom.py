@@ -17,7 +17,7 @@ def test_a_link_gives_a_fresh_browser_the_same_drawing_settings_and_result(visit
     visitor.open("graph?graph=barbell&epochs=20&seed=5").press("Draw")
     visitor.page.get_by_role("application").click(position={"x": 40, "y": 40})
     expect(visitor.text("19 nodes, 59 edges")).to_be_visible()
-    visitor.settle().go("Train").choose("Model", "chebyshev")
+    visitor.settle().go("Train").choose_model("ChebNet")
     other = Visitor(browser, visitor.address).open(
         visitor.page.url.removeprefix(f"{visitor.address}/")
     )
@@ -39,7 +39,7 @@ def test_the_answer_starts_the_run_and_the_keys_work_after_a_click_on_any_contro
     keys.press(" ")
     expect(visitor.button("Play")).to_be_visible()
     assert "step=1" in visitor.settle().page.url
-    visitor.choose("Model", "mlp")
+    visitor.choose_model("MLP")
     keys.press("p")
     expect(visitor.page.get_by_test_id("stSidebar")).to_be_hidden()
     for _ in range(2):  # The answer was not about this model, so it is given again first.

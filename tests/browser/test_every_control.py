@@ -12,7 +12,7 @@ from tests.browser.visitor import VIEWS
 # These belong to the open graph, and not to a view. tests/ui/test_links.py has their links.
 LEFT_ALONE = {"Graph", "View", "Find nodes"}
 # Train sets these, and they are the same controls on each view of Layers.
-OF_THE_MODEL = {"Task", "Model", "Layers", "Width", "Learning rate", "Without the graph"}
+OF_THE_MODEL = {"Task", "Layers", "Width", "Learning rate", "Without the graph"}
 # These decide which other controls there are, so they go last.
 SWITCHES = ("Task", "Comparison", "Race on")
 STARTS = {"Compare": "&Comparison=Your own", "Layers": "&hidden=12", "Pooling": "&Poolings=mean"}

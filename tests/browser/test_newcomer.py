@@ -24,8 +24,9 @@ SYMBOLS_ON_THE_PAGE = """async () => {
     const { symbolsOf } = await import(new URL("_gcnviz/static/terms.js", location.href));
     return [...document.querySelectorAll(".katex")].flatMap(symbolsOf);
 }"""
-# These are there only with a second run, a validation part, that pooling, or features.
+# These are there only with a second run, a validation part, that pooling, features or attention.
 SOMETIMES = {"mlp_score", "validation_score", "spectral_score", "spectral", "Input"}
+SOMETIMES |= {"Attention", "unevenness", "own_class", "own_class_of_mean"}
 
 
 def test_every_view_says_what_it_shows_and_every_term_and_symbol_in_it_is_defined(visitor):

@@ -14,7 +14,7 @@ LINKS = pinned("links")
 # A link keeps what it names, and the rest follows the current defaults. The racers of version 1
 # had other heads and inputs, so these links show the same graphs and controls with other scores.
 RACES = {"Race", "Race on another set", "Inside DiffPool"}
-NEW_VIEWS = {"Message passing"}
+NEW_VIEWS = {"Message passing", "Telling graphs apart"}
 # Which of the signals of a merged view were those of the view that a link names.
 PARTS = {"Influence": slice(1), "What if": slice(1, None)}
 

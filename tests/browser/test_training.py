@@ -51,7 +51,7 @@ def test_full_speed_runs_to_the_last_epoch_and_stops(visitor):
 def test_changing_the_model_starts_a_new_run_and_says_where_the_last_has_gone(visitor):
     visitor.open().press("Play")
     visitor.wait_for_epoch(5)
-    visitor.choose("Model", "mlp")
+    visitor.choose_model("MLP")
     expect(visitor.text("The one before is kept, as “gcn”")).to_be_visible()
     expect(live(visitor)).to_have_attribute("data-epoch", "0")
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from scipy import ndimage
 
 VIEWS = {
-    "Graph": ["Edit", "Message passing", "Grid or graph", "Shuffle"],
+    "Graph": ["Edit", "Message passing", "Telling graphs apart", "Grid or graph", "Shuffle"],
     "Spectrum": ["Eigenvectors", "Clusters", "Fourier"],
     "Filters": ["Convolution theorem", "Chebyshev", "Derivation", "Fit a filter"],
     "Train": [],
@@ -100,6 +100,12 @@ class Visitor:
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def choose_model(self, title):
+        self.page.locator(".st-key-model").get_by_test_id("stPopoverButton").click()
+        self.page.locator(".st-key-models").get_by_text(title, exact=True).click()
+        expect(self.page.locator(".st-key-models")).to_be_hidden()
         return self.settle()
 
     def type_in(self, label, value):

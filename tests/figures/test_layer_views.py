@@ -8,9 +8,10 @@ import pytest
 
 from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.frequencies import Bands
+from gcnviz.figures.layers.attention import AttentionScenes
 from gcnviz.figures.layers.depth import DepthScenes
 from gcnviz.figures.layers.nearest import with_nearest
-from gcnviz.figures.layers.node_arithmetic import node_arithmetic
+from gcnviz.figures.layers.node_arithmetic import Beneath, node_arithmetic
 from gcnviz.figures.layers.receptive_field import field_alone
 from gcnviz.figures.layers.units import units
 from gcnviz.figures.layers.why import why
@@ -19,8 +20,7 @@ from gcnviz.figures.training.mistakes import has_mistakes_to_study, mistake_scen
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs import edits
 from gcnviz.project.recording.recording import Recording
-from gcnviz.settings import Task
-from gcnviz.settings.models import MODELS
+from gcnviz.settings import Task, models_for
 from gcnviz.sources.source import Source
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.tasks.known import trainer_for
@@ -47,7 +47,10 @@ def scenes_of(graph, run):
             yield (scene := why(run, snapshot, scenes.inputs, node, neighbour))
             yield field_alone(scene, graph, node, 2)
             for layer in range(len(snapshot.layers)):
-                yield node_arithmetic(run, snapshot, scenes.inputs, node, layer, 0)
+                yield (scene := node_arithmetic(run, snapshot, scenes.inputs, node, layer, 0))
+                if run.settings.model_record.has_attention:
+                    yield AttentionScenes(scenes.inputs)(scene, run, snapshot, node, layer, 0)
+        yield node_arithmetic(run, snapshot, scenes.inputs, 34, 0, 0, Beneath.MATRICES)
 
 
 def assert_drawable(graph, run):
@@ -58,8 +61,10 @@ def assert_drawable(graph, run):
         assert "nan" not in f"{scene.tables} {scene.readout} {scene.footnote}"
 
 
-@pytest.mark.parametrize("task", [task for task in Task if not task.is_on_graphs])
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    ("task", "model"),
+    [(task, model) for task in Task if not task.is_on_graphs for model in models_for(task)],
+)
 def test_our_own_runs(task, model):
     settings = Source("karate", choices={"task": task, "model": model, "epochs": 2}).settings(GRAPH)
     assert_drawable(GRAPH, trainer_for(GRAPH, settings).finish())
@@ -107,7 +112,7 @@ def depth(graph, run):
 
 def test_a_deep_stack_has_its_energy_in_the_lowest_band():
     scene = depth(*untrained(layers=10))
-    (bands,), means = scene.heatmaps, scene.charts[-1].series[0].y
+    (bands,), means = scene.heatmaps, scene.charts[-2].series[0].y
     assert (bands.row_names[-1], bands.column_names[-2:]) == ("λ 0.1", ("10", "labels"))
     assert bands.shades[-1, -2] == pytest.approx(0.993, abs=0.001)
     assert means[[0, -1]] == pytest.approx([1, 0.01], abs=0.005)
@@ -182,7 +187,7 @@ def test_a_hub_heads_its_own_table_though_others_move_more_and_a_lone_node_says_
     assert why(run, snapshot, inputs, 0, 11).tables[1].nodes[0] == "0"
     lone = why(run, snapshot, inputs, 34, None)
     assert [panel.title for panel in lone.panels] == ["Influence on lone"]
-    assert lone.readout.endswith("lone has no edge to remove.")
+    assert lone.readout.endswith("lone has no such edge to change.")
 
 
 def test_a_receptive_field_alone_has_a_ring_for_each_hop_and_each_nodes_own_colour():

@@ -59,5 +59,5 @@ def assert_a_saved_run_trains_on(data, settings):
     project = read_project(File("run.gcnviz", saved))
     second = trainer_for(project.data, project.settings)
     second.resume(project.run, project.checkpoint)
-    losses = [[each.loss["train"] for each in stepped(t).run.metrics] for t in (first, second)]
+    losses = [[sum(each.loss.values()) for each in stepped(t).run.metrics] for t in (first, second)]
     assert (len(set(losses[0])), losses[1]) == (5, losses[0])

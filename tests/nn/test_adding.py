@@ -37,7 +37,7 @@ def test_the_toy_layer_learns_and_the_views_explain_it():
     run = trainer_for(KARATE, Settings(model=TOY_MODEL.name, epochs=30)).finish()
     assert run.metrics[-1].loss["train"] < run.metrics[0].loss["train"] / 2
     scenes, snapshot = RunScenes(KARATE, run), run.snapshots[-1]
-    assert TOY_MODEL.formula in pipeline(run, 34, scenes.input_width)[0]
+    assert TOY_MODEL.formula in pipeline(run, KARATE, scenes.input_width)[0]
     assert [each.title for each in units(run, snapshot, scenes, 0, 0).heatmaps] == ["Θ", "W"]
 
     rows = node_arithmetic(run, snapshot, scenes.inputs, 16, 0, 0).tables[0].rows
@@ -55,7 +55,7 @@ def test_a_layer_s_own_dropout_is_off_in_what_is_recorded(dropout):
 
 
 def test_a_layer_s_buffers_are_kept_with_its_weights(monkeypatch):
-    model = Model("toy-normed", "", "", "tests.nn.toys:NormedConv")
+    model = Model("toy-normed", "", "", "", "tests.nn.toys:NormedConv")
     monkeypatch.setitem(MODELS, model.name, model)
     settings = Settings(model=model.name, epochs=3)
     run = trainer_for(KARATE, settings).finish()
@@ -96,9 +96,12 @@ def sidebar_on_a_set():
 
 
 def test_both_toys_are_in_the_sidebar():
-    boxes = AppTest.from_function(sidebar_on_a_set, default_timeout=60).run().sidebar.selectbox
-    options = {box.label: box.options[-1] for box in boxes}
-    assert (options["Model"], options["Pooling"]) == (TOY_MODEL.name, TOY_POOLING.name)
+    app = AppTest.from_function(sidebar_on_a_set, default_timeout=60)
+    app.session_state["model sheet"] = True
+    sidebar = app.run().sidebar
+    assert TOY_MODEL.formula in sidebar.button(f"model {TOY_MODEL.name}").label
+    assert sidebar.button("model label-propagation").disabled
+    assert {box.label: box.options[-1] for box in sidebar.selectbox}["Pooling"] == TOY_POOLING.name
 
 
 def test_both_toys_are_on_the_command_line():

@@ -63,7 +63,7 @@ class PrototypePool(ClusterPool):
         return Level(assignment, coarsen(embeddings, assignment, graphs), {"balance": balance})
 
 
-TOY_MODEL = Model("toy-max", "", r"\max_u h_u \Theta + h_v W", "tests.nn.toys:MaxConv")
+TOY_MODEL = Model("toy-max", "Toy", "", r"\max_u h_u \Theta + h_v W", "tests.nn.toys:MaxConv")
 TOY_POOLING = Pooling("toy-prototypes", "", "tests.nn.toys:PrototypePool")
 
 

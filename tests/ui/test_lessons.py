@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 
 from gcnviz.analysis import worked_example
-from gcnviz.analysis.explanations import NetworkInputs, explain_node
+from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
 from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
 from gcnviz.analysis.message_passing import Passing, Rule
 from gcnviz.analysis.shuffling import shuffle
@@ -180,7 +180,9 @@ def test_6_four_labels_are_enough_with_edges_and_useless_without():
     run = trained(workspace)
     assert sorted(run.problem.classes.codes[run.problem.split.train]) == [0, 1, 2, 3]
     assert run.test_score > 0.8 > 0.4 > trained(workspace, model="mlp").test_score
-    steps = explain_node(NetworkInputs(workspace.graph, run.settings), run.snapshots[-1], 2, 0)
+    (steps,) = explain_nodes(
+        NetworkInputs(workspace.graph, run.settings), run.snapshots[-1], 2, [0]
+    )
     (messages,), degrees = steps.messages, workspace.graph.degrees
     assert messages.coefficients == pytest.approx(
         ((degrees[messages.senders] + 1) * (degrees[0] + 1)) ** -0.5

@@ -1,25 +1,25 @@
 """What depth does: smoothing and gradients by layer and by epoch, and which frequencies last."""
 
-from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
-from gcnviz.analysis.explanations import NetworkInputs, network_at
+from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.frequencies import BANDS, Bands, Spread
 from gcnviz.analysis.smoothing import Smoothness, dead_layers_warning
 from gcnviz.figures import palette
+from gcnviz.figures.layers.responses import fixed_filters, learned_filters
 from gcnviz.figures.numbers import rounded, shortened
 from gcnviz.figures.scene import Axis, Chart, Heatmap, Scene, Series
 from gcnviz.figures.training.colouring import node_classes
+from gcnviz.figures.training.curves import charted_snapshots
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import shown_inputs
 from gcnviz.training.run import Problem, Run, Snapshot
 
-_MOST_EPOCHS, _RESPONSES = 40, 12
 _MEASURES = {
     "Dirichlet energy": Axis("0 is all alike", scale="log"),
     "Effective rank": Axis("dimensions in use"),
@@ -49,7 +49,9 @@ class DepthScenes:
         by_layer, by_epoch = self._smoothing(run, snapshot, names)
         spreads = [*self._input.values(), *map(self._bands.spread, snapshot.layers.values())]
         names = (*self._input, *names)
-        filters = [] if run.is_recorded else learned_filters(self._inputs, snapshot, layer)
+        filters = []
+        if not run.is_recorded:
+            filters = learned_filters(self._inputs, snapshot, layer) or fixed_filters(run.settings)
 
         facts = {"epoch": f"{snapshot.epoch:,}"}
         ends = self._measures(run, snapshot)[[0, -1]]
@@ -75,13 +77,9 @@ class DepthScenes:
     def _smoothing(
         self, run: Run, snapshot: Snapshot, labels: tuple[str, ...]
     ) -> tuple[list[Chart], list[Chart]]:
-        kept, names = run.snapshots, list(snapshot.layers)
-        # A power of two, so that a growing run keeps asking for the same epochs.
-        stride = 2 ** (run.epoch // _MOST_EPOCHS).bit_length()
-        chosen = {each.epoch: each for each in kept if each.epoch % stride == 0}
-        chosen |= {kept[-1].epoch: kept[-1], snapshot.epoch: snapshot}
-        epochs, layers = np.array(sorted(chosen)), np.arange(len(names))
-        values = np.array([self._measures(run, chosen[epoch]) for epoch in epochs])
+        kept, names = charted_snapshots(run, snapshot), list(snapshot.layers)
+        epochs, layers = np.array([each.epoch for each in kept]), np.arange(len(names))
+        values = np.array([self._measures(run, each) for each in kept])
         by_epoch = Axis("epoch", (0, max(int(epochs[-1]), 1)), "whole")
         above: list[Chart] = []
         beneath, colours = [], palette.ramp(len(names))
@@ -152,19 +150,6 @@ class DepthScenes:
         if widest > (most := bands.most_columns):
             said += f" Anything wider than {most} is measured on random mixtures of columns."
         return said
-
-
-def learned_filters(inputs: NetworkInputs, snapshot: Snapshot, layer: int) -> list[Chart]:
-    """One chart if the layer learns the shape of its filters, and otherwise none."""
-    grid = np.linspace(0, 2, 81)
-    convolution = network_at(inputs, snapshot).stack.layers[layer].convolution
-    responses = convolution.frequency_responses(grid, _RESPONSES)
-    if responses is None:
-        return []
-    lines = [Series("", palette.THIRD, grid, each, "thin") for each in responses]
-    lines[0] = replace(lines[0], name=f"{len(responses)} strongest")
-    axes = Axis("frequency λ", (0, 2)), Axis("gain")
-    return [Chart(f"Filters of layer {layer + 1}", *axes, tuple(lines))]
 
 
 def _by_layer(names: tuple[str, ...]) -> Axis:

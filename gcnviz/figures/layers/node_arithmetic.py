@@ -1,98 +1,114 @@
-"""One layer's sum for one node, written out, beside that node's receptive field."""
+"""One layer's sum for one node, written out under its formula, beside its receptive field."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from enum import StrEnum
 
 import numpy as np
-from scipy.sparse import vstack
 from scipy.special import softmax
 
-from gcnviz.analysis.explanations import NetworkInputs, explain_node
+from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
 from gcnviz.figures import palette
+from gcnviz.figures.layers.products import matrix_form, message_products
+from gcnviz.figures.layers.terms import RESULT, SUM, Term, formula_of, symbols_of, terms_of
 from gcnviz.figures.numbers import fixed, shortened
-from gcnviz.figures.scene import ByClass, Drawing, Heatmap, Lines, Marks, Panel, Scene, Table
-from gcnviz.figures.training.unit_names import unit_names
+from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel, Scene, Table
+from gcnviz.figures.training.unit_names import numbered, unit_names
 from gcnviz.graphs.graph import Floats, Graph, Integers
-from gcnviz.nn.steps import Messages, Steps
+from gcnviz.nn.steps import Steps
 from gcnviz.settings import Head, Task
 from gcnviz.spectral.signals import hops_from
 from gcnviz.training.run import Run, Snapshot
 from gcnviz.wording import counted
 
-UNITS_IN_TABLE, _TERMS_IN_TABLE, _MOST_INPUTS, _MOST_HOPS = 7, 7, 12, 8
+UNITS_IN_TABLE, MOST_NODES_IN_MATRICES, _TERMS_IN_TABLE, _MOST_HOPS = 7, 40, 7, 8
 _LETTERS_IN_HEADER = 70
 """In a line of it. A name wraps at its spaces."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Term:
-    """One message: the `row` of a kind of `messages`, and its `place` among all of them."""
+class Beneath(StrEnum):
+    """What stands beneath the table."""
 
-    messages: Messages
-    row: int
-    place: int
-    sender: str
-    label: str
+    ATTENTION = "attention"
+    MATRICES = "matrices"
+    MESSAGES = "messages"
 
 
 def node_arithmetic(
-    run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int, layer: int, first: int
+    run: Run,
+    snapshot: Snapshot,
+    inputs: NetworkInputs,
+    node: int,
+    layer: int,
+    first: int,
+    beneath: Beneath = Beneath.MESSAGES,
 ) -> Scene:
-    """`first` is the first unit that the table shows."""
-    graph, steps = inputs.graph, explain_node(inputs, snapshot, layer, node)
-    contributions, stages = steps.contributions, steps.stages()
-    largest = np.argsort(-np.abs(contributions).sum(axis=1), kind="stable")
-    terms = [_term(graph, steps, place) for place in largest[:_TERMS_IN_TABLE]]
-    if len(others := largest[_TERMS_IN_TABLE:]):
-        stages.insert(0, (f"{len(others):,} more", steps.aggregate(contributions[others])))
-    units = np.arange(contributions.shape[1])[first : first + UNITS_IN_TABLE]
-
-    def row(label: str, values: Floats, coefficient: str = "") -> tuple[str, ...]:
-        return label, coefficient, *map(fixed, values[units])
-
-    names = unit_names(run, snapshot, layer)
-    room = _LETTERS_IN_HEADER // len(units)
-    header = [" ".join(shortened(w, room) for w in shortened(names[k], 30).split()) for k in units]
-    is_answer = layer + 1 == len(snapshot.layers) and run.settings.head is Head.CONVOLUTION
-    if is_answer and run.problem.targets is not None:
-        stages.append(("in the target's units", snapshot.output[node]))
-    table = []
-    for term in terms:
-        coefficient = fixed(term.messages.coefficients[term.row])
-        table.append(row(term.label, contributions[term.place], coefficient))
-    table += [row(*stage) for stage in stages]
-
-    reach = (layer + 1) * run.settings.model_record.reach(run.settings)
-    senders = np.concatenate([messages.senders for messages in steps.messages])
-    field = _receptive_field(graph, node, reach, senders)
+    """`first` is the first unit that the table shows. Of several heads, it shows that unit's."""
+    graph, (steps,) = inputs.graph, explain_nodes(inputs, snapshot, layer, [node])
+    kinds = [each for each in steps.messages if first in each.units]
+    last = min(first + UNITS_IN_TABLE, kinds[0].units.stop, len(steps.output))
+    units = np.arange(first, last)
+    terms = terms_of(graph, kinds, units)
+    senders = np.concatenate([each.senders for each in kinds])
+    field = _receptive_field(graph, node, run.reach(layer + 1, snapshot), senders)
     assert isinstance(field.paint, ByClass)
-    nodes = (*(term.sender for term in terms), *[None] * len(stages))
-    return Scene(
+    scene = Scene(
         (field,),
         facts={
             "epoch": f"{snapshot.epoch:,}",
             "layer": str(layer + 1),
             "reach": f"{(field.paint.codes >= 0).sum():,}",
-            "value": fixed(steps.output[units[0]]),
+            "value": fixed(steps.output[first]),
         },
         charts_at="beside, wide",
-        heatmaps=_product(steps, terms, units),
-        tables=(Table(("c · hᵤΘ from u", "c", *header), tuple(table), nodes),),
+        tables=(_table(run, snapshot, layer, node, steps, terms, units),),
+        formula=formula_of(steps, kinds),
         footnote=_ending(run, snapshot, layer, node, steps),
         epoch=snapshot.epoch,
     )
+    if beneath is Beneath.MATRICES:
+        return matrix_form(scene, inputs, snapshot, layer, node, units)
+    return replace(scene, heatmaps=message_products(terms[:_TERMS_IN_TABLE], units))
 
 
-def _term(graph: Graph, steps: Steps, place: int) -> _Term:
-    row = place
-    for messages in steps.messages:
-        if row < len(messages.senders):
-            break
-        row -= len(messages.senders)
-    sender = graph.names[messages.senders[row]]
-    label = shortened(sender, 12)
-    if len(steps.messages) > 1:
-        label += f", {messages.label}"
-    return _Term(messages, row, place, sender, label)
+def _table(
+    run: Run,
+    snapshot: Snapshot,
+    layer: int,
+    node: int,
+    steps: Steps,
+    terms: list[Term],
+    units: Integers,
+) -> Table:
+    rows, symbols = [], []
+
+    def add(
+        label: str, values: Floats, symbol: str, coefficient: tuple[str, str] = ("", "")
+    ) -> None:
+        rows.append((label, coefficient[0], *map(fixed, values)))
+        symbols.append((symbol, coefficient[1], *[symbol] * len(values)))
+
+    listed, others = terms[:_TERMS_IN_TABLE], terms[_TERMS_IN_TABLE:]
+    for term in listed:
+        coefficient = fixed(term.coefficient), symbols_of(term.messages).coefficient
+        add(term.label, term.contribution, SUM, coefficient)
+    if others:
+        rest = steps.aggregate(np.array([term.contribution for term in others]))
+        add(f"{len(others):,} more", rest, SUM)
+    (aggregation, total), *updated = steps.stages()
+    add(aggregation, total[units], SUM if updated else RESULT)
+    for words, values in updated:
+        add(words, values[units], words)
+    is_answer = layer + 1 == len(snapshot.layers) and run.settings.head is Head.CONVOLUTION
+    if is_answer and run.problem.targets is not None:
+        add("in the target's units", snapshot.output[node, units], "")
+
+    # The sum inside a layer that is wider than its answer has no column for each class.
+    is_inner = len(total) != len(steps.output)
+    names = numbered(len(total)) if is_inner else unit_names(run, snapshot, layer)
+    room = _LETTERS_IN_HEADER // len(units)
+    header = [" ".join(shortened(w, room) for w in shortened(names[k], 30).split()) for k in units]
+    nodes = (*(term.sender for term in listed), *[None] * (len(rows) - len(listed)))
+    return Table(("Message from", "c", *header), tuple(rows), nodes, tuple(symbols))
 
 
 def _receptive_field(graph: Graph, node: int, reach: int, terms: Integers) -> Panel:
@@ -115,30 +131,6 @@ def _receptive_field(graph: Graph, node: int, reach: int, terms: Integers) -> Pa
     )
 
 
-def _product(steps: Steps, terms: list[_Term], units: Integers) -> tuple[Heatmap, ...]:
-    """The inputs of the table's terms, times Θ. A wide input is cut to its largest entries."""
-    if not terms:
-        return ()
-    inputs = vstack([term.messages.inputs[[term.row]] for term in terms], format="csr")
-    values = np.array([term.messages.values[term.row] for term in terms])
-    labels = tuple(term.label for term in terms)
-    sizes = abs(inputs).sum(axis=0)
-    columns, across = np.arange(len(sizes)), "input unit"
-    if len(sizes) > _MOST_INPUTS:
-        used = min(max(np.count_nonzero(sizes), 1), _MOST_INPUTS)
-        columns = np.sort(np.argsort(-sizes, kind="stable")[:used])
-        across = f"{used} of {len(sizes):,} inputs"
-    thetas = np.hstack([messages.theta[columns][:, units] for messages in steps.messages])
-    of_units = "unit" if len(steps.messages) == 1 else "unit, for each Θ"
-    rows = Heatmap.of("hᵤ", inputs[:, columns].toarray(), (across, ""))
-    products = Heatmap.of("= hᵤΘ", values[:, units], ("unit", ""))
-    return (
-        replace(rows, row_names=labels, is_signed=True),
-        replace(Heatmap.of("× Θ", thetas, (of_units, across)), is_signed=True),
-        replace(products, row_names=labels, is_signed=True),
-    )
-
-
 def _ending(run: Run, snapshot: Snapshot, layer: int, node: int, steps: Steps) -> str:
     """Say what becomes of the result, and how near it is to what the network computed."""
     gap = np.abs(steps.output - list(snapshot.layers.values())[layer][node]).max()
@@ -153,4 +145,8 @@ def _ending(run: Run, snapshot: Snapshot, layer: int, node: int, steps: Steps) -
         assert run.problem.targets is not None
         return f"{said} It predicts {fixed(output[0])} for {run.problem.targets.columns[0]}."
     name = run.problem.classes.names[output.argmax()]
+    if not run.settings.model_record.has_weights:
+        if not steps.output.any():
+            return f"By step {snapshot.epoch:,} no label has reached it."
+        return f"After step {snapshot.epoch:,}, “{name}” has {softmax(output).max():.0%} of that."
     return f"{said} Softmax then gives “{name}” {softmax(output).max():.0%}."

@@ -34,7 +34,9 @@ class _Field:
         lines = []
         for each in whole.lines:
             pairs = self.places[each.pairs]
-            lines.append(replace(each, pairs=pairs[(pairs >= 0).all(axis=1)]))
+            is_inside = (pairs >= 0).all(axis=1)
+            values = None if each.values is None else each.values[is_inside]
+            lines.append(replace(each, pairs=pairs[is_inside], values=values))
         return replace(
             whole,
             drawing=self.drawing,

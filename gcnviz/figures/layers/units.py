@@ -74,4 +74,4 @@ def _own_weights(scenes: RunScenes, snapshot: Snapshot, layer: int) -> dict[str,
     found = network.stack.layers[layer].convolution.named_weights()
     if network.head is not None and layer == len(snapshot.layers) - 1:
         found |= {f"Head {symbol}": each for symbol, each in network.head.named_weights().items()}
-    return {symbol: weights.numpy() for symbol, weights in found.items()}
+    return {symbol: weights.numpy() for symbol, weights in found.items() if weights.dim() == 2}

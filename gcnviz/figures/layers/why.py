@@ -1,15 +1,28 @@
-"""Why a node got its answer: whose features sway it, and what one of its edges is worth."""
+"""Why a node got its answer: whose features sway it, and what one edge more or less does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.special import softmax
 
-from gcnviz.analysis.explanations import NetworkInputs, influence_on, node_outputs
+from gcnviz.analysis.explanations import NetworkInputs, influence_on, node_outputs, rewired
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import fixed, rounded, shortened
-from gcnviz.figures.scene import ByClass, ByValue, Drawing, Lines, Marks, Panel, Scene, Table
+from gcnviz.figures.scene import (
+    Axis,
+    ByClass,
+    ByValue,
+    Chart,
+    Drawing,
+    Lines,
+    Marks,
+    Panel,
+    Scene,
+    Series,
+    Table,
+)
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.settings import Task
@@ -29,43 +42,67 @@ class _Half:
     """How many nodes have a say, or move."""
 
 
-def why(
-    run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int, neighbour: int | None
-) -> Scene:
-    """`neighbour` is the other end of the edge to remove, or None for a node that has no edge."""
-    influence = _influence(run, snapshot, inputs, node)
-    name = shortened(inputs.graph.names[node])
-    removal = _Half((), (), f"{name} has no edge to remove.", 0)
-    if neighbour is not None:
-        removal = _without_edge(run, snapshot, inputs, (node, neighbour))
-    panels = (*influence.panels, *removal.panels)
+def why(run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int, other: int | None) -> Scene:
+    """The edge to `other` is removed, or added if there is none. None changes nothing."""
+    unit = 1 if run.problem.targets is None else run.problem.target_scales[1][0]
+    effects = {"as it is": unit * influence_on(inputs, snapshot, node).astype(float)}
+    influence = _influence(run, snapshot, inputs, node, effects["as it is"])
+    change = _Half((), (), f"{shortened(inputs.graph.names[node])} has no such edge to change.", 0)
+    if other is not None:
+        change = _other_edge(run, snapshot, inputs, (node, other))
+        label = "without the edge" if inputs.graph.adjacency[node, other] else "with the new edge"
+        effects[label] = unit * influence_on(rewired(inputs, (node, other)), snapshot, node)
+    panels = (*influence.panels, *change.panels)
     return Scene(
         panels,
         columns=len(panels),
-        tables=(*influence.tables, *removal.tables),
-        readout=f"{influence.sentence} {removal.sentence}",
+        charts=(_by_distance(hops_from(inputs.graph, node), effects),),
+        charts_at="below, tall",
+        tables=(*influence.tables, *change.tables),
+        readout=f"{influence.sentence} {change.sentence}",
         epoch=snapshot.epoch,
         facts={
             "epoch": f"{snapshot.epoch:,}",
             "reach": f"{influence.count:,}",
-            "moved": f"{removal.count:,}",
+            "moved": f"{change.count:,}",
         },
     )
 
 
-def _influence(run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int) -> _Half:
+def _by_distance(hops: Floats, effects: Mapping[str, Floats]) -> Chart:
+    """The mean size of one node's influence, by its hops in the graph as it is."""
+    is_reachable = np.isfinite(hops)
+    rings = hops[is_reachable].astype(int)
+    series: list[Series] = []
+    for (label, effect), colour in zip(
+        effects.items(), (palette.ACCENT, palette.POSITIVE), strict=False
+    ):
+        means = np.bincount(rings, np.abs(effect[is_reachable])) / np.bincount(rings)
+        felt = np.flatnonzero(means)
+        style: Literal["line", "dashed"] = "dashed" if series else "line"
+        series.append(Series(label, colour, felt, means[felt], style))
+        series.append(Series("", colour, felt, means[felt], "dots"))
+    farthest = max(int(each.x.max(initial=1)) for each in series)
+    across = Axis("hops away", (0, farthest), "whole")
+    return Chart("By distance", across, Axis("influence of one node", scale="log"), tuple(series))
+
+
+def _influence(
+    run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int, effects: Floats
+) -> _Half:
     graph, problem, output = inputs.graph, run.problem, snapshot.output
-    effects = influence_on(inputs, snapshot, node).astype(float)
+    last = list(snapshot.layers.values())[-1][node]
     if run.settings.task is Task.NODE_CLASSIFICATION:
         answer = f"“{problem.classes.names[output[node].argmax()]}”"
-        itself = ("its logit, less the mean", output[node].max() - output[node].mean())
+        vote, row = (
+            ("logit", output[node]) if run.settings.model_record.has_weights else ("F", last)
+        )
+        itself = (f"its {vote}, less the mean", row.max() - row.mean())
     elif problem.targets is not None:
-        (mean, *_), (spread, *_) = problem.target_scales
-        effects, answer = spread * effects, f"its {problem.targets.columns[0]}"
+        answer, mean = f"its {problem.targets.columns[0]}", problem.target_scales[0][0]
         itself = (f"{fixed(output[node, 0])}, less the mean", output[node, 0] - mean)
     else:
-        answer, embedding = "the size of its embedding", list(snapshot.layers.values())[-1][node]
-        itself = ("its squared length", embedding @ embedding)
+        answer, itself = "the size of its embedding", ("its squared length", last @ last)
 
     ranked = np.argsort(-np.abs(effects), kind="stable")[: np.count_nonzero(effects)]
     # A node's own features often outweigh all the others, and would leave those grey.
@@ -111,13 +148,16 @@ def _effects(
     return Table(("Influence of", "Hops", "Effect", "Share"), tuple(rows), nodes)
 
 
-def _without_edge(
+def _other_edge(
     run: Run, snapshot: Snapshot, inputs: NetworkInputs, edge: tuple[int, int]
 ) -> _Half:
     graph, problem = inputs.graph, run.problem
-    before, after = node_outputs(inputs, snapshot), node_outputs(inputs, snapshot, without=edge)
+    before, after = (node_outputs(each, snapshot) for each in (inputs, rewired(inputs, edge)))
+    verb, state, now = ("Adding", "new", "With it")
+    if graph.adjacency[edge]:
+        verb, state, now = ("Removing", "removed", "Without it")
     drawing, names = Drawing.of(graph), problem.classes.names
-    cut = (Lines("the removed edge", np.array([edge]), palette.POSITIVE, is_dashed=True),)
+    cut = (Lines(f"the {state} edge", np.array([edge]), palette.POSITIVE, is_dashed=True),)
     panels: list[Panel] = []
     written: Callable[[Floats], str]
     is_flipped, said = np.zeros(graph.node_count, bool), ""
@@ -127,7 +167,7 @@ def _without_edge(
         is_flipped = before.argmax(axis=1) != after.argmax(axis=1)
         paint = ByClass.of("predicted", Classes(after.argmax(axis=1), names), after.max(axis=1))
         flipped = Marks("changes class", np.flatnonzero(is_flipped))
-        title = "Prediction without it"
+        title = f"Prediction {now.lower()}"
         panels.append(Panel(title, drawing, paint, rings=flipped, lines=cut, picks=True))
         said = f", and changes the class of {is_flipped.sum() or 'none'}"
 
@@ -154,7 +194,7 @@ def _without_edge(
     movers = np.lexsort((-change, ~is_flipped))[: np.count_nonzero(change)]
     listed = [edge[0], *movers[movers != edge[0]]][:_MOST_MOVED]
     rows = tuple((shortened(graph.names[k]), written(before[k]), written(after[k])) for k in listed)
-    table = Table(("Node", "With the edge", "Without"), rows, tuple(graph.names[k] for k in listed))
+    table = Table(("Node", "As it is", now), rows, tuple(graph.names[k] for k in listed))
     one, other = (shortened(graph.names[end]) for end in edge)
-    sentence = f"Removing {one} – {other} moves {counted(len(movers), 'node')}{said}."
+    sentence = f"{verb} {one} – {other} moves {counted(len(movers), 'node')}{said}."
     return _Half(tuple(panels), (table,), sentence, len(movers))

@@ -12,7 +12,7 @@ from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Axis, Chart, Series
 from gcnviz.settings import Metric
 from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES
-from gcnviz.training.run import Metrics, Run
+from gcnviz.training.run import Metrics, Run, Snapshot
 
 _MOST_POINTS = 400
 PART_COLOURS = {
@@ -147,3 +147,12 @@ def _is_scored_alike(one: Run, other: Run) -> bool:
         (run.settings.task, run.settings.target, run.problem.metric) for run in (one, other)
     )
     return first == second
+
+
+def charted_snapshots(run: Run, snapshot: Snapshot) -> list[Snapshot]:
+    """For a chart that is costly to measure: up to about 40, with this one and the last."""
+    # A power of two, so that a growing run keeps asking for the same epochs.
+    kept, stride = run.snapshots, 2 ** (run.epoch // 40).bit_length()
+    chosen = {each.epoch: each for each in kept if each.epoch % stride == 0}
+    chosen |= {kept[-1].epoch: kept[-1], snapshot.epoch: snapshot}
+    return [chosen[epoch] for epoch in sorted(chosen)]

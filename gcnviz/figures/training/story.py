@@ -1,10 +1,21 @@
 """What a run is about, in a sentence for someone who has never seen one."""
 
+from gcnviz.graphs.features import has_features
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.settings import Task
+from gcnviz.settings import Inputs, Settings, Task
+from gcnviz.settings.models import GAT, GCN, LABEL_PROPAGATION, MLP
 from gcnviz.sources.catalogue.nouns import Nouns
+from gcnviz.training.inputs import inputs_of
 from gcnviz.training.run import Run
 from gcnviz.wording import counted
+
+_NETWORKS = {
+    GCN.name: "A graph convolutional network",
+    GAT.name: "A graph attention network",
+    MLP.name: "An MLP, which is blind to edges,",
+    LABEL_PROPAGATION.name: "Label propagation",
+}
+_INPUTS = {Inputs.DEGREE: "their degrees", Inputs.RANDOM: "random numbers"}
 
 
 def story(run: Run, data: Dataset, nouns: Nouns) -> str:
@@ -15,8 +26,8 @@ def story(run: Run, data: Dataset, nouns: Nouns) -> str:
     if run.is_recorded:
         return f"What a network that was trained elsewhere made of {things}, epoch by epoch."
 
-    reads_edges = run.settings.model_record.reads_edges
-    network = "A graph convolutional network" if reads_edges else "An MLP, which is blind to edges,"
+    model = run.settings.model_record
+    network = _NETWORKS.get(model.name, f"The {model.title} model")
     answer = nouns.label
     if run.settings.target:
         answer = f"“{run.settings.target}”"
@@ -27,7 +38,7 @@ def story(run: Run, data: Dataset, nouns: Nouns) -> str:
             f"{things}, each drawn as a point, {known:,} with a known {answer}. {network} "
             f"pools each one's nodes, and guesses the other {count - known:,}."
         )
-    clues = _clues(data, nouns, reads_edges=reads_edges)
+    clues = _clues(data, nouns, run.settings)
     if task is Task.LINK_PREDICTION:
         return f"{things}, with some of their edges hidden. {network} guesses those {clues}."
     if task is Task.EDGE_CLASSIFICATION:
@@ -41,10 +52,16 @@ def story(run: Run, data: Dataset, nouns: Nouns) -> str:
     )
 
 
-def _clues(graph: Graph, nouns: Nouns, *, reads_edges: bool) -> str:
-    has_features = graph.features is not None or bool(graph.feature_columns)
-    if not reads_edges:
-        return f"from {nouns.features} alone" if has_features else "with nothing to go by"
-    if has_features:
-        return f"from {nouns.features} and {nouns.edges}, by message passing"
-    return f"from {nouns.edges}, by message passing"
+def _clues(graph: Graph, nouns: Nouns, settings: Settings) -> str:
+    own = _INPUTS.get(inputs_of(settings), "")
+    if settings.inputs.has_features and has_features(graph, settings):
+        own = nouns.features
+    if not settings.model_record.has_weights:
+        return f"from {nouns.edges}. It learns nothing: in each epoch the labels spread one hop"
+    if not settings.model_record.reads_edges:
+        return f"from {own} alone" if own else "with nothing to go by"
+    return (
+        f"from {own} and {nouns.edges}, by message passing"
+        if own
+        else f"from {nouns.edges}, by message passing"
+    )

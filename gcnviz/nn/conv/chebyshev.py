@@ -48,8 +48,8 @@ class ChebyshevConv(Convolution):
         rows = self._terms(graph.scaled_laplacian, graph.impulse(node))
         return Steps(
             [
-                Messages.of(rows[k], features, theta, f"T{subscript(k)}")
-                for k, theta in enumerate(self.thetas)
+                Messages.of(rows[k], features, theta, f"T{subscript(k)}", "H", symbol)
+                for k, (symbol, theta) in enumerate(self.named_weights().items())
             ]
         )
 

@@ -31,3 +31,11 @@ class Convolution(nn.Module, ABC):
     def frequency_responses(self, frequencies: Floats, count: int) -> Floats | None:
         """The gains of its `count` strongest filters, if it learns the shape of its filters."""
         return None
+
+    def gain(self, frequencies: Floats) -> Floats | None:
+        """What it multiplies each eigenvector of I − Â by, if it is a fixed filter of those."""
+        return None
+
+    def attention(self, features: Matrix, graph: MessageGraph) -> Tensor | None:
+        """If it has heads, a column for each, with a coefficient for each arc of `graph.looped`."""
+        return None

@@ -2,6 +2,7 @@
 
 from torch import Generator, Tensor
 
+from gcnviz.graphs.graph import Floats
 from gcnviz.nn.conv.convolution import Convolution
 from gcnviz.nn.fast.sparse import Matrix
 from gcnviz.nn.linear import glorot
@@ -24,4 +25,8 @@ class GCNConv(Convolution):
         return {"Θ": self.theta}
 
     def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
-        return Steps([Messages.of(graph.renormalized @ graph.impulse(node), features, self.theta)])
+        row = graph.renormalized @ graph.impulse(node)
+        return Steps([Messages.of(row, features, self.theta, "Â")])
+
+    def gain(self, frequencies: Floats) -> Floats:
+        return 1 - frequencies

@@ -26,8 +26,8 @@ class FirstOrderConv(Convolution):
 
     def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
         impulse = graph.impulse(node)
-        own = Messages.of(impulse, features, self.theta_0, "T₀")
-        neighbours = Messages.of(graph.normalized @ impulse, features, self.theta_1, "T₁")
+        own = Messages.of(impulse, features, self.theta_0, "I", "H", "Θ₀")
+        neighbours = Messages.of(graph.normalized @ impulse, features, self.theta_1, "S", "H", "Θ₁")
         return Steps([own, neighbours])
 
 
@@ -49,7 +49,8 @@ class SingleParameterConv(_WithOneMatrix):
 
     def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
         impulse = graph.impulse(node)
-        return Steps([Messages.of(impulse + graph.normalized @ impulse, features, self.theta)])
+        row = impulse + graph.normalized @ impulse
+        return Steps([Messages.of(row, features, self.theta, "(I + S)")])
 
 
 class NeighborsOnlyConv(_WithOneMatrix):
@@ -59,7 +60,8 @@ class NeighborsOnlyConv(_WithOneMatrix):
         return graph.normalized @ (features @ self.theta)
 
     def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
-        return Steps([Messages.of(graph.normalized @ graph.impulse(node), features, self.theta)])
+        row = graph.normalized @ graph.impulse(node)
+        return Steps([Messages.of(row, features, self.theta, "S")])
 
 
 class Perceptron(_WithOneMatrix):
@@ -69,4 +71,4 @@ class Perceptron(_WithOneMatrix):
         return features @ self.theta
 
     def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
-        return Steps([Messages.of(graph.impulse(node), features, self.theta)])
+        return Steps([Messages.of(graph.impulse(node), features, self.theta, "I")])

@@ -1,5 +1,6 @@
 """A sparse matrix that multiplies quickly and lets gradients through, to its values too."""
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,6 +12,8 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 Device = torch.device | str
+
+warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta", UserWarning)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,11 @@ class SparseMatrix:
     def columns(self) -> Tensor:
         return self._pattern.columns
 
+    @property
+    def pattern(self) -> object:
+        """What matrices that differ only in their values have in common."""
+        return self._pattern
+
     def with_values(self, values: Tensor) -> Self:
         return replace(self, values=values)
 
@@ -87,6 +95,13 @@ class SparseMatrix:
         # An optimiser changes learned values in place, so only constants are reordered once.
         values = self._reordered() if self.values.requires_grad else self._reordered_once
         return self._transposed.times(values, dense)
+
+    def sampled_product(self, left: Tensor, right: Tensor) -> Tensor:
+        """The entries of LRᵀ where this matrix has its values."""
+        parts = self._pattern.starts, self.columns, self.values.detach()
+        pattern = torch.sparse_csr_tensor(*parts, self.shape, check_invariants=False)
+        entries: Tensor = torch.sparse.sampled_addmm(pattern, left, right.T, beta=0).values()
+        return entries
 
     def _reordered(self) -> Tensor:
         return self.values.detach().index_select(0, self._order)
@@ -112,7 +127,7 @@ class _Product(torch.autograd.Function):
         of_values = of_dense = None
         if context.needs_input_grad[0]:
             (dense,) = context.saved_tensors
-            of_values = (gradient[matrix.rows] * dense[matrix.columns]).sum(dim=1)
+            of_values = matrix.sampled_product(gradient, dense)
         if context.needs_input_grad[1]:
             of_dense = matrix.transposed_times(gradient)
         return of_values, of_dense, None

@@ -129,6 +129,25 @@ CATALOGUE = {
             "graph_seed": _SEED,
         },
     ),
+    "homophily": Entry(
+        "Five classes with noisy features. Neighbours are as alike as you choose.",
+        generators.homophily,
+        Settings(normalize_features=False, dropout=0.1),
+        {
+            "homophily": Option("Homophily", 0.2, 0, 1),
+            "size": Option("Class size", 100, 2, 100_000),
+            "links": Option("Links a node", 6.0, 0.1, 100),
+            "signal": Option(
+                "Feature strength", 2.0, 0, 10, "How far features give the class away."
+            ),
+            "graph_seed": _SEED,
+        },
+    ),
+    "hexagon": Entry(
+        "A hexagon and two triangles, which look alike to message passing.",
+        generators.hexagon,
+        FEATURELESS.updated({"labels_per_class": 4}),
+    ),
     "sensor": Entry(
         "Random points, each joined to its nearest.",
         generators.sensor,

@@ -26,6 +26,7 @@ NOUNS = {
     "karate": Nouns("club member", "group", "who is friends with whom"),
     "les-miserables": Nouns("character", "group", "who appears with whom"),
     "florentine": Nouns("noble house", "group", "which married into which"),
+    "hexagon": Nouns(label="shape"),
     "digits": Nouns("handwritten digit", "value", "which look alike", "their pixels"),
     "image": Nouns("pixel", "part of the picture", "which touch", "their brightness"),
     "digit-graphs": Nouns("handwritten digit", "value", question="Which digit is it?"),

@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array, hstack
 
-from gcnviz.graphs.features import given_features
-from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
+from gcnviz.graphs.features import one_hot
+from gcnviz.graphs.graph import Floats, GraphSet, Integers
 from gcnviz.nn.batch import Batch
 from gcnviz.nn.networks import InputWidths
 from gcnviz.settings import Inputs, Settings
 from gcnviz.spectral.clusters import eigenvector_coordinates
-from gcnviz.training.inputs import reads_eigenvectors
+from gcnviz.training.inputs import chosen_inputs, reads_eigenvectors
 
 
 class GraphBatches:
@@ -22,7 +22,7 @@ class GraphBatches:
         self._pool_features = self._clusters = None
         record = settings.pooling_record
         if record.reads_eigenvectors:
-            self._pool_features = node_inputs(graphs, _of_the_pooling(settings))
+            self._pool_features = node_inputs(graphs, settings, for_pooling=True)
         if not record.is_global:
             self._clusters = record.load().fixed_clusters(graphs, settings)
 
@@ -38,37 +38,41 @@ class GraphBatches:
         )
 
 
-def node_inputs(graphs: GraphSet, settings: Settings) -> csr_array:
-    """Return X: the features, and then any eigenvectors that `inputs` asks for."""
-    features = _features(graphs.union, settings)
-    if reads_eigenvectors(settings):
-        features = hstack([features, csr_array(_eigenvectors(graphs, settings.eigenvectors))])
+def node_inputs(graphs: GraphSet, settings: Settings, *, for_pooling: bool = False) -> csr_array:
+    """Return X: the inputs, and then any eigenvectors."""
+    features = _features(graphs, settings)
+    if count := _eigenvector_count(settings, for_pooling=for_pooling):
+        features = hstack([features, csr_array(_eigenvectors(graphs, count))])
     return csr_array(features, dtype=np.float32)
 
 
 def input_widths(graphs: GraphSet, settings: Settings) -> InputWidths:
     """The widths of `node_inputs`, without solving for the eigenvectors."""
-    given: int = _features(graphs.union, settings).shape[1]
-
-    def width(of: Settings) -> int:
-        return given + of.eigenvectors if reads_eigenvectors(of) else given
-
-    return InputWidths(width(settings), width(_of_the_pooling(settings)))
+    given: int = _features(graphs, settings).shape[1]
+    more = (_eigenvector_count(settings, for_pooling=each) for each in (False, True))
+    return InputWidths(*(given + count for count in more))
 
 
-def _of_the_pooling(settings: Settings) -> Settings:
+def _eigenvector_count(settings: Settings, *, for_pooling: bool) -> int:
     """DiffPool finds its clusters by the eigenvectors, as spectral clustering does.
 
     Given to the layers before it as well, they let any non-linear head do the clusters' job.
     """
-    if settings.pooling_record.reads_eigenvectors:
-        return replace(settings, inputs=Inputs.EIGENVECTORS)
-    return settings
+    if for_pooling and settings.pooling_record.reads_eigenvectors:
+        settings = replace(settings, inputs=Inputs.EIGENVECTORS)
+    return settings.eigenvectors if reads_eigenvectors(settings) else 0
 
 
-def _features(union: Graph, settings: Settings) -> csr_array:
-    """Without features a node has a constant, and unless edges are ignored, its log degree."""
-    features = given_features(union, settings)
+def _features(graphs: GraphSet, settings: Settings) -> csr_array:
+    """Without features a node has a constant, and unless edges are ignored, its log degree.
+
+    The identity is that of each graph by itself: it names a node's place in its own graph.
+    """
+    union = graphs.union
+    if settings.inputs is Inputs.IDENTITY:
+        starts = np.repeat(graphs.offsets[:-1], np.diff(graphs.offsets))
+        return one_hot(np.arange(union.node_count) - starts)
+    features = chosen_inputs(union, settings)
     if features.shape[1]:
         return features
     ones = np.ones((union.node_count, 1))

@@ -6,12 +6,13 @@ from torch import Generator
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.nn.stack import hidden_widths
+from gcnviz.nn.stack import hidden_widths, output_widths
 from gcnviz.settings import Settings, Task
 from gcnviz.training.objective import Objective
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from gcnviz.training.tasks.edge_classification import EdgeClassification
 from gcnviz.training.tasks.graph_prediction import BATCH_SIZE, GraphPrediction
+from gcnviz.training.tasks.label_spreading import LabelSpreading
 from gcnviz.training.tasks.link_prediction import LinkPrediction
 from gcnviz.training.tasks.node_classification import NodeClassification
 from gcnviz.training.tasks.node_regression import NodeRegression
@@ -21,6 +22,8 @@ from gcnviz.training.trainer import Trainer
 def trainer_for(data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET) -> Trainer:
     def objective(generator: Generator) -> Objective:
         match settings.task, data:
+            case Task.NODE_CLASSIFICATION, Graph() if not settings.model_record.has_weights:
+                return LabelSpreading(data, settings, generator)
             case Task.NODE_CLASSIFICATION, Graph():
                 return NodeClassification(data, settings, generator)
             case Task.NODE_REGRESSION, Graph():
@@ -46,12 +49,13 @@ def trainer_for(data: Dataset, settings: Settings, budget: int = SNAPSHOT_BUDGET
 def memory_needed(data: Dataset, settings: Settings) -> float:
     """A rough count of bytes: each layer is held for its gradient, and in three snapshots."""
     terms = settings.model_record.matrices(settings)
-    widths = hidden_widths(settings, settings.layers)
+    widths = output_widths(hidden_widths(settings, settings.layers), settings)
     if isinstance(data, GraphSet):
         # Graphs are trained a batch at a time, and only their vectors are kept.
         rows = np.sort(np.diff(data.offsets))[-BATCH_SIZE:].sum()
         return float(4 * rows * (4 * sum(widths) + 2 * terms * max(widths)))
     pairs = 0 if settings.task.is_on_nodes else 2 * data.edge_count
-    return 4.0 * (
-        data.node_count * (7 * sum(widths) + 2 * terms * max(widths)) + 6 * pairs * widths[-1]
-    )
+    of_nodes = data.node_count * (7 * sum(widths) + 2 * terms * max(widths))
+    heads = settings.model_record.heads(settings)
+    of_attention = 16 * data.edge_count * (heads - 1) * settings.layers
+    return 4.0 * (of_nodes + 6 * pairs * widths[-1] + of_attention)

@@ -39,11 +39,14 @@ def differences(
     changed = _in_the_data(workspace.document, link, own)
     named = {name: value for name, value in link.items() if name in SETTINGS}
     with suppress(UserError):  # The page says so itself when a link's setting is refused.
-        asked = workspace.settings.updated(named)
+        document, now = workspace.document, workspace.settings
+        asked = document.changed(now, named)
         if own or "graph" in link or "drawing" in link:
-            asked = workspace.document.settings_for(named)
-        now = workspace.settings
-        changed |= {name for name in SETTINGS if getattr(asked, name) != getattr(now, name)}
+            asked = document.settings_for(named)
+        changed |= {"model"} if asked.model != now.model else set()
+        if asked.task is now.task:  # Another model's recipe is no change of its own.
+            asked = document.changed(asked, {"model": now.model})
+        changed |= asked.changes_from(now).keys()
 
     controls = {**_WHEN_ABSENT, **shown.usual, **shown.view}
     changed |= shown.view.keys() - link.keys()

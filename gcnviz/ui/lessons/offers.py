@@ -32,6 +32,7 @@ _LAPLACIAN = (*_SPECTRUM, "Laplacian", "Largest component only")
 _SIGNAL = ("Signal", "Class", "Column", "Feature", "Brush", "Painted")
 _KERNEL = ("Kernel", "Scale τ", "Cutoff c", "Sharpness s", "Centre c", "Width w", "θ", "Response")
 _OF_LAYERS = ("Speed", "Layer to export")
+_FIELD = "Receptive field alone"
 _OF_MODEL = ("Play", "Without the graph")
 _OF_RACE = ("Race on", "Poolings", "race.member", *(f"race.{name}" for name in SETTINGS))
 _SCORES = ("epoch", "labels", "train_score", "validation_score", "test_score", "mlp_score")
@@ -45,6 +46,12 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
             ("Next round",),
             ("Computation tree",),
             ("round", "node", "value", "next_value", "reach", "smallest", "largest"),
+        ),
+        "Telling graphs apart": Offer(
+            ("Pair", "Round", "Edit", "First graph", "Second graph"),
+            ("Put both back",),
+            ("First graph", "Second graph", "max", "mean", "sum", "Spectrum"),
+            ("round", *(f"{name}_tells" for name in ("colours", "max", "mean", "sum", "spectrum"))),
         ),
         "Grid or graph": Offer(("Pixel", "Node of karate"), numbers=("stencil_fits",)),
         "Shuffle": Offer(
@@ -117,21 +124,28 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
             ("epoch", "layer", "units", "dead_units"),
         ),
         "Arithmetic": Offer(
-            (*_OF_LAYERS, "Layer", "First unit", "Receptive field alone"),
+            (*_OF_LAYERS, "Layer", "Attention head", "First unit", "Beneath the sum", _FIELD),
             _OF_MODEL,
-            ("Receptive field",),
-            ("epoch", "layer", "reach", "value"),
+            ("Receptive field", "Attention"),
+            ("epoch", "layer", "reach", "value", "unevenness", "own_class", "own_class_of_mean"),
         ),
         "Why this answer?": Offer(
-            (*_OF_LAYERS, "Remove its edge to", "Receptive field alone"),
+            (*_OF_LAYERS, "An edge", "Remove its edge to", "Add an edge to", _FIELD),
             _OF_MODEL,
-            ("Influence", "What moves", "Prediction"),
+            ("Influence", "What moves", "Prediction", "By distance"),
             ("epoch", "reach", "moved"),
         ),
         "Depth": Offer(
             (*_OF_LAYERS, "Layer"),
             _OF_MODEL,
-            ("Dirichlet energy", "Effective rank", "Class separation", "Mean frequency", "Energy"),
+            (
+                "Dirichlet energy",
+                "Effective rank",
+                "Class separation",
+                "Mean frequency",
+                "Energy",
+                "Response",
+            ),
             ("epoch", "first_energy", "last_energy", "first_rank", "last_rank"),
         ),
     },

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from gcnviz.analysis.comparison import behind_the_mlp
 from gcnviz.analysis.verdict import verdict_over_seeds
-from gcnviz.settings import HEADS, SETTINGS, Settings, Task
+from gcnviz.settings import HEADS, SETTINGS, Settings, Task, models_for
 from gcnviz.settings.models import TABLE_3
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
-from gcnviz.ui.components.comparison_panel import comparison_panel
+from gcnviz.ui.components.comparison_panel import Judge, comparison_panel
 from gcnviz.ui.components.controls import choice, slider, text_box
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.text import plain
@@ -28,12 +29,21 @@ class _Preset:
     grids: list[dict[str, str]]
     graphs: tuple[str, ...] = ()
     task: Task | None = None
+    judge: Judge | None = None
 
 
+_ALL_MODELS = "All models"
 _PRESETS = {
     "Depth": _Preset(
         "Do more layers score better, with or without residual connections?",
         [{"layers": "1,2,3,4,5,6,7,8,9,10", "residual": "no,yes"}],
+    ),
+    _ALL_MODELS: _Preset("Which way of combining neighbours suits this graph?", []),
+    "Homophily": _Preset(
+        "As fewer neighbours share a class, where does the GCN fall behind the MLP?",
+        [{"homophily": "0,0.2,0.4,0.6,0.8,1", "model": "gcn,mlp,sage,gat,chebyshev"}],
+        ("homophily",),
+        judge=behind_the_mlp,
     ),
     "Labels per class": _Preset(
         "Are the edges worth more when the labels are fewer?",
@@ -84,14 +94,15 @@ def render(workspace: Workspace) -> None:
     elif not plan.grids:
         st.info("Choose at least one pooling in the sidebar.")
     else:
-        help, judge = (_VERDICT, verdict_over_seeds) if name == _RACE else (None, None)
+        judge = _PRESETS[name].judge if name in _PRESETS else None
         lead(
             "",
             f"{story} Press Run to train each choice on {plain(plan.document.title)} "
             f"with {counted(seeds, 'seed')}, and chart its mean test score.",
         )
-        if help:
-            st.caption(help)
+        if name == _RACE:
+            st.caption(_VERDICT)
+            judge = verdict_over_seeds
         comparison_panel(workspace.runs.is_watching, replace(plan, seeds=seeds), judge)
 
 
@@ -102,6 +113,8 @@ def _sweep(workspace: Workspace, name: str) -> tuple[Plan, str]:
     else:
         document, base = _start_of(workspace, name)
         grids, story = _PRESETS[name].grids, _PRESETS[name].story
+    if name == _ALL_MODELS:
+        grids = [{"model": ",".join(models_for(base.task))}]
     return Plan(document, tuple((base, tuple(grid.items())) for grid in grids)), story
 
 
@@ -150,6 +163,8 @@ def _values_of(name: str, base: Settings) -> str:
 def _suggested(base: Settings, name: str) -> str:
     """All the values of a choice, and for a number, its half and its double."""
     option, value = SETTINGS[name], getattr(base, name)
+    if name == "model":
+        return ",".join(models_for(base.task))
     if option.choices:
         return ",".join(HEADS[base.task] if name == "head" else option.choices)
     if isinstance(value, bool):

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from gcnviz.figures.layers.attention import with_attention
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.mistakes import has_mistakes_to_study, mistake_scene
 from gcnviz.figures.training.pipeline import pipeline
@@ -13,7 +14,7 @@ from gcnviz.figures.training.side_by_side import DrawOne
 from gcnviz.figures.training.story import story
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
-from gcnviz.graphs.graph import Graph, whole_graph
+from gcnviz.graphs.graph import Graph
 from gcnviz.settings import Task
 from gcnviz.training.run import Run, Snapshot
 from gcnviz.ui.components.controls import showing, toggle
@@ -52,8 +53,7 @@ def render(workspace: Workspace) -> None:
     with st.container():
         formula, ending = "", ""
         if not run.is_recorded:
-            nodes = whole_graph(workspace.data).node_count
-            formula, ending = pipeline(run, nodes, shown.scenes[0].input_width)
+            formula, ending = pipeline(run, shown.scenes[0].data, shown.scenes[0].input_width)
         said = plain(story(run, workspace.data, workspace.document.nouns))
         said += " Press Replay." if run.is_recorded else " Press Play."
         lead(formula, said, _FORMULA, ending=ending)
@@ -64,9 +64,14 @@ def render(workspace: Workspace) -> None:
     def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
         if studies_mistakes and has_mistakes_to_study(run) and isinstance(scenes.data, Graph):
             return mistake_scene(run, snapshot, scenes.data)
-        return scenes.training(
+        scene = scenes.training(
             run, snapshot, others, picked=selected, mark_mistakes=marks_mistakes, way=way
         )
+        has_attention = run.settings.model_record.has_attention and run.settings.task.is_on_nodes
+        if has_attention and len(selected) == 1 and selected[0] in scenes.inputs.graph.nodes.index:
+            node = scenes.inputs.graph.nodes.index.get_loc(selected[0])
+            return with_attention(scene, scenes.inputs, snapshot, node)
+        return scene
 
     def draw_about(selected: Sequence[str]) -> DrawOne:
         return partial(draw, selected)

@@ -124,7 +124,7 @@ def _variants(document: Document, base: Settings, axes: Axes) -> list[Variant]:
         return Document.of(replace(source, choices=source.parameters | parameters), None).data
 
     lists = {name: values.split(",") for name, values in axes}
-    return variants(lists, data_for, lambda _, chosen: base.updated(chosen))
+    return variants(lists, data_for, lambda _, chosen: document.changed(base, chosen))
 
 
 def _command(document: Document, base: Settings, axes: Axes, seeds: int) -> str:

@@ -83,6 +83,13 @@ class Document:
     def settings_for(self, choices: Mapping[str, Value]) -> Settings:
         return resolve(self.data, self.defaults, choices)
 
+    def changed(self, settings: Settings, changes: Mapping[str, Value]) -> Settings:
+        """Another model brings its own recipe, and what the user has chosen stays."""
+        model = SETTINGS["model"].parse("model", changes.get("model", settings.model))
+        if model != settings.model:
+            settings = self.settings_for({**self.choices_for(settings), "model": model})
+        return settings.updated(changes)
+
     def choices_for(self, settings: Settings) -> dict[str, str]:
         """The fewest choices that give this data and these settings again, as text."""
         chosen: dict[str, Value] = {}
@@ -93,12 +100,12 @@ class Document:
                 for key, value in source.parameters.items()
                 if not isinstance(source.origin, str) or value != source.options[key].default
             }
-        start = defaults_for(settings.task, self.data, self.defaults)
         if settings.task is not self.defaults.task or settings.target:
             chosen["task"] = settings.task
-        chosen |= {
-            k: getattr(settings, k) for k in SETTINGS if getattr(settings, k) != getattr(start, k)
-        }
+        if settings.model != defaults_for(settings.task, self.data, self.defaults).model:
+            chosen["model"] = settings.model
+        start = defaults_for(settings.task, self.data, self.defaults, settings.model)
+        chosen |= settings.changes_from(start)
         return {key: str(value) for key, value in chosen.items()}
 
 

@@ -97,8 +97,11 @@ def _beside(workspace: Workspace) -> dict[str, str]:
     if workspace.setup.has_contrast or other is None:
         return {}
     own = workspace.settings
-    differing = [name for name in SETTINGS if getattr(other, name) != getattr(own, name)]
-    return {_BESIDE + name: str(getattr(other, name)) for name in differing if name != "device"}
+    differing: dict[str, Value] = {} if other.model == own.model else {"model": other.model}
+    if other.task is own.task:
+        own = workspace.document.changed(own, differing)
+    differing |= other.changes_from(own)
+    return {_BESIDE + name: str(value) for name, value in differing.items() if name != "device"}
 
 
 def _places(library: Library) -> dict[str, str]:
@@ -134,9 +137,13 @@ def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
         return {}
     if now.task is not start.task:
         start = replace(workspace.document.settings_for({"task": now.task}), device=now.device)
-    changed = [name for name in SETTINGS if getattr(now, name) != getattr(start, name)]
-    task = {} if now.task is workspace.start_settings.task else {"task": str(now.task)}
-    link = task | {name: str(getattr(now, name)) for name in changed} | _switches(workspace)
+    changes: dict[str, Value] = (
+        {} if now.task is workspace.start_settings.task else {"task": now.task}
+    )
+    if now.model != start.model:
+        changes["model"] = now.model
+    changes |= now.changes_from(workspace.document.changed(start, changes))
+    link = {name: str(value) for name, value in changes.items()} | _switches(workspace)
     beside = _beside(workspace)
     return link if f"{_BESIDE}target" in beside else link | beside
 
@@ -202,7 +209,10 @@ def _show_beside(workspace: Workspace, differences: Mapping[str, Value]) -> None
     """A run that is beside already stays, if the link describes it or is unable to."""
     runs, partner = workspace.runs, workspace.runs.partner_on(workspace.data)
     runs.beside = runs.asked_beside = None
-    wanted = workspace.settings.updated(differences)
+    if "task" in differences:
+        wanted = workspace.settings.updated(differences)
+    else:
+        wanted = workspace.document.changed(workspace.settings, differences)
     if partner and (partner.run.is_recorded or partner.settings == wanted):
         runs.beside = partner
     elif differences:

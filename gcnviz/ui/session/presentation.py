@@ -59,6 +59,8 @@ class Presentation:
             scene = replace(scene, charts_at="beside, narrow")
         if self.hides("table"):
             scene = replace(scene, tables=())
+        if self.hides("formula"):
+            scene = replace(scene, formula=())
         if self.hides("caption"):
             bare = tuple(replace(each, note="") for each in scene.panels)
             scene = replace(scene, panels=bare, readout="", jump=None, footnote="")

@@ -9,8 +9,15 @@ from gcnviz.training.run import Run
 from gcnviz.ui.session.documents import Document
 from gcnviz.wording import counted
 
-_COUNTED = {"layers": "layer", "epochs": "epoch", "clusters": "cluster", "levels": "level"}
-_NAMED_BY_VALUE = ("model", "activation", "target")
+_COUNTED = {
+    "layers": "layer",
+    "epochs": "epoch",
+    "clusters": "cluster",
+    "levels": "level",
+    "hops": "hop",
+    "attention_heads": "attention head",
+}
+_NAMED_BY_VALUE = ("model", "aggregation", "activation", "target")
 _NOT_NAMED = ("task", "device")
 
 
@@ -40,15 +47,14 @@ def _by_its_differences(
     if any(each.task is not settings.task for each in relatives):
         parts.append(settings.task.replace("-", " "))
     rivals = [each for each in relatives if each.task is settings.task]
-    varying = [
-        name
-        for name in SETTINGS
-        if name not in (*_NOT_NAMED, *settings.idle)
-        and any(getattr(each, name) != getattr(settings, name) for each in rivals)
-    ]
+    # What follows from another model's recipe is no difference of its own.
+    differing = {"model"} if any(each.model != settings.model for each in rivals) else set()
+    for rival in rivals:
+        differing.update(settings.changes_from(document.changed(rival, {"model": settings.model})))
+    varying = [name for name in SETTINGS if name in differing - {*_NOT_NAMED, *settings.idle}]
     # A name changes least, as others come and go, if it goes by what is unusual.
-    usual = document.settings_for({"task": settings.task})
-    unusual = [name for name in varying if getattr(settings, name) != getattr(usual, name)]
+    chosen = document.choices_for(settings)
+    unusual = [name for name in varying if name in chosen]
     parts += [_in_words(settings, name) for name in unusual or varying]
     return ", ".join(parts) or document.title
 

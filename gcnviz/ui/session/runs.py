@@ -198,8 +198,8 @@ class LiveRuns:
         if has_contrast and entry.learner.can_train:
             if not entry.settings.model_record.reads_edges:
                 return None
-            blind = Wanted.on(entry.document, entry.settings.updated({"model": MLP.name}))
-            partner = self._entry(blind, [partner] if partner else [])
+            blind = entry.document.changed(entry.settings, {"model": MLP.name})
+            partner = self._entry(Wanted.on(entry.document, blind), [partner] if partner else [])
         elif asked:
             partner = self._entry(Wanted.on(entry.document, asked), [])
         return None if partner is entry else partner

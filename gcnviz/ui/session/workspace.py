@@ -14,6 +14,7 @@ from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
 from gcnviz.project.recording.recording import Recording
 from gcnviz.settings import Settings, Task
+from gcnviz.settings.models import GCN
 from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.tables.embeddings import read_embeddings
@@ -211,7 +212,7 @@ class Workspace:
         if task is not start.task:
             earlier = self._earlier[self.document.lineage]
             start = earlier.get(task) or self.document.settings_for({"task": task})
-        self.use(start.updated(changes))
+        self.use(self.document.changed(start, changes))
 
     def training(self) -> Player:
         """The run that Train and Layers share, and any that is shown beside it."""
@@ -226,7 +227,8 @@ class Workspace:
 
     def racers(self, names: Sequence[str]) -> list[Settings]:
         track = self.track()
-        return [contestant(track.graphs, track.setup.settings, name) for name in names]
+        settings = track.library.document.changed(track.setup.settings, {"model": GCN.name})
+        return [contestant(track.graphs, settings, name) for name in names]
 
     def racing(self, names: Sequence[str]) -> Player:
         track = self.track()

@@ -14,6 +14,7 @@ from gcnviz.ui.components.options import settings_widgets
 from gcnviz.ui.manual.glossary import help_for
 from gcnviz.ui.session.setup import Setup
 from gcnviz.ui.session.workspace import Workspace
+from gcnviz.ui.sidebar.model_picker import model_picker
 
 _FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "normalize_features")
 
@@ -25,7 +26,9 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         return
 
     def show(*names: str) -> None:
-        settings_widgets(workspace.setup, names)
+        settings_widgets(
+            workspace.setup, [name for name in names if name not in workspace.settings.idle]
+        )
 
     def show_more() -> None:
         if isinstance(workspace.data, Graph):
@@ -34,7 +37,7 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         task = workspace.settings.task
         if task is Task.NODE_CLASSIFICATION:
             show("labels_per_class")
-        if task.is_on_nodes:
+        if task.is_on_nodes and "head" not in workspace.settings.idle:
             _one_of(workspace.setup, "head", HEADS[task])
         _one_of(workspace.setup, "metric", (Metric.AUTOMATIC, *METRICS[task]))
         show("inputs")
@@ -48,7 +51,7 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
     with place:
         _task(workspace)
         task = workspace.settings.task
-        show("model")
+        model_picker(workspace)
         show(*workspace.settings.model_record.own_settings, "layers", "hidden")
         if task.is_on_graphs:
             show("pooling")

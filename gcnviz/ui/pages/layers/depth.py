@@ -3,7 +3,8 @@
 import streamlit as st
 
 from gcnviz.analysis.frequencies import Bands
-from gcnviz.figures.layers.depth import DepthScenes, learned_filters
+from gcnviz.figures.layers.depth import DepthScenes
+from gcnviz.figures.layers.responses import learned_filters
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.training.run import Run, Snapshot
@@ -20,7 +21,7 @@ def render(inspection: Inspection) -> None:
         "these charts would fall. Try 10 layers, untrained.",
         help="The formula is the Dirichlet energy. Up to 40 epochs are charted. Smoothing helps "
         "where the labels are smooth too, so their frequencies are shown beside the layers'. "
-        "The model chebyshev also shows the filters that it has learned.",
+        "The GCN, SGC and APPNP also show their responses, and ChebNet the filters that it learns.",
     )
     shown, run, layer = inspection.shown, inspection.run, 0
     if not run.is_recorded and learned_filters(shown.scenes[0].inputs, run.snapshots[0], 0):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -13,6 +14,14 @@ from gcnviz.ui.components.run_list import run_list
 from gcnviz.ui.components.shown_runs import ShownRuns
 from gcnviz.ui.components.stage import SELECT, Pointer
 from gcnviz.wording import counted
+
+
+class Units(NamedTuple):
+    """A layer, the first of its units to show, and that unit's head, each counted from 0."""
+
+    layer: int
+    first: int
+    head: int
 
 
 @dataclass(frozen=True)
@@ -49,20 +58,35 @@ class Inspection:
             key, index = f"layer {default} of {names}", default % len(names)
             return names.index(choice_from_data(label, names, id="Layer", key=key, index=index))
 
-    def choose_units(self, at_once: int, default_layer: int) -> Callable[[Run], tuple[int, int]]:
-        """Return what gives the numbers of a run's layer, and of its first unit to show."""
+    def choose_units(
+        self, at_once: int, default_layer: int, *, by_head: bool = False
+    ) -> Callable[[Run], Units]:
+        """Return what gives the units to show of a run. With `by_head`, they are of one head."""
         layer = self.choose_layer(default_layer)
 
-        def last_start(run: Run, layer: int) -> int:
-            return max(int(list(run.snapshots[0].layers.values())[layer].shape[1]) - at_once, 0)
+        def shape(run: Run, layer: int) -> tuple[int, int]:
+            """How many heads a layer has, and how many units each."""
+            layers, heads = list(run.snapshots[0].layers.values()), 1
+            if by_head and not run.is_recorded:
+                own = run.settings.of_each_layer(len(layers))[layer]
+                heads = own.model_record.heads(own)
+            return heads, layers[layer].shape[1] // heads
 
-        last = last_start(self.run, layer) + 1
+        heads, width = shape(self.run, layer)
+        last = max(width - at_once, 0) + 1
         with self.controls:
-            first = slider("First unit", 1, last, 1, id="First unit", key=f"unit of {last}") - 1
+            head = slider(
+                "Attention head", 1, heads, 1, id="Attention head", key=f"head of {heads}"
+            )
+            first = slider("First unit", 1, last, 1, id="First unit", key=f"unit of {last}")
 
-        def within(run: Run) -> tuple[int, int]:
-            own = min(layer, len(run.snapshots[0].layers) - 1)
-            return own, min(first, last_start(run, own))
+        def within(run: Run) -> Units:
+            own_layer = min(layer, len(run.snapshots[0].layers) - 1)
+            heads, width = shape(run, own_layer)
+            own_head = min(head, heads) - 1
+            return Units(
+                own_layer, own_head * width + min(first - 1, max(width - at_once, 0)), own_head
+            )
 
         return within
 

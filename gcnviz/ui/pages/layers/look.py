@@ -60,4 +60,4 @@ def units(inspection: Inspection) -> None:
         f"{inspection.subject}, with the weights on the right. Press Play.",
     )
     chosen = inspection.choose_units(unit_figures.UNITS_AT_ONCE, 0)
-    inspection.show(lambda scenes, run, at: unit_figures.units(run, at, scenes, *chosen(run)))
+    inspection.show(lambda scenes, run, at: unit_figures.units(run, at, scenes, *chosen(run)[:2]))

@@ -3,60 +3,103 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
+
+from gcnviz.analysis.explanations import rewired
 from gcnviz.analysis.stencil import neighbours
-from gcnviz.figures.layers.node_arithmetic import UNITS_IN_TABLE, node_arithmetic
+from gcnviz.figures.layers.attention import AttentionScenes
+from gcnviz.figures.layers.node_arithmetic import (
+    MOST_NODES_IN_MATRICES,
+    UNITS_IN_TABLE,
+    Beneath,
+    node_arithmetic,
+)
 from gcnviz.figures.layers.receptive_field import field_alone
 from gcnviz.figures.layers.why import why
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.run_scenes import RunScenes
+from gcnviz.graphs.graph import Graph, Integers
+from gcnviz.spectral.signals import hops_from
 from gcnviz.training.run import Run, Snapshot
-from gcnviz.ui.components.controls import choice_from_data, toggle
+from gcnviz.ui.components.controls import choice, choice_from_data, tabs, toggle
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import FOCUS, Pointer
 from gcnviz.ui.pages.layers.inspection import Inspection
-from gcnviz.ui.session.state import set_widget
+from gcnviz.ui.session.state import remembered, set_widget
 
-_MOST_EDGES_LISTED, _MOST_NODES_IN_WHOLE = 1000, 100
-Explain = Callable[[RunScenes, Run, Snapshot, int], Scene]
-"""Draws a scene about one node."""
+_MOST_LISTED, _MOST_NODES_IN_WHOLE = 4000, 100
+_REMOVE, _ADD = "Remove", "Add"
+Explain = Callable[[RunScenes, Run, Snapshot, int], tuple[Scene, Graph, int]]
+"""Draws a scene about one node. It also gives the graph that the scene follows, and how far."""
 
 
 def arithmetic(inspection: Inspection) -> None:
+    has_attention = inspection.run.settings.model_record.has_attention
+    chosen = inspection.choose_units(UNITS_IN_TABLE, 0 if has_attention else -1, by_head=True)
+    is_small = inspection.graph.node_count <= MOST_NODES_IN_MATRICES
+    offered = {Beneath.ATTENTION: has_attention, Beneath.MATRICES: is_small, Beneath.MESSAGES: True}
+    options = [each for each in Beneath if offered[each]]
+    with inspection.controls:
+        beneath = choice("Beneath the sum", options, id="Beneath the sum", key=f"beneath {options}")
+    coefficient = "attention, which is drawn on the edges" if has_attention else "coefficient c"
     lead(
-        rf"H' = \sigma({inspection.run.settings.model_record.formula})",
-        f"One layer's sum for one of the {inspection.subject}: each row of the table is a message, "
-        "times its coefficient c. Click another node.",
-        help="Node u sends its numbers times the weights, hᵤΘ. For the GCN, c is "
-        "1/√((dᵤ + 1)(dᵥ + 1)). The largest messages are listed, and the rest share one row.",
+        "",
+        f"One layer's sum for one of the {inspection.subject}: each row is a message, times its "
+        f"{coefficient}. Point at a symbol to light its numbers, or click another node.",
     )
-    chosen = inspection.choose_units(UNITS_IN_TABLE, -1)
+    attentions = {
+        scenes: remembered(f"attention {side}", partial(AttentionScenes, scenes.inputs), scenes)
+        for side, scenes in enumerate(inspection.shown.scenes)
+    }
 
-    def explain(scenes: RunScenes, run: Run, snapshot: Snapshot, node: int) -> Scene:
-        return node_arithmetic(run, snapshot, scenes.inputs, node, *chosen(run))
+    def explain(
+        scenes: RunScenes, run: Run, snapshot: Snapshot, node: int
+    ) -> tuple[Scene, Graph, int]:
+        layer, first, head = chosen(run)
+        scene = node_arithmetic(run, snapshot, scenes.inputs, node, layer, first, beneath)
+        if beneath is Beneath.ATTENTION and run.settings.model_record.has_attention:
+            return (
+                attentions[scenes](scene, run, snapshot, node, layer, head),
+                scenes.inputs.graph,
+                1,
+            )
+        return scene, scenes.inputs.graph, run.reach(layer + 1, snapshot)
 
-    _show(inspection, explain, lambda run: chosen(run)[0] + 1, FOCUS)
+    _show(inspection, explain, FOCUS)
 
 
 def why_this_answer(inspection: Inspection) -> None:
     lead(
         r"x_u^\top\, \partial y_v / \partial x_u",
         f"Which of the {inspection.subject} have an influence on one node's prediction, and what "
-        "changes without one of its edges. Click a node on the left.",
+        "changes with one edge less or more. Click a node on the left.",
         help="Influence is a node's features times how much the answer changes with them. In a "
-        "plain ReLU network these add up to the answer. Removing an edge trains nothing anew.",
+        "plain ReLU network these add up to the answer. It falls with distance, and most steeply "
+        "through a bottleneck: that is over-squashing. Changing an edge trains nothing anew.",
     )
     graph, focus = inspection.graph, inspection.focus()
-    others = {graph.names[k]: int(k) for k in neighbours(graph, focus)[:_MOST_EDGES_LISTED]}
-    key, cut = f"cut from {focus} in {graph.structure_key}", None
+    with inspection.controls:
+        change = tabs(
+            "An edge", (_REMOVE, _ADD), id="An edge", key="edge", label_visibility="visible"
+        )
+    candidates = _far_first if change == _ADD else neighbours
+    others = {graph.names[k]: int(k) for k in candidates(graph, focus)[:_MOST_LISTED]}
+    key, end = f"{change} at {focus} in {graph.structure_key}", None
     if others:
         with inspection.controls:
-            label = "Remove its edge to"
-            cut = others[choice_from_data(label, others, id="Remove its edge to", key=key)]
+            label = "Add an edge to" if change == _ADD else "Remove its edge to"
+            end = others[choice_from_data(label, others, id=label, key=key)]
 
-    def explain(scenes: RunScenes, run: Run, snapshot: Snapshot, node: int) -> Scene:
-        linked = neighbours(scenes.inputs.graph, node).tolist()
-        other = cut if node == focus and cut in linked else next(iter(linked), None)
-        return why(run, snapshot, scenes.inputs, node, other)
+    def explain(
+        scenes: RunScenes, run: Run, snapshot: Snapshot, node: int
+    ) -> tuple[Scene, Graph, int]:
+        followed = scenes.inputs.graph
+        possible = candidates(followed, node).tolist()
+        other = end if node == focus and end in possible else next(iter(possible), None)
+        if change == _ADD and other is not None:
+            followed = rewired(scenes.inputs, (node, other)).graph
+        scene = why(run, snapshot, scenes.inputs, node, other)
+        return scene, followed, run.reach(run.settings.layers, snapshot)
 
     def pick(names: list[str]) -> None:
         if names[0] in others:
@@ -64,13 +107,17 @@ def why_this_answer(inspection: Inspection) -> None:
         else:
             inspection.shown.workspace.viewpoint.selection = names
 
-    _show(inspection, explain, lambda run: run.settings.layers, Pointer("focus", pick))
+    _show(inspection, explain, Pointer("focus", pick))
 
 
-def _show(
-    inspection: Inspection, explain: Explain, layers: Callable[[Run], int], pointer: Pointer
-) -> None:
-    """`layers` says through how many of a run's layers the scene looks."""
+def _far_first(graph: Graph, node: int) -> Integers:
+    """The nodes that it has no edge to. The farthest lie beyond any bottleneck, and hubs lead."""
+    hops = np.nan_to_num(hops_from(graph, node), posinf=1.5)
+    order = np.lexsort((-graph.degrees, -hops))
+    return order[hops[order] > 1]
+
+
+def _show(inspection: Inspection, explain: Explain, pointer: Pointer) -> None:
     inspection.focus()
     is_large = inspection.graph.node_count > _MOST_NODES_IN_WHOLE
     with inspection.controls:
@@ -83,8 +130,7 @@ def _show(
             said = "A recording has no model to explain."
             return Scene((), readout=said, epoch=snapshot.epoch)
         node = inspection.node_or_example(selected)
-        scene = explain(scenes, run, snapshot, node)
-        reach = layers(run) * run.settings.model_record.reach(run.settings)
-        return field_alone(scene, scenes.inputs.graph, node, reach) if is_alone else scene
+        scene, graph, reach = explain(scenes, run, snapshot, node)
+        return field_alone(scene, graph, node, reach) if is_alone else scene
 
     inspection.show_about(lambda selected: partial(draw, selected), pointer)

@@ -240,3 +240,31 @@ export function drawNames(context, { places, colours, radius }, names, where, th
     context.fillText(text, x, below);
   }
 }
+
+/**
+ * Write each line's value on it, from the largest down, except where it would collide.
+ * @param {Context} context @param {Places} places @param {Int32Array} pairs @param {Float32Array} values
+ * @param {Theme} theme
+ */
+export function drawValues(context, places, pairs, values, theme) {
+  context.font = `12px ${theme.font}`;
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+  context.lineJoin = "round";
+  context.lineWidth = 4;
+  context.strokeStyle = css(theme.paper);
+  context.fillStyle = css(theme.text);
+  /** @type {Place[]} */
+  const written = [];
+  for (const line of [...values.keys()].sort((one, other) => values[other] - values[one])) {
+    // Lines that share their first node lie further apart towards their other ends.
+    const [x, y] = [0, 1].map(
+      (k) => 0.38 * places[2 * pairs[2 * line] + k] + 0.62 * places[2 * pairs[2 * line + 1] + k],
+    );
+    if (written.some(([left, top]) => Math.abs(left - x) < 28 && Math.abs(top - y) < 12)) continue;
+    written.push([x, y]);
+    const text = values[line].toFixed(values[line] < 0.02 ? 3 : 2);
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+  }
+}

@@ -31,6 +31,7 @@ export class HeatmapView extends CanvasView {
     this.isStale = true;
     setExplained(this.title, heatmap.title);
     setExplained(this.note, heatmap.note);
+    this.root.dataset.symbol = heatmap.symbol;
     this.root.classList.toggle("column", heatmap.columns === 1);
     this.canvas.ariaLabel = `${heatmap.title}: ${heatmap.axes[1]} by ${heatmap.axes[0]}`;
   }
@@ -101,6 +102,11 @@ export class HeatmapView extends CanvasView {
       context.fillStyle = inkOn(fill);
       context.fillText(formatCell(heatmap.values[at]), x + wide / 2, y + tall / 2);
     });
+    context.strokeStyle = css(theme.text);
+    context.lineWidth = 1.2;
+    context.beginPath();
+    for (const row of heatmap.framed_rows) context.rect(left - 2, top + row * tall, wide * heatmap.columns + 4, tall);
+    context.stroke();
     for (const [row, colour] of heatmap.row_colours.entries()) {
       context.fillStyle = colour;
       context.fillRect(left - 9, top + row * tall, 7, tall - gapY);
@@ -117,7 +123,7 @@ export class HeatmapView extends CanvasView {
     }
     context.textAlign = "right";
     for (const [row, name] of heatmap.row_names.entries()) {
-      if (tall < 11 && row % 2) continue;
+      if (tall < 11 && row % 2 && !heatmap.framed_rows.length) continue;
       context.fillText(name, left - 4, top + (row + 0.5) * tall, left - 8);
     }
     context.textAlign = "center";

@@ -244,6 +244,7 @@ export class PanelView {
     if (panel.boxes) marks.drawBoxes(context, nodes, panel.boxes.nodes, theme);
     if (panel.crosses) marks.drawCrosses(context, nodes, panel.crosses.nodes, theme);
     if (names) marks.drawNames(context, nodes, drawing.labels ?? drawing.names, names, theme);
+    for (const { pairs, values } of panel.lines) if (values) marks.drawValues(context, places, pairs, values, theme);
     for (const node of this.stage.highlighted(drawing)) marks.drawHalo(context, nodes, node, theme);
   }
 
@@ -254,9 +255,11 @@ export class PanelView {
     context.globalCompositeOperation = this.order.length > 300 ? "source-over" : "destination-over";
     const count = lines.reduce((sum, { pairs }) => sum + pairs.length / 2, 0);
     const width = count > 40 ? 1.2 : 2.4;
-    for (const { pairs, colour, is_dashed } of lines) {
+    for (const { pairs, colour, is_dashed, values } of lines) {
+      const largest = values?.reduce((one, other) => Math.max(one, other), 0) || 1;
+      const widths = values?.map((value) => value / largest);
       context.setLineDash(is_dashed ? [5, 4] : []);
-      marks.drawEdges(context, places, pairs, { colour: colour ?? css(this.stage.theme.text, 0.85), width });
+      marks.drawEdges(context, places, pairs, { colour: colour ?? css(this.stage.theme.text, 0.85), width, widths });
     }
     context.setLineDash([]);
     context.globalCompositeOperation = "source-over";

@@ -5,6 +5,7 @@ import { element, matchViews, setText } from "../dom.js";
 import { legendEntries, namesUnder } from "../drawing/legend.js";
 import { setExplained } from "../terms.js";
 import { ChartView } from "./chart.js";
+import { FormulaView } from "./formula.js";
 import { HeatmapView } from "./heatmap.js";
 import { PanelView } from "./panel.js";
 import { showLegend, showTable } from "./words.js";
@@ -51,6 +52,8 @@ export class SceneView {
     const pictures = element("div", { className: "pictures" }, this.grid, this.words);
     this.body = element("div", { className: "body" }, pictures, this.chartBox);
     this.root = element("section", { className: "scene" }, this.title, this.body);
+    this.formula = new FormulaView(this.root);
+    this.body.before(this.formula.root);
   }
 
   get views() {
@@ -74,6 +77,7 @@ export class SceneView {
       showTable(this.tables[k].root, table, (name) => stage.select([name]));
     }
 
+    this.formula.update(scene.formula);
     this.title.hidden = !scene.title;
     setText(this.title, scene.title);
     setExplained(this.readout, scene.readout);

@@ -14,7 +14,7 @@ const filled = new WeakMap();
  * Rebuild `node` only when its content has changed, as a frame arrives many times a second.
  * @param {Element} node @param {unknown} content @param {() => Element[]} build
  */
-function refill(node, content, build) {
+export function refill(node, content, build) {
   const signature = JSON.stringify(content);
   if (filled.get(node) !== signature) node.replaceChildren(...build());
   filled.set(node, signature);
@@ -43,7 +43,7 @@ export function showLegend(node, keys, select) {
 }
 
 /** @param {HTMLTableElement} table @param {Py.Table} content @param {(name: string) => void} select */
-export function showTable(table, { header, rows, nodes }, select) {
+export function showTable(table, { header, rows, nodes, symbols }, select) {
   // The rows stay while their numbers change, so that one can be clicked during training.
   refill(table, [header, rows.length], () => [
     element("tr", {}, ...header.map((cell) => explained("th", cell))),
@@ -54,6 +54,7 @@ export function showTable(table, { header, rows, nodes }, select) {
     const name = nodes.at(k);
     const isNode = typeof name === "string";
     for (const [at, cell] of cells.entries()) setText(row.cells[at], cell);
+    for (const [at, symbol] of symbols.at(k)?.entries() ?? []) row.cells[at].dataset.symbol = symbol;
     row.classList.toggle("total", name === null);
     row.classList.toggle("node", isNode);
     row.tabIndex = isNode ? 0 : -1;

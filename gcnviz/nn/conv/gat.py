@@ -1,0 +1,65 @@
+"""Veličković et al. (2018), Graph attention networks."""
+
+from dataclasses import replace
+
+import torch
+from torch import Generator, Tensor
+from torch.nn.functional import leaky_relu
+
+from gcnviz.nn.conv.convolution import Convolution
+from gcnviz.nn.fast.masks import dropped
+from gcnviz.nn.fast.sparse import Matrix
+from gcnviz.nn.linear import glorot
+from gcnviz.nn.message_graph import MessageGraph
+from gcnviz.nn.steps import Messages, Rows, Steps
+from gcnviz.settings import Settings
+
+
+class GATConv(Convolution):
+    """zᵥ = Σ αᵥᵤ xᵤΘ over v and its neighbours, for several heads side by side (equation 5).
+
+    The heads share the `outputs` equally. Each has its own columns of Θ, and its own column of a.
+    """
+
+    def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
+        super().__init__()
+        self.heads, self.width = settings.attention_heads, outputs // settings.attention_heads
+        self.theta = glorot(inputs, outputs, generator)
+        self.a = glorot(2 * self.width, self.heads, generator)
+        self.dropout, self.generator = settings.dropout, generator
+
+    def forward(self, features: Matrix, graph: MessageGraph) -> Tensor:
+        values = features @ self.theta
+        alphas = self._alphas(values, graph)
+        if self.training and self.dropout:
+            alphas = dropped(alphas, self.dropout, self.generator)
+        return graph.looped.weighted_sums(alphas, values)
+
+    def _alphas(self, values: Tensor, graph: MessageGraph) -> Tensor:
+        """αᵥ = softmax(LeakyReLU(aᵀ[xᵥΘ, xᵤΘ]) + log wᵥᵤ), which is equation 3 with weights w."""
+        arcs = graph.looped
+        # One half of a meets the receiver and the other the sender, so each is found once a node.
+        halves = self.a.T.view(self.heads, 2, self.width)
+        as_receiver, as_sender = torch.einsum("nhw,hsw->snh", self._by_head(values), halves)
+        scores = arcs.at_receivers @ as_receiver + arcs.at_senders @ as_sender
+        return arcs.softmax(leaky_relu(scores, 0.2) + arcs.weights.log()[:, None])
+
+    def _by_head(self, values: Tensor) -> Tensor:
+        return values.view(-1, self.heads, self.width)
+
+    def attention(self, features: Matrix, graph: MessageGraph) -> Tensor:
+        return self._alphas(features @ self.theta, graph)
+
+    def named_weights(self) -> dict[str, Tensor]:
+        return {"Θ": self.theta, "a": self.a}
+
+    def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
+        values = torch.tensor(features @ self.theta.numpy(force=True), dtype=self.theta.dtype)
+        arriving = graph.looped.receivers == node
+        rows = values.new_zeros((len(values), self.heads))
+        rows[graph.looped.senders[arriving]] = self._alphas(values, graph)[arriving]
+        messages = []
+        for head, theta in enumerate(self.theta.chunk(self.heads, dim=1)):
+            of_head = Messages.of(rows[:, head], features, theta, "α")
+            messages.append(replace(of_head, first_unit=head * self.width))
+        return Steps(messages)
