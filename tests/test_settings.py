@@ -17,7 +17,7 @@ def test_text_becomes_typed_values_in_any_letter_case():
         ("layers", "0", "a whole number from 1 to 16"),
         ("layers", "2.5", "a whole number"),
         ("dropout", "nan", "a number from 0 to 0.95"),
-        ("model", "gat", "one of gcn, chebyshev"),
+        ("model", "transformer", "one of gcn, sage"),
         ("normalize_features", "maybe", "yes or no"),
     ],
 )

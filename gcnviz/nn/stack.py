@@ -49,6 +49,7 @@ class Stack(nn.Module):
         of_layers = settings.of_each_layer(len(widths) - 1)
         widths = [widths[0], *output_widths(widths[1:], settings)]
         _check_size(widths, settings)
+        bias = bias or settings.model_record.has_bias
         layers: list[Layer] = []
         for (inputs, outputs), own in zip(pairwise(widths), of_layers, strict=True):
             is_output = linear_output and len(layers) == len(widths) - 2

@@ -37,6 +37,7 @@ class Model:
         in_last_layer, in_other_layers: the settings in which those layers differ from the rest.
         reads_edges: False for a model that is to show what can be done without the graph.
         has_weights: False for one that spreads the training labels, a step in each epoch.
+        has_bias: whether its layers have one on every task, and not only on sets of graphs.
         decays_all: whether the weight decay acts on all weights, and not on the first layer's.
     """
 
@@ -56,6 +57,7 @@ class Model:
     in_other_layers: Mapping[str, Value] = field(default_factory=dict)
     reads_edges: bool = True
     has_weights: bool = True
+    has_bias: bool = False
     decays_all: bool = False
 
     @property
@@ -85,7 +87,7 @@ GAT = Model(
     "gcnviz.nn.conv.gat:GATConv",
     heads=lambda settings: settings.attention_heads,
     own_settings=("attention_heads",),
-    recipe={"hidden": 8, "activation": "elu", "dropout": 0.6, "learning_rate": 0.005},
+    recipe={"hidden": 8, "activation": "elu", "dropout": 0.6, "learning_rate": 0.005, "epochs": 500},
     in_last_layer={"attention_heads": 1},
     decays_all=True,
 )
@@ -107,8 +109,9 @@ SGC = Model(
     Family.SPREADING,
     reach=lambda settings: settings.hops,
     own_settings=("hops",),
-    recipe={"learning_rate": 0.2, "dropout": 0, "weight_decay": 5e-5},
+    recipe={"learning_rate": 0.2, "dropout": 0, "weight_decay": 3e-5},
     fixed={"layers": 1, "activation": "none", "residual": False},
+    has_bias=True,
 )
 MLP = Model(
     "mlp",
@@ -129,7 +132,7 @@ APPNP = Model(
     Family.SPREADING,
     reach=lambda settings: settings.hops,
     own_settings=("hops", "teleport"),
-    recipe={"hidden": 64, "hops": 10, "dropout": 0.5},
+    recipe={"hidden": 64, "hops": 10, "dropout": 0.5, "weight_decay": 5e-3, "epochs": 500},
     in_other_layers={"model": MLP.name},
 )
 LABEL_PROPAGATION = Model(

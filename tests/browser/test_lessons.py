@@ -32,6 +32,8 @@ SOLUTIONS = {
     ("03-fourier", 1): lambda visitor: visitor.page.get_by_role("slider").press("End"),
     ("04-chebyshev", 1): lambda visitor: visitor.slide("Order K", 4),
     ("07-depth", 1): "5",
+    ("12-attention", 1): "1",
+    ("14-neighbours-mislead", 2): lambda visitor: visitor.choose_model("GraphSAGE").train_to(200),
 }
 
 

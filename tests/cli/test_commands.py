@@ -86,6 +86,8 @@ def test_train_reports_each_seed_and_the_settings_it_used(answer):
     [
         ("cora --seeds 10", 0.81),
         ("citeseer --seeds 10", 0.70),
+        ("cora --model label-propagation", 0.68),
+        ("citeseer --model sgc", 0.705),
         ("cora --task link-prediction --seeds 10", 0.90),
         # Three seeds are enough for these, whose ten are in docs/benchmarks.md.
         ("citeseer --task link-prediction --seeds 3", 0.87),

@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 
 from gcnviz.analysis import worked_example
+from gcnviz.analysis.attention import attention_at
 from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
 from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
 from gcnviz.analysis.message_passing import Passing, Rule
@@ -14,6 +15,7 @@ from gcnviz.analysis.shuffling import shuffle
 from gcnviz.analysis.smoothing import dirichlet_energy, effective_rank
 from gcnviz.analysis.stencil import stencil_fits
 from gcnviz.analysis.verdict import verdict
+from gcnviz.figures.layers.why import why
 from gcnviz.graphs.columns import classes_of
 from gcnviz.settings import Laplacian
 from gcnviz.sources.catalogue.entries import CATALOGUE
@@ -92,7 +94,7 @@ def test_a_lecturers_lesson_comes_first_and_a_copied_address_is_its_step(tmp_pat
     (tmp_path / "week 1.TOML").write_text(text, encoding="utf-8-sig")
     course = new_course(read_lessons(tmp_path))
     course.follow("train", {"lesson": next(iter(course.lessons))})
-    assert (course.name, course.destination, len(course.lessons)) == ("week 1", "layers", 12)
+    assert (course.name, course.destination, len(course.lessons)) == ("week 1", "layers", 16)
     assert (course.workspace.graph.node_count, course.pending.values) == (7, {"View": "Units"})
 
 
@@ -246,3 +248,42 @@ def test_10_with_eigenvectors_as_inputs_random_clusters_catch_up():
     learned, random = raced(at(10, 5), ["diffpool", "random"])
     assert verdict([learned, random]).startswith("No clear difference")
     assert random.test_score > 0.9
+
+
+def with_model(workspace, model):
+    settings = workspace.document.changed(workspace.settings, {"model": model})
+    return trainer_for(workspace.data, settings).finish().test_score
+
+
+def test_11_labels_spread_a_hop_a_step_and_keep_up_only_where_like_links_to_like():
+    grid, digits, mixed = (at(11, step) for step in (1, 2, 3))
+    run = trained(grid)
+    hops = np.min([signals.hops_from(grid.graph, node) for node in run.problem.split.train], axis=0)
+    for snapshot in run.snapshots[:4]:
+        assert (snapshot.layers["Layer 1"].any(axis=1) == (hops <= snapshot.epoch)).all()
+    assert with_model(digits, "label-propagation") == pytest.approx(with_model(digits, "gcn"), abs=0.04)
+    assert with_model(mixed, "gcn") > with_model(mixed, "label-propagation") + 0.2
+
+
+def test_12_attention_starts_as_a_mean_and_only_the_last_layers_leaves_it():
+    workspace = at(12, 2)
+    run, inputs = trained(workspace), NetworkInputs(workspace.graph, workspace.settings)
+    (first,), (last,) = (attention_at(inputs, run.snapshots[k], 2) for k in (0, -1))
+    assert first.into(16)[1].sum() == pytest.approx(1)
+    assert first.unevenness < 0.05 < last.unevenness
+    heads = attention_at(inputs, run.snapshots[-1], 0)
+    assert (len(heads), max(head.unevenness for head in heads) < 0.05) == (8, True)
+
+
+def test_13_a_constant_scores_a_half_at_any_depth_and_the_identity_all():
+    assert [trained(at(13, 3), layers=depth).test_score for depth in (1, 3, 8)] == [0.5] * 3
+    assert trained(at(13, 4)).test_score == 1
+
+
+def test_14_the_gcn_loses_to_the_mlp_sage_does_not_and_an_edge_relieves_a_bottleneck():
+    gcn, mlp, sage = (with_model(at(14, 1), model) for model in ("gcn", "mlp", "sage"))
+    assert gcn < 0.55 < 0.65 < min(mlp, sage)
+    workspace = at(14, 3)
+    run, inputs = trained(workspace, epochs=1), NetworkInputs(workspace.graph, workspace.settings)
+    before, _, after, _ = why(run, run.snapshots[0], inputs, 0, 11).charts[0].series
+    assert 10 * before.y[5] < min(after.y[5], before.y[1])

@@ -14,7 +14,7 @@ from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.nn.steps import Messages
 from gcnviz.training.run import Snapshot
 
-_MOST_INPUTS, _MOST_COLUMNS = 12, 40
+_MOST_INPUTS, _MOST_COLUMNS, _MOST_FRAMES = 12, 40, 7
 
 
 def message_products(terms: Sequence[Term], units: Integers) -> tuple[Heatmap, ...]:
@@ -88,8 +88,7 @@ def _coefficients(inputs: NetworkInputs, snapshot: Snapshot, layer: int, place: 
 
 def _few(messages: Messages) -> tuple[int, ...]:
     """The senders, unless they are so many that their frames would hide the matrix."""
-    is_crowded = len(messages.senders) > max(messages.source.shape[0] / 2, 6)
-    return () if is_crowded else tuple(messages.senders.tolist())
+    return () if len(messages.senders) > _MOST_FRAMES else tuple(messages.senders.tolist())
 
 
 def _bare(matrix: str) -> str:

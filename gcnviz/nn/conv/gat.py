@@ -39,13 +39,14 @@ class GATConv(Convolution):
         """αᵥ = softmax(LeakyReLU(aᵀ[xᵥΘ, xᵤΘ]) + log wᵥᵤ), which is equation 3 with weights w."""
         arcs = graph.looped
         # One half of a meets the receiver and the other the sender, so each is found once a node.
-        halves = self.a.T.view(self.heads, 2, self.width)
-        as_receiver, as_sender = torch.einsum("nhw,hsw->snh", self._by_head(values), halves)
+        as_receiver, as_sender = (values @ self._by_head(half) for half in self.a.chunk(2))
         scores = arcs.at_receivers @ as_receiver + arcs.at_senders @ as_sender
         return arcs.softmax(leaky_relu(scores, 0.2) + arcs.weights.log()[:, None])
 
-    def _by_head(self, values: Tensor) -> Tensor:
-        return values.view(-1, self.heads, self.width)
+    def _by_head(self, columns: Tensor) -> Tensor:
+        """A block diagonal, so that each head's values meet only its own column."""
+        blocks = torch.eye(self.heads, device=columns.device)[:, None] * columns
+        return blocks.flatten(end_dim=1)
 
     def attention(self, features: Matrix, graph: MessageGraph) -> Tensor:
         return self._alphas(features @ self.theta, graph)

@@ -14,6 +14,8 @@ from gcnviz.settings import Settings
 class SGConv(Convolution):
     """Z = Âᴷ X Θ (equation 7): K layers of a GCN, without the activations between them.
 
+    The paper's logistic regression has a bias too, which the `Layer` adds.
+
     The paper computes ÂᴷX once. That is dense where X is sparse, and n × n for X = I, so here
     the products by Â are done on the narrow side.
     """

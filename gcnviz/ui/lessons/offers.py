@@ -48,7 +48,7 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
             ("round", "node", "value", "next_value", "reach", "smallest", "largest"),
         ),
         "Telling graphs apart": Offer(
-            ("Pair", "Round", "Edit", "First graph", "Second graph"),
+            ("Pair", "Round of colours", "Edit", "First graph", "Second graph"),
             ("Put both back",),
             ("First graph", "Second graph", "max", "mean", "sum", "Spectrum"),
             ("round", *(f"{name}_tells" for name in ("colours", "max", "mean", "sum", "spectrum"))),

@@ -39,7 +39,7 @@ def _offer(workspace: Workspace, model: Model) -> None:
         f"**{model.title}** ${model.formula}$ :gray[{about}]",
         f"model {model.name}",
         on_click=choose,
-        type="primary" if model.name == workspace.settings.model else "tertiary",
+        type="secondary" if model.name == workspace.settings.model else "tertiary",
         disabled=not applies,
         width="stretch",
     )

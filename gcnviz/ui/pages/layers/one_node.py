@@ -35,17 +35,17 @@ Explain = Callable[[RunScenes, Run, Snapshot, int], tuple[Scene, Graph, int]]
 
 def arithmetic(inspection: Inspection) -> None:
     has_attention = inspection.run.settings.model_record.has_attention
-    chosen = inspection.choose_units(UNITS_IN_TABLE, 0 if has_attention else -1, by_head=True)
+    chosen = inspection.choose_units(UNITS_IN_TABLE, -1, by_head=True)
     is_small = inspection.graph.node_count <= MOST_NODES_IN_MATRICES
     offered = {Beneath.ATTENTION: has_attention, Beneath.MATRICES: is_small, Beneath.MESSAGES: True}
     options = [each for each in Beneath if offered[each]]
     with inspection.controls:
         beneath = choice("Beneath the sum", options, id="Beneath the sum", key=f"beneath {options}")
-    coefficient = "attention, which is drawn on the edges" if has_attention else "coefficient c"
+    coefficient = "attention" if has_attention else "coefficient"
     lead(
         "",
         f"One layer's sum for one of the {inspection.subject}: each row is a message, times its "
-        f"{coefficient}. Point at a symbol to light its numbers, or click another node.",
+        f"{coefficient} c. Point at a symbol, or click a node.",
     )
     attentions = {
         scenes: remembered(f"attention {side}", partial(AttentionScenes, scenes.inputs), scenes)
