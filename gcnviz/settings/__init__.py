@@ -139,8 +139,8 @@ class Settings:
     model: str = _option(
         "Model",
         GCN.name,
-        help="How a node mixes its numbers with its neighbours'. The GCN is the usual way, and "
-        "the MLP ignores the neighbours. Each brings its paper's settings, but yours stay.",
+        help="How a node mixes its numbers with its neighbours'. Each brings its paper's "
+        "settings, but those that you have chosen stay.",
         among=MODELS,
     )
     order: int = _option("Order K", 2, 0, 32, "How many hops each layer reaches.")

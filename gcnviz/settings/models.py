@@ -87,7 +87,13 @@ GAT = Model(
     "gcnviz.nn.conv.gat:GATConv",
     heads=lambda settings: settings.attention_heads,
     own_settings=("attention_heads",),
-    recipe={"hidden": 8, "activation": "elu", "dropout": 0.6, "learning_rate": 0.005, "epochs": 500},
+    recipe={
+        "hidden": 8,
+        "activation": "elu",
+        "dropout": 0.6,
+        "learning_rate": 0.005,
+        "epochs": 500,
+    },
     in_last_layer={"attention_heads": 1},
     decays_all=True,
 )

@@ -261,7 +261,9 @@ def test_11_labels_spread_a_hop_a_step_and_keep_up_only_where_like_links_to_like
     hops = np.min([signals.hops_from(grid.graph, node) for node in run.problem.split.train], axis=0)
     for snapshot in run.snapshots[:4]:
         assert (snapshot.layers["Layer 1"].any(axis=1) == (hops <= snapshot.epoch)).all()
-    assert with_model(digits, "label-propagation") == pytest.approx(with_model(digits, "gcn"), abs=0.04)
+    assert with_model(digits, "label-propagation") == pytest.approx(
+        with_model(digits, "gcn"), abs=0.04
+    )
     assert with_model(mixed, "gcn") > with_model(mixed, "label-propagation") + 0.2
 
 

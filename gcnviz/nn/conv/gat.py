@@ -39,7 +39,8 @@ class GATConv(Convolution):
         """αᵥ = softmax(LeakyReLU(aᵀ[xᵥΘ, xᵤΘ]) + log wᵥᵤ), which is equation 3 with weights w."""
         arcs = graph.looped
         # One half of a meets the receiver and the other the sender, so each is found once a node.
-        as_receiver, as_sender = (values @ self._by_head(half) for half in self.a.chunk(2))
+        halves = torch.cat([self._by_head(half) for half in self.a.chunk(2)], dim=1)
+        as_receiver, as_sender = (values @ halves).chunk(2, dim=1)
         scores = arcs.at_receivers @ as_receiver + arcs.at_senders @ as_sender
         return arcs.softmax(leaky_relu(scores, 0.2) + arcs.weights.log()[:, None])
 

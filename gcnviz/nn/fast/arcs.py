@@ -49,7 +49,11 @@ class Arcs:
     def _copies(self, heads: int) -> tuple[SparseMatrix, Tensor]:
         """One graph with a copy of each node for each head, and the coefficient of each of its arcs."""
         matrix = self._matrix
-        numbered = csr_array((np.arange(matrix.nnz) + 1, matrix.indices, matrix.indptr), matrix.shape)
+        numbered = csr_array(
+            (np.arange(matrix.nnz) + 1, matrix.indices, matrix.indptr), matrix.shape
+        )
         copies = kron(numbered, eye_array(heads, dtype=np.int32), format="csr")
         places = (copies.data - 1) * heads + copies.indices % heads
-        return SparseMatrix.of(copies, self._device, self._dtype), torch.tensor(places, device=self._device)
+        return SparseMatrix.of(copies, self._device, self._dtype), torch.tensor(
+            places, device=self._device
+        )

@@ -86,7 +86,8 @@ def render(workspace: Workspace) -> None:
             st.info("One of the two graphs has no nodes; edit it, or put both back.")
             return
         dial = remembered(
-            "refinement", lambda: Dial("Round", [*range(_MOST_ROUNDS + 1)], 1, id="Round of colours")
+            "refinement",
+            lambda: Dial("Round", [*range(_MOST_ROUNDS + 1)], 1, id="Round of colours"),
         )
         viewpoint = remembered("viewpoint of the pair", Viewpoint)
         dial_stage(viewpoint, dial, lambda rounds: telling_apart(graphs, rounds), "pair of graphs")
