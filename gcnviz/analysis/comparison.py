@@ -60,12 +60,15 @@ def behind_the_mlp(summaries: Sequence[Summary]) -> str:
     means = {
         (each.settings.model, each.parameters["homophily"]): each.mean or 0 for each in summaries
     }
-    behind: dict[str, list[str]] = {model: [] for model, _ in means if model != MLP.name}
+    gaps: dict[str, dict[str, float]] = {model: {} for model, _ in means if model != MLP.name}
     for (model, homophily), mean in means.items():
-        if mean < means[MLP.name, homophily] - 0.02:
-            behind[model].append(homophily)
-    losing = "; ".join(f"{model} at {', '.join(at)}" for model, at in behind.items() if at)
-    never = ", ".join(model for model, at in behind.items() if not at)
-    return f"Over two points behind the MLP: {losing or 'none'}." + (
-        f" Never: {never}." if never else ""
-    )
+        if (gap := 100 * (means[MLP.name, homophily] - mean)) > 2:
+            gaps[model][homophily] = gap
+    sentences = [
+        f"{model} is behind the MLP at {', '.join(at)}, by up to {max(at.values()):.0f} points."
+        for model, at in gaps.items()
+        if at
+    ]
+    if never := [model for model, at in gaps.items() if not at]:
+        sentences.append(f"Never over 2 points behind it: {', '.join(never)}.")
+    return " ".join(sentences)

@@ -27,10 +27,19 @@ def address():
 
 @pytest.fixture
 def visitor(browser, address):
+    yield from _checked(Visitor(browser, address))
+
+
+@pytest.fixture(scope="module")
+def student(browser, address):
+    """One tab for many tests, as loading the app takes as long as a short lesson."""
+    yield from _checked(Visitor(browser, address).open("lessons"))
+
+
+def _checked(tab):
     """Every test also checks that no script failed and no request left the server's address."""
-    tab = Visitor(browser, address)
     yield tab
     tab.context.close()
     assert tab.errors == []
     hosts = {urlsplit(url.removeprefix("blob:")).netloc for url in tab.requests}
-    assert hosts - {""} == {urlsplit(address).netloc}
+    assert hosts - {""} == {urlsplit(tab.address).netloc}

@@ -60,14 +60,18 @@ def opening(text):
     return max(re.split(r"\{\{.+?\}\}|\*\*", text), key=len).strip()
 
 
-@pytest.mark.parametrize("language", ["en", "ko"])
 @pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("language", ["en", "ko"])
 def test_a_lesson_with_wrong_answers_gets_hints_and_with_right_ones_its_tick(
-    visitor, name, language
+    student, name, language
 ):
+    visitor = student.go("Lessons").view("English" if language == "en" else "한국어")
     lesson, card, page = LESSONS[name], card_of(visitor), visitor.page
+    if (clearing := page.get_by_role("button", name=WORDS["clear"][language])).count():
+        clearing.click()
+        visitor.press(WORDS["really_clear"][language])
     entry = page.get_by_role("button", name=lesson.title[language])
-    visitor.open(f"lessons?lang={language}")
+    expect(entry).to_contain_text("play_circle")
     entry.click()
     for number, step in enumerate(lesson.steps, 1):
         expect(card).to_contain_text(f"{number} / {len(lesson.steps)}")

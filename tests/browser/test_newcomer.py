@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from gcnviz.ui.lessons.offers import OFFERS, offer_of
@@ -109,11 +108,10 @@ def test_each_view_has_the_numbers_the_panels_and_the_buttons_that_it_offers(bro
         visitor.context.close()
 
 
-@pytest.mark.parametrize("page", VIEWS)
-def test_every_view_fits_a_projector_of_1280_by_720(visitor, page):
+def test_every_view_fits_a_projector_of_1280_by_720(visitor):
     visitor.page.set_viewport_size({"width": 1280, "height": 720})
     visitor.open().press("Projector")
-    for _, view in visitor.tour([page]):
+    for _, view in visitor.tour():
         main = visitor.settle().page.get_by_test_id("stMain")
         pictures = main.locator("figure .area, .js-plotly-plot, .surface, .scene table").all()
         if view == "Race":  # Its loss is scrolled to, which leaves the scores a tall chart.

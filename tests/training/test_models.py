@@ -1,10 +1,13 @@
 """Every model on every task, what the nodes start from, and whose recipe comes first."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from gcnviz.analysis.comparison import behind_the_mlp
 from gcnviz.errors import UserError
-from gcnviz.settings import Inputs, Task, models_for
+from gcnviz.settings import Inputs, Settings, Task, models_for
 from gcnviz.sources.source import Source
 from gcnviz.training.tasks.graph_batches import node_inputs
 from gcnviz.training.tasks.known import trainer_for
@@ -111,3 +114,15 @@ def test_the_generator_has_the_homophily_that_was_asked_for(homophily):
     graph, _ = opened("homophily", homophily=homophily, size=400)
     ends = graph.nodes["class"].cat.codes.to_numpy()[graph.pairs]
     assert (ends[:, 0] == ends[:, 1]).mean() == pytest.approx(homophily, abs=0.02)
+
+
+def test_the_homophily_verdict_names_where_each_model_is_behind():
+    scores = {"mlp": (0.7, 0.7), "gcn": (0.4, 0.9), "sage": (0.69, 0.9)}
+    summaries = [
+        SimpleNamespace(settings=Settings(model=model), parameters={"homophily": at}, mean=mean)
+        for model, means in scores.items()
+        for at, mean in zip("01", means, strict=True)
+    ]
+    assert behind_the_mlp(summaries) == (
+        "gcn is behind the MLP at 0, by up to 30 points. Never over 2 points behind it: sage."
+    )

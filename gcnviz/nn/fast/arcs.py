@@ -37,7 +37,7 @@ class Arcs:
         return powers * (self.at_receivers @ (self._arriving @ powers).reciprocal())
 
     def weighted_sums(self, coefficients: Tensor, values: Tensor) -> Tensor:
-        """Σᵤ cᵥᵤ valuesᵤ for each head, which has a column of `coefficients` and a block of `values`."""
+        """Σᵤ cᵥᵤ valuesᵤ. Each head has a column of `coefficients` and a block of `values`."""
         heads = coefficients.shape[1]
         if heads not in self._by_heads:
             self._by_heads[heads] = self._copies(heads)
@@ -47,7 +47,7 @@ class Arcs:
 
     @torch.inference_mode(False)
     def _copies(self, heads: int) -> tuple[SparseMatrix, Tensor]:
-        """One graph with a copy of each node for each head, and the coefficient of each of its arcs."""
+        """A graph with a copy of each node for each head, and the place of each coefficient."""
         matrix = self._matrix
         numbered = csr_array(
             (np.arange(matrix.nnz) + 1, matrix.indices, matrix.indptr), matrix.shape
