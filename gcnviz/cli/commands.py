@@ -129,9 +129,12 @@ def train(
         check_destination(save, [*inputs, nodes] if nodes else inputs)
     project = opened(chosen, data_dir)
 
+    from gcnviz.cli.reports import print_notes
     from gcnviz.cli.training import show_training
 
     show_training(project, seeds, save, as_json)
+    if unused := sorted(project.settings.idle & chosen.choices.keys()):
+        print_notes([f"{project.settings.model} has no use for {', '.join(unused)}."])
 
 
 @app.command()

@@ -32,6 +32,8 @@ def telling_apart(graphs: Sequence[Graph], rounds: int) -> Scene:
         for title, graph, own in zip(TITLES, graphs, sides, strict=True)
     )
     tells = {"colours": sorted(sides[0]) != sorted(sides[1])}
+    # Every round but the last splits a colour, so there are no more rounds than nodes.
+    one, other = np.split(refined_colours(is_linked, start, len(start)), cut)
     charts, units = [], Axis("unit", (0.5, WIDTH + 0.5), "whole")
     for aggregation in (Aggregation.MAX, Aggregation.MEAN, Aggregation.SUM):
         nodes = np.split(embeddings(is_linked, start, rounds, aggregation), cut)
@@ -46,7 +48,7 @@ def telling_apart(graphs: Sequence[Graph], rounds: int) -> Scene:
         columns=2,
         charts=(*charts, chart),
         charts_at="below, tall",
-        readout=_verdict(tells, rounds),
+        readout=_verdict(tells, rounds, differ_later=sorted(one) != sorted(other)),
         facts={
             "round": str(rounds),
             **{f"{name}_tells": yes_or_no(v) for name, v in tells.items()},
@@ -88,13 +90,13 @@ def _compared(name: str, lists: Sequence[Floats], across: Axis, up: Axis) -> tup
     return gap >= _ROUNDING, Chart(f"{name}: {outcome}", across, up, (first, second))
 
 
-def _verdict(tells: dict[str, bool], rounds: int) -> str:
+def _verdict(tells: dict[str, bool], rounds: int, *, differ_later: bool) -> str:
     when = f"After round {rounds}" if rounds else "At the start"
     spectrum = "The spectra differ." if tells["spectrum"] else "The spectra are the same."
+    if not tells["colours"] and differ_later:
+        return f"{when} both still have the same colours: it takes more rounds. {spectrum}"
     if not tells["colours"]:
-        return (
-            f"{when} both have the same colours, so no message passing tells them apart. {spectrum}"
-        )
+        return f"Their colours never differ, so no message passing tells them apart. {spectrum}"
     able = [name for name in Aggregation if tells[name]]
     who = f"Only {able[0]} tells" if len(able) == 1 else f"Here {' and '.join(able)} tell"
     if len(able) == len(Aggregation):

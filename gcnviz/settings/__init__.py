@@ -277,7 +277,9 @@ class Settings:
     def idle(self) -> set[str]:
         """The settings that make no difference to this model: other models', and its fixed ones."""
         of_any = {name for model in MODELS.values() for name in model.own_settings}
-        return of_any - set(self.model_record.own_settings) | set(self.model_record.fixed)
+        idle = of_any - set(self.model_record.own_settings) | set(self.model_record.fixed)
+        has_only_its_answer = "layers" in idle and self.head is Head.CONVOLUTION
+        return idle | {"hidden", "embedding"} if has_only_its_answer else idle
 
     def of_each_layer(self, count: int) -> list[Self]:
         """The settings that each of so many layers is built with."""

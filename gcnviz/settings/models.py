@@ -33,6 +33,7 @@ class Model:
         heads: how many times the width a layer gives out.
         own_settings: the settings that other models may not have.
         recipe: its paper's settings, which come after the user's choices and the graph's recipe.
+        for_node_classes: more of them, chosen on the validation scores of Cora and CiteSeer.
         fixed: the settings that it leaves no choice in.
         in_last_layer, in_other_layers: the settings in which those layers differ from the rest.
         reads_edges: False for a model that is to show what can be done without the graph.
@@ -52,6 +53,7 @@ class Model:
     heads: Callable[["Settings"], int] = lambda _: 1
     own_settings: tuple[str, ...] = ()
     recipe: Mapping[str, Value] = field(default_factory=dict)
+    for_node_classes: Mapping[str, Value] = field(default_factory=dict)
     fixed: Mapping[str, Value] = field(default_factory=dict)
     in_last_layer: Mapping[str, Value] = field(default_factory=dict)
     in_other_layers: Mapping[str, Value] = field(default_factory=dict)
@@ -87,13 +89,8 @@ GAT = Model(
     "gcnviz.nn.conv.gat:GATConv",
     heads=lambda settings: settings.attention_heads,
     own_settings=("attention_heads",),
-    recipe={
-        "hidden": 8,
-        "activation": "elu",
-        "dropout": 0.6,
-        "learning_rate": 0.005,
-        "epochs": 500,
-    },
+    recipe={"hidden": 8, "activation": "elu", "dropout": 0.6, "learning_rate": 0.005},
+    for_node_classes={"epochs": 500},
     in_last_layer={"attention_heads": 1},
     decays_all=True,
 )
@@ -115,7 +112,8 @@ SGC = Model(
     Family.SPREADING,
     reach=lambda settings: settings.hops,
     own_settings=("hops",),
-    recipe={"learning_rate": 0.2, "dropout": 0, "weight_decay": 3e-5},
+    recipe={"learning_rate": 0.2, "dropout": 0},
+    for_node_classes={"weight_decay": 3e-5},
     fixed={"layers": 1, "activation": "none", "residual": False},
     has_bias=True,
 )
@@ -138,7 +136,8 @@ APPNP = Model(
     Family.SPREADING,
     reach=lambda settings: settings.hops,
     own_settings=("hops", "teleport"),
-    recipe={"hidden": 64, "hops": 10, "dropout": 0.5, "weight_decay": 5e-3, "epochs": 500},
+    recipe={"hidden": 64, "hops": 10, "dropout": 0.5},
+    for_node_classes={"weight_decay": 5e-3, "epochs": 500},
     in_other_layers={"model": MLP.name},
 )
 LABEL_PROPAGATION = Model(

@@ -53,7 +53,9 @@ def _of_task(task: Task) -> Settings:
 
 def of_model(model: str, task: Task) -> Settings:
     """The model's recipe on top of the task's."""
-    return _of_task(task).updated({"model": model, **MODELS[model].recipe})
+    record = MODELS[model]
+    more = record.for_node_classes if task is Task.NODE_CLASSIFICATION else {}
+    return _of_task(task).updated({"model": model, **record.recipe, **more})
 
 
 def recipe(task: Task, data: Dataset) -> Settings:
@@ -89,6 +91,9 @@ def defaults_for(task: Task, data: Dataset, own: Settings, model: str = "") -> S
     if model in ("", settings.model):
         return settings
     of_the_graph = settings.changes_from(of_model(settings.model, task))
+    # A project's own model may have left it no say in some settings.
+    usual = recipe(task, data).changes_from(_of_task(task))
+    of_the_graph |= {name: usual[name] for name in usual.keys() & settings.model_record.fixed}
     return of_model(model, task).updated(of_the_graph)
 
 

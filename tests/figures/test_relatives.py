@@ -109,7 +109,7 @@ def test_the_responses_are_the_published_ones():
     assert_allclose([gcn.y, sgc.y], [1 - gcn.x, (1 - gcn.x) ** 2])
     assert_allclose(appnp.y[inside], 0.2 / (1 - 0.8 * (1 - gcn.x[inside])), atol=1e-6)
     assert (appnp.name, appnp.style, sgc.style) == ("APPNP, K = 100", "line", "dashed")
-    assert fixed_filters(Settings(model="gat")) == []
+    assert fixed_filters(Settings(model="gat")) == ()
 
 
 @pytest.mark.parametrize(
@@ -162,3 +162,8 @@ def test_colours_and_sums_tell_apart_what_networkx_s_hash_does(one, other):
 def test_the_pipeline_says_what_the_nodes_start_from(name, choices, start):
     run, _, inputs = trained(name, epochs=1, **choices)
     assert pipeline(run, inputs.graph, inputs.features.shape[1])[0].startswith(start)
+
+
+def test_a_pair_that_needs_another_round_is_not_said_to_be_beyond_message_passing():
+    assert "it takes more rounds" in telling_apart(PAIRS["Path and star"], 0).readout
+    assert "never differ" in telling_apart(PAIRS["Two molecules"], 0).readout

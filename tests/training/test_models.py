@@ -87,19 +87,20 @@ def test_the_user_comes_before_the_graph_and_that_before_the_model_and_the_task(
 
 def test_the_picker_keeps_the_users_choices_and_a_link_has_only_those():
     workspace = Workspace(Document.of(Source("digits"), None))
-    workspace.configure({"epochs": 77})
+    chosen = {"epochs": 77, "layers": 5, "hidden": 64, "inputs": "degree"}
+    workspace.configure(chosen)
     for model in ("gat", "sgc", "label-propagation", "appnp", "gcn"):
-        workspace.configure({"model": model})
-        assert workspace.settings == opened("digits", model=model, epochs=77)[1]
-        assert {*links.link_to(workspace, ShownControls())} <= {"graph", "model", "epochs"}
+        workspace.choose_model(model)
+        assert workspace.settings == opened("digits", model=model, **chosen)[1]
+        assert {*links.link_to(workspace, ShownControls())} <= {"graph", "model", *chosen}
 
 
 def test_the_mlp_beside_a_model_has_its_own_recipe_and_runs_are_named_by_their_models():
     workspace = Workspace(Document.of(Source("digits"), None))
     workspace.configure({"model": "gat"})
     workspace.show_contrast(True)
-    assert workspace.training().runs[1].settings == opened("digits", model="mlp")[1]
-    assert sorted(workspace.runs.names().values()) == ["gat", "mlp"]
+    assert workspace.training().runs[1].settings == opened("digits", model="mlp", epochs=500)[1]
+    assert sorted(workspace.runs.names().values()) == ["gat", "mlp, 500 epochs"]
 
 
 def test_a_comparison_gives_each_model_its_recipe_and_labels_it_by_its_name():

@@ -49,7 +49,7 @@ class DepthScenes:
         by_layer, by_epoch = self._smoothing(run, snapshot, names)
         spreads = [*self._input.values(), *map(self._bands.spread, snapshot.layers.values())]
         names = (*self._input, *names)
-        filters = []
+        filters: tuple[Chart, ...] = ()
         if not run.is_recorded:
             filters = learned_filters(self._inputs, snapshot, layer) or fixed_filters(run.settings)
 

@@ -65,6 +65,9 @@ def node_arithmetic(
         footnote=_ending(run, snapshot, layer, node, steps),
         epoch=snapshot.epoch,
     )
+    if (inner := kinds[0].theta.shape[1]) > len(steps.output):
+        said = f"The table has {len(units)} of the sum's {inner} units, and all go into the result."
+        scene = replace(scene, footnote=f"{said} {scene.footnote}")
     if beneath is Beneath.MATRICES:
         return matrix_form(scene, inputs, snapshot, layer, node, units)
     return replace(scene, heatmaps=message_products(terms[:_TERMS_IN_TABLE], units))

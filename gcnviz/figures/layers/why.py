@@ -111,7 +111,7 @@ def _influence(
         f"Influence on {shortened(graph.names[node])}",
         Drawing.of(graph),
         ByValue.of("influence", np.where(effects == 0, np.nan, effects), limit, "no influence"),
-        f"red raises {answer}",
+        f"red raises {answer}" if effects.any() else "nothing has reached it",
         rings=Marks("", np.array([node])),
     )
     table = _effects(run, inputs, node, effects, ranked, itself)

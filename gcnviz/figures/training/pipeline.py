@@ -33,10 +33,8 @@ def pipeline(run: Run, data: Dataset, inputs: int) -> tuple[str, str]:
 
     if not record.has_weights:
         labels, answers = (tensor(name, *snapshot.output.shape) for name in ("Y", r"\hat Y"))
-        steps = rf"F \leftarrow {record.formula}"
-        return rf"\text{{labels }}{labels} \,\to\, {steps} \,\to\, {answers} \,\to", METRIC_NAMES[
-            metric
-        ]
+        steps = [rf"\text{{labels }}{labels}", rf"F \leftarrow {record.formula}", answers]
+        return _chained(steps), METRIC_NAMES[metric]
     stages = [rf"\text{{{_inputs_in_words(data, settings)} }}" + tensor("X", nodes, inputs)]
     for layer, alike in groupby(map(_layer, settings.of_each_layer(settings.layers))):
         count = len(list(alike))
@@ -46,8 +44,11 @@ def pipeline(run: Run, data: Dataset, inputs: int) -> tuple[str, str]:
     if head := _HEADS[settings.head]:
         stages += [tensor("H", *list(snapshot.layers.values())[-1].shape), head]
     stages.append(tensor(r"\hat Y", *snapshot.output.shape))
-    formula = r" \,\to\, ".join(stages)
-    return rf"{formula} \,\to", f"{_loss(settings.task, metric)}, {METRIC_NAMES[metric]}"
+    return _chained(stages), f"{_loss(settings.task, metric)}, {METRIC_NAMES[metric]}"
+
+
+def _chained(stages: list[str]) -> str:
+    return " ".join(rf"{stage} \,\to\," for stage in stages)
 
 
 def _inputs_in_words(data: Dataset, settings: Settings) -> str:

@@ -60,8 +60,5 @@ def _clues(graph: Graph, nouns: Nouns, settings: Settings) -> str:
         return f"from {nouns.edges}. It learns nothing: in each epoch the labels spread one hop"
     if not settings.model_record.reads_edges:
         return f"from {own} alone" if own else "with nothing to go by"
-    return (
-        f"from {own} and {nouns.edges}, by message passing"
-        if own
-        else f"from {nouns.edges}, by message passing"
-    )
+    clues = f"{own} and {nouns.edges}" if own else nouns.edges
+    return f"from {clues}, by message passing"

@@ -6,6 +6,7 @@ import streamlit as st
 
 from gcnviz.analysis.comparison import behind_the_mlp
 from gcnviz.analysis.verdict import verdict_over_seeds
+from gcnviz.errors import UserError
 from gcnviz.settings import HEADS, SETTINGS, Settings, Task, models_for
 from gcnviz.settings.models import TABLE_3
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
@@ -115,6 +116,11 @@ def _sweep(workspace: Workspace, name: str) -> tuple[Plan, str]:
         grids, story = _PRESETS[name].grids, _PRESETS[name].story
     if name == _ALL_MODELS:
         grids = [{"model": ",".join(models_for(base.task))}]
+    if "model" not in grids[0] and (fixed := base.model_record.fixed.keys() & grids[0]):
+        raise UserError(
+            f"{base.model_record.title} has no setting {min(fixed)} to vary; choose another "
+            "comparison, or another model on Train."
+        )
     return Plan(document, tuple((base, tuple(grid.items())) for grid in grids)), story
 
 

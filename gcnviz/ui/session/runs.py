@@ -199,6 +199,7 @@ class LiveRuns:
             if not entry.settings.model_record.reads_edges:
                 return None
             blind = entry.document.changed(entry.settings, {"model": MLP.name})
+            blind = replace(blind, epochs=max(blind.epochs, entry.settings.epochs))
             partner = self._entry(Wanted.on(entry.document, blind), [partner] if partner else [])
         elif asked:
             partner = self._entry(Wanted.on(entry.document, asked), [])

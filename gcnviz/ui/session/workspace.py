@@ -13,7 +13,7 @@ from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
 from gcnviz.project.recording.recording import Recording
-from gcnviz.settings import Settings, Task
+from gcnviz.settings import SETTINGS, Settings, Task
 from gcnviz.settings.models import GCN
 from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
@@ -213,6 +213,18 @@ class Workspace:
             earlier = self._earlier[self.document.lineage]
             start = earlier.get(task) or self.document.settings_for({"task": task})
         self.use(self.document.changed(start, changes))
+
+    def choose_model(self, model: str) -> None:
+        """A choice stays, also through a model that fixes it or has it as its own default."""
+        now, chosen = self.settings, self.document.choices_for(self.settings)
+        carried = {
+            name: value
+            for name, value in self.setup.carried.items()
+            if name in now.idle or getattr(now, name) == value
+        }
+        carried |= {name: getattr(now, name) for name in chosen.keys() & SETTINGS.keys()}
+        self.use(self.document.settings_for(carried | {"model": model}))
+        self.setup.carried = carried
 
     def training(self) -> Player:
         """The run that Train and Layers share, and any that is shown beside it."""

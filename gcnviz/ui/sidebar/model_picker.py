@@ -31,7 +31,7 @@ def model_picker(workspace: Workspace) -> None:
 def _offer(workspace: Workspace, model: Model) -> None:
     def choose() -> None:
         set_widget(_SHEET, False)
-        workspace.configure({"model": model.name})
+        workspace.choose_model(model.name)
 
     applies = model.name in models_for(workspace.settings.task)
     about = model.paper if applies else "only for the classes of nodes"

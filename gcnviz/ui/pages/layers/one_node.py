@@ -113,6 +113,7 @@ def why_this_answer(inspection: Inspection) -> None:
 def _far_first(graph: Graph, node: int) -> Integers:
     """The nodes that it has no edge to. The farthest lie beyond any bottleneck, and hubs lead."""
     hops = np.nan_to_num(hops_from(graph, node), posinf=1.5)
+    hops[graph.pairs[(graph.pairs == node).any(axis=1)]] = 1  # A negative edge is there too.
     order = np.lexsort((-graph.degrees, -hops))
     return order[hops[order] > 1]
 
