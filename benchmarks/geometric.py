@@ -31,8 +31,8 @@ def arcs(adjacency):
 def _layers(inputs, outputs, settings, is_tuned):
     width, heads = settings.hidden, settings.attention_heads
     if settings.model == "gat":
-        first = GATConv(inputs, width, heads, dropout=settings.dropout, bias=False)
-        second = GATConv(width * heads, outputs, dropout=settings.dropout, bias=False)
+        first = GATConv(inputs, width, heads, dropout=settings.dropout)
+        second = GATConv(width * heads, outputs, dropout=settings.dropout)
         if is_tuned:  # The edges then come with their loops.
             first.add_self_loops = second.add_self_loops = False
         return first, second

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -66,11 +67,14 @@ def _starting_colours(graphs: Sequence[Graph]) -> Integers:
 
 
 def _panel(title: str, graph: Graph, colours: Integers, count: int) -> Panel:
-    """Colours are numbered too, as there may be more of them than the eye can tell apart."""
-    drawing, names = Drawing.of(graph), tuple(str(colour + 1) for colour in range(count))
+    """Colours have letters too, as there may be more of them than the eye can tell apart."""
+    drawing, names = (
+        Drawing.of(graph),
+        tuple(ascii_lowercase[k % 26] + "′" * (k // 26) for k in range(count)),
+    )
     labels = [names[colour] for colour in colours]
     drawing = replace(drawing, key=digest(drawing.key, title, colours), labels=labels)
-    tally = ", ".join(f"{n} × “{names[k]}”" for k, n in enumerate(np.bincount(colours)) if n)
+    tally = ", ".join(f"{n} × {names[k]}" for k, n in enumerate(np.bincount(colours)) if n)
     return Panel(title, drawing, ByClass("", colours, names, palette.class_colours(count)), tally)
 
 
@@ -87,7 +91,10 @@ def _compared(name: str, lists: Sequence[Floats], across: Axis, up: Axis) -> tup
     )
     first = Series("first", palette.SIDES[0], np.arange(len(one)) + 1, one)
     second = Series("second", palette.SIDES[1], np.arange(len(other)) + 1, other, "dashed")
-    return gap >= _ROUNDING, Chart(f"{name}: {outcome}", across, up, (first, second))
+    series = [first, second]
+    if _ROUNDING <= gap < np.inf:
+        series.append(Series("gap", palette.POSITIVE, first.x, np.abs(one - other), "stems"))
+    return gap >= _ROUNDING, Chart(f"{name}: {outcome}", across, up, tuple(series))
 
 
 def _verdict(tells: dict[str, bool], rounds: int, *, differ_later: bool) -> str:

@@ -92,6 +92,7 @@ GAT = Model(
     recipe={"hidden": 8, "activation": "elu", "dropout": 0.6, "learning_rate": 0.005},
     for_node_classes={"epochs": 500},
     in_last_layer={"attention_heads": 1},
+    has_bias=True,
     decays_all=True,
 )
 GIN = Model(
@@ -120,7 +121,7 @@ SGC = Model(
 MLP = Model(
     "mlp",
     "MLP",
-    _KIPF,
+    "without the graph",
     r"H \Theta",
     "gcnviz.nn.conv.table_3:Perceptron",
     Family.BASELINE,
@@ -151,8 +152,6 @@ LABEL_PROPAGATION = Model(
     recipe={"epochs": 50},
     fixed={
         "layers": 1,
-        "hidden": 1,
-        "embedding": 0,
         "head": "convolution",
         "activation": "none",
         "residual": False,

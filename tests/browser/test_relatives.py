@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 def test_attention_is_drawn_as_it_is_learned_and_a_symbol_lights_its_numbers(visitor):
     page = visitor.open("layers?View=Arithmetic&node=16").choose_model("GAT").page
     expect(visitor.picture("Attention of 16")).to_be_visible()
-    expect(visitor.text("has learned next to nothing")).to_be_visible()
-    expect(visitor.train_to(300).text("away from a plain mean")).to_be_visible()
+    expect(visitor.text("Untrained, this head is")).to_be_visible()
+    expect(visitor.train_to(300).text("gives a node's own class")).to_be_visible()
     page.locator(".formula").get_by_text("αᵥᵤ").hover()
     shares = page.locator("td.lit").all_inner_texts()
     assert (len(shares), round(sum(map(float, shares)), 2)) == (3, 1)

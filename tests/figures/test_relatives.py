@@ -128,7 +128,7 @@ def test_each_pair_is_told_apart_by_those_that_can(pair, telling, rounds):
 
 
 def test_the_hexagon_and_the_triangles_have_their_known_spectra():
-    hexagon, triangles = telling_apart(PAIRS["Hexagon and triangles"], 1).charts[-1].series
+    hexagon, triangles, _ = telling_apart(PAIRS["Hexagon and triangles"], 1).charts[-1].series
     assert_allclose(
         [hexagon.y, triangles.y], [[0, 0.5, 0.5, 1.5, 1.5, 2], [0, 0, *[1.5] * 4]], atol=1e-9
     )

@@ -16,6 +16,7 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.run import Run, Snapshot
 
+_UNTRAINED = "Untrained, this head is {:.1%} away from a plain mean."
 _EVEN, _LEAST_LEAD = 0.05, 0.01
 """Attention within this much of a plain mean is said to have learned nothing."""
 
@@ -78,7 +79,7 @@ class AttentionScenes:
             panels=(self._panel(run, attention, node, head),),
             charts=tuple(charts),
             heatmaps=(),
-            readout=_verdict(*now),
+            readout=_verdict(*now) if snapshot.epoch else _UNTRAINED.format(now[0]),
             facts=scene.facts | facts,
         )
 

@@ -68,7 +68,10 @@ def node_arithmetic(
     if (inner := kinds[0].theta.shape[1]) > len(steps.output):
         said = f"The table has {len(units)} of the sum's {inner} units, and all go into the result."
         scene = replace(scene, footnote=f"{said} {scene.footnote}")
-    if beneath is Beneath.MATRICES:
+    if not all(each.symbols.matrix for each in kinds):
+        said = "A max has no matrix form: a sender counts only where its input is the largest."
+        scene = replace(scene, footnote=f"{said} {scene.footnote}")
+    elif beneath is Beneath.MATRICES:
         return matrix_form(scene, inputs, snapshot, layer, node, units)
     return replace(scene, heatmaps=message_products(terms[:_TERMS_IN_TABLE], units))
 
@@ -130,7 +133,7 @@ def _receptive_field(graph: Graph, node: int, reach: int, terms: Integers) -> Pa
         paint,
         f"{sizes.sum():,} of {graph.node_count:,}",
         rings=Marks("", np.array([node])),
-        lines=(Lines.spokes("in this sum", node, linked),),
+        lines=(Lines.spokes("neighbours in this sum", node, linked),),
     )
 
 
@@ -143,13 +146,14 @@ def _ending(run: Run, snapshot: Snapshot, layer: int, node: int, steps: Steps) -
         return said
     output = snapshot.output[node]
     if run.settings.head is Head.LINEAR:
-        said += " The head hW + b follows."
+        said += " Then comes hW + b."
     if run.settings.task is Task.NODE_REGRESSION:
         assert run.problem.targets is not None
         return f"{said} It predicts {fixed(output[0])} for {run.problem.targets.columns[0]}."
     name = run.problem.classes.names[output.argmax()]
     if not run.settings.model_record.has_weights:
         if not steps.output.any():
-            return f"By step {snapshot.epoch:,} no label has reached it."
-        return f"After step {snapshot.epoch:,}, “{name}” has {softmax(output).max():.0%} of that."
+            return f"By step {snapshot.epoch:,} no label has reached it. Press Step."
+        share = softmax(output).max()
+        return f"By step {snapshot.epoch:,}, {share:.0%} of what has reached it is “{name}”."
     return f"{said} Softmax then gives “{name}” {softmax(output).max():.0%}."

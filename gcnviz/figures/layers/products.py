@@ -30,7 +30,8 @@ def message_products(terms: Sequence[Term], units: Integers) -> tuple[Heatmap, .
         units - main.first_unit,
         symbols_of(main),
     )
-    rows = _signed(written.inputs, inputs[:, columns].toarray(), (across, ""), written.inputs)
+    title = ", ".join(sorted({symbols_of(term.messages).inputs for term in terms}))
+    rows = _signed(title, inputs[:, columns].toarray(), (across, ""), written.inputs)
     if not written.theta:
         return (replace(rows, row_names=labels),)
     thetas = []
@@ -52,9 +53,6 @@ def matrix_form(
     of_others = [k for k in places if not steps.messages[k].symbols.is_own]
     place = (of_others or places)[-1]
     messages = steps.messages[place]
-    if not messages.symbols.matrix:
-        return replace(scene, footnote=f"{scene.footnote} A maximum has no matrix form.")
-
     matrix, source = _coefficients(inputs, snapshot, layer, place), csr_array(messages.source)
     theta = messages.theta[:, units - messages.first_unit]
     columns, across = _largest_columns(source, _MOST_COLUMNS)

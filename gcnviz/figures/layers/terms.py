@@ -30,12 +30,13 @@ class Term:
 
 
 def terms_of(graph: Graph, kinds: Sequence[Messages], units: Integers) -> list[Term]:
-    """The largest comes first. Where weights differ from kind to kind, a label names them."""
-    terms, has_several = [], len({each.symbols.theta for each in kinds}) > 1
+    """The largest comes first. If kinds differ in their Θ or inputs, a label says which."""
+    terms, has_several = [], len({each.symbols[1:] for each in kinds}) > 1
     for messages in kinds:
+        kind = messages.symbols.theta or messages.symbols.inputs.lower()
         added = messages.coefficients[:, None] * messages.values[:, units - messages.first_unit]
         for row, sender in enumerate(graph.names[k] for k in messages.senders):
-            label = shortened(sender, 12) + (f", {messages.symbols.theta}" if has_several else "")
+            label = shortened(sender, 12) + (f", {kind}" if has_several else "")
             terms.append(Term(messages, row, sender, label, added[row]))
     return sorted(terms, key=lambda term: -np.abs(term.contribution).sum())
 

@@ -10,6 +10,9 @@ from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.nn.steps import Messages, Rows, Steps
 from gcnviz.settings import Settings
 
+_NARROWEST = 16
+"""Of a few ReLU units, all are often 0 for a node."""
+
 
 class GINConv(Convolution):
     """zᵥ = MLP((1 + ε) xᵥ + Σ xᵤ) (equation 4.1), where MLP(s) = ReLU(sΘ₁ + b₁) Θ₂.
@@ -19,7 +22,7 @@ class GINConv(Convolution):
 
     def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
         super().__init__()
-        inside = max(outputs, settings.hidden)
+        inside = max(outputs, settings.hidden, _NARROWEST)
         self.theta_1, self.bias = glorot(inputs, inside, generator), zeros(inside, generator)
         self.theta_2 = glorot(inside, outputs, generator)
         self.epsilon = zeros(1, generator)

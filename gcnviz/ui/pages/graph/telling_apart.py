@@ -1,6 +1,6 @@
 """Telling graphs apart: what any message passing can, and what each aggregation does."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -32,7 +32,7 @@ class _Sketch:
 
     library: Library
     notices: Notices
-    viewpoint: Viewpoint = field(default_factory=Viewpoint)
+    viewpoint: Viewpoint
 
     @property
     def graph(self) -> Graph:
@@ -98,7 +98,10 @@ def _sketch(workspace: Workspace, name: str, side: int) -> _Sketch:
     start = PAIRS[name][side]
 
     def create() -> _Sketch:
-        return _Sketch(Library(Document(name, name, start, Settings())), workspace.notices)
+        # With a layout of its own, each is fitted to the editor when it takes another's place.
+        viewpoint = Viewpoint(layout=2 * list(PAIRS).index(name) + side)
+        library = Library(Document(name, name, start, Settings()))
+        return _Sketch(library, workspace.notices, viewpoint)
 
     sketch = remembered(f"{TITLES[side]} of {name}", create)
     sketch.edit(
