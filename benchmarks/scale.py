@@ -41,7 +41,7 @@ def wait_for_picture(visitor):
     return milliseconds_until_still(page, quiet=1000) / 1000
 
 
-def visit(browser, files):
+def visit(browser, files, *, is_touring=True):
     began, seconds = time.monotonic(), {}
     with serving(*files) as address:
         server, peak, is_over = server_of(address), [0], threading.Event()
@@ -73,19 +73,17 @@ def visit(browser, files):
             page.evaluate("watched.acted = performance.now()")
             gesture()
             seconds[name] = wait_for_picture(visitor)
-        pages = [name for name in VIEWS if name not in ("Pooling", "Compare")]
-        for name, view in visitor.tour(pages):
-            seconds[f"{name} {view or ''}"] = wait_for_picture(visitor)
-        visitor.go("Pooling").view("On my graph")
-        seconds["Pooling On my graph"] = wait_for_picture(visitor)
-        seconds["server's peak, MB"], peak[0] = peak[0], 0
-        visitor.go("Train").choose_model("GAT").press("Play")
-        seconds["20 epochs of a GAT, live"] = timed(lambda: visitor.wait_for_epoch(20))[1]
+        if is_touring:
+            pages = [name for name in VIEWS if name not in ("Pooling", "Compare")]
+            for name, view in visitor.tour(pages):
+                seconds[f"{name} {view or ''}"] = wait_for_picture(visitor)
+            visitor.go("Pooling").view("On my graph")
+            seconds["Pooling On my graph"] = wait_for_picture(visitor)
         is_over.set()
         sampler.join()
         visitor.context.close()
         assert not visitor.errors
-    return seconds | {"and with the GAT, MB": peak[0]}
+    return seconds | {"server's peak, MB": peak[0]}
 
 
 def drag(visitor, picture):
@@ -103,4 +101,6 @@ def run():
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = launch(playwright)
         table = {f"{n:,}": visit(browser, write_files(Path(folder), n)) for n in SIZES}
-    print(pd.DataFrame(table).to_string(float_format="{:,.1f}".format))
+        files = (*write_files(Path(folder), SIZES[-1]), "--set", "model=gat")
+        table[f"{SIZES[-1]:,}, gat"] = visit(browser, files, is_touring=False)
+    print(pd.DataFrame(table).to_string(na_rep="", float_format="{:,.1f}".format))

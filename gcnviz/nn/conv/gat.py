@@ -30,19 +30,20 @@ class GATConv(Convolution):
 
     def forward(self, features: Matrix, graph: MessageGraph) -> Tensor:
         values = features @ self.theta
-        alphas = self._alphas(values, graph)
-        if self.training and self.dropout:
-            alphas = dropped(alphas, self.dropout, self.generator)
-        return graph.looped.weighted_sums(alphas, values)
+        return graph.looped.softmax_sums(self._scores(values, graph), values, self._with_dropout)
 
-    def _alphas(self, values: Tensor, graph: MessageGraph) -> Tensor:
-        """αᵥ = softmax(LeakyReLU(aᵀ[xᵥΘ, xᵤΘ]) + log wᵥᵤ), which is equation 3 with weights w."""
+    def _scores(self, values: Tensor, graph: MessageGraph) -> Tensor:
+        """LeakyReLU(aᵀ[xᵥΘ, xᵤΘ]) + log wᵥᵤ, whose softmax is αᵥ: equation 3, with weights w."""
         arcs = graph.looped
         # One half of a meets the receiver and the other the sender, so each is found once a node.
         halves = torch.cat([self._by_head(half) for half in self.a.chunk(2)], dim=1)
         as_receiver, as_sender = (values @ halves).chunk(2, dim=1)
         scores = arcs.at_receivers @ as_receiver + arcs.at_senders @ as_sender
-        return arcs.softmax(leaky_relu(scores, 0.2) + arcs.weights.log()[:, None])
+        return leaky_relu(scores, 0.2, inplace=True) + arcs.weights.log()[:, None]
+
+    def _with_dropout(self, alphas: Tensor) -> Tensor:
+        is_on = self.training and self.dropout
+        return dropped(alphas, self.dropout, self.generator) if is_on else alphas
 
     def _by_head(self, columns: Tensor) -> Tensor:
         """A block diagonal, so that each head's values meet only its own column."""
@@ -50,7 +51,7 @@ class GATConv(Convolution):
         return blocks.flatten(end_dim=1)
 
     def attention(self, features: Matrix, graph: MessageGraph) -> Tensor:
-        return self._alphas(features @ self.theta, graph)
+        return graph.looped.softmax(self._scores(features @ self.theta, graph))
 
     def named_weights(self) -> dict[str, Tensor]:
         return {"Θ": self.theta, "a": self.a}
@@ -59,7 +60,9 @@ class GATConv(Convolution):
         values = torch.tensor(features @ self.theta.numpy(force=True), dtype=self.theta.dtype)
         arriving = graph.looped.receivers == node
         rows = values.new_zeros((len(values), self.heads))
-        rows[graph.looped.senders[arriving]] = self._alphas(values, graph)[arriving]
+        rows[graph.looped.senders[arriving]] = graph.looped.softmax(self._scores(values, graph))[
+            arriving
+        ]
         messages = []
         for head, theta in enumerate(self.theta.chunk(self.heads, dim=1)):
             of_head = Messages.of(rows[:, head], features, theta, "α")

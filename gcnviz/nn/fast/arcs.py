@@ -1,13 +1,15 @@
 """Moving numbers between nodes and arcs, for layers whose coefficients are learned."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
-from scipy.sparse import csr_array, eye_array, kron
+from scipy.sparse import csr_array, eye_array
 from torch import Tensor
 
 from gcnviz.nn.fast.sparse import Device, SparseMatrix
 
-_SAFE_EXPONENT = 30
+_SAFE_EXPONENT = 15
 
 
 class Arcs:
@@ -28,32 +30,42 @@ class Arcs:
 
     def softmax(self, scores: Tensor) -> Tensor:
         """Over the arcs into each node, for each column of `scores`."""
-        if scores.detach().abs().max() > _SAFE_EXPONENT:
-            # Taking off each node's largest changes nothing, and keeps the powers finite.
-            lengths = torch.tensor(np.diff(self._matrix.indptr), device=self._device)
-            largest = torch.segment_reduce(scores.detach(), "max", lengths=lengths)
-            scores = scores - self.at_receivers @ largest
-        powers = scores.exp()
-        return powers * (self.at_receivers @ (self._arriving @ powers).reciprocal())
+        powers = self._powers(scores)
+        return powers / (self.at_receivers @ (self._arriving @ powers))
 
-    def weighted_sums(self, coefficients: Tensor, values: Tensor) -> Tensor:
-        """Σᵤ cᵥᵤ valuesᵤ. Each head has a column of `coefficients` and a block of `values`."""
-        heads = coefficients.shape[1]
+    def softmax_sums(
+        self, scores: Tensor, values: Tensor, dropout: Callable[[Tensor], Tensor]
+    ) -> Tensor:
+        """Σᵤ dropout(softmax(scores))ᵥᵤ valuesᵤ, for heads that each have a block of `values`.
+
+        The softmax's division is done once for each node, and not for each arc.
+        """
+        heads, powers = scores.shape[1], self._powers(scores)
         if heads not in self._by_heads:
             self._by_heads[heads] = self._copies(heads)
         matrix, places = self._by_heads[heads]
-        matrix = matrix.with_values(coefficients.flatten().index_select(0, places))
-        return (matrix @ values.view(matrix.shape[1], -1)).view(values.shape)
+        matrix = matrix.with_values(dropout(powers).flatten().index_select(0, places))
+        sums = matrix @ values.reshape(matrix.shape[1], -1)
+        return (sums * (self._arriving @ powers).reciprocal().view(-1, 1)).view(values.shape)
+
+    def _powers(self, scores: Tensor) -> Tensor:
+        lowest, highest = scores.detach().aminmax()
+        if max(-lowest, highest) > _SAFE_EXPONENT:
+            # Taking off each node's largest changes no softmax, and keeps the powers finite.
+            lengths = torch.tensor(np.diff(self._matrix.indptr), device=self._device)
+            largest = torch.segment_reduce(scores.detach(), "max", lengths=lengths)
+            scores = scores - self.at_receivers @ largest
+        return scores.exp()
 
     @torch.inference_mode(False)
     def _copies(self, heads: int) -> tuple[SparseMatrix, Tensor]:
         """A graph with a copy of each node for each head, and the place of each coefficient."""
-        matrix = self._matrix
-        numbered = csr_array(
-            (np.arange(matrix.nnz) + 1, matrix.indices, matrix.indptr), matrix.shape
-        )
-        copies = kron(numbered, eye_array(heads, dtype=np.int32), format="csr")
-        places = (copies.data - 1) * heads + copies.indices % heads
-        return SparseMatrix.of(copies, self._device, self._dtype), torch.tensor(
-            places, device=self._device
-        )
+        matrix, count = self._matrix, self._matrix.shape[0]
+        numbers = np.arange(matrix.nnz, dtype=np.int32)
+        numbered = csr_array((numbers, matrix.indices, matrix.indptr), matrix.shape)
+        rows = numbered[np.repeat(np.arange(count), heads)]
+        head = np.repeat(np.tile(np.arange(heads, dtype=np.int32), count), np.diff(rows.indptr))
+        parts = rows.data * heads + head, rows.indices * heads + head, rows.indptr
+        copies = csr_array(parts, (count * heads, count * heads))
+        places = torch.tensor(copies.data, device=self._device)
+        return SparseMatrix.of(copies, self._device, self._dtype), places

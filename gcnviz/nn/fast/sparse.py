@@ -58,7 +58,8 @@ class SparseMatrix:
     def of(
         cls, matrix: csr_array, device: Device = "cpu", dtype: torch.dtype = torch.float32
     ) -> Self:
-        places = csr_array((np.arange(matrix.nnz), matrix.indices, matrix.indptr), matrix.shape)
+        numbers = np.arange(matrix.nnz, dtype=np.int32)
+        places = csr_array((numbers, matrix.indices, matrix.indptr), matrix.shape)
         flipped = places.T.tocsr()
         return cls(
             matrix.shape,
