@@ -71,7 +71,7 @@ def comparison(graph: str, summaries: Sequence[Summary], labels: Labels) -> go.F
         xaxis={
             "tickvals": list(range(len(ticks))),
             "ticktext": ticks,
-            "tickangle": -35 if len("".join(ticks)) > 60 else "auto",
+            "tickangle": -35 if len("".join(ticks)) > 60 else None,
             "range": [-0.5, len(ticks) - 0.5],
         },
         showlegend=True,
