@@ -28,7 +28,7 @@ def classified(table, test):
     return graphs_classified(table, test) | {
         r"(\d+) of \d+ test nodes are wrong": str((test["true"] != test["predicted"]).sum()),
         r"Softmax then gives (“.*” \d+%)": f"“{own['predicted']}” {chance:.0%}",
-        r"Without\s+16\s+(\S+%)": f"{chance:.1%}",
+        r"Without it\s+16\s+(\S+%)": f"{chance:.1%}",
     }
 
 
@@ -39,7 +39,7 @@ def regressed(table, test):
         r"Test R² (\S+) at": score,
         r"R²\s+train \S+\s+test (\S+)": score,
         r"It predicts (\S+) for": predicted,
-        r"Without\s+16\s+(\S+)": predicted,
+        r"Without it\s+16\s+(\S+)": predicted,
     }
 
 

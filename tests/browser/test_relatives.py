@@ -1,5 +1,7 @@
 """Attention, the formula that lights its numbers, and two graphs to tell apart."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -7,12 +9,13 @@ def test_attention_is_drawn_as_it_is_learned_and_a_symbol_lights_its_numbers(vis
     page = visitor.open("layers?View=Arithmetic&node=16").choose_model("GAT").page
     expect(visitor.picture("Attention of 16")).to_be_visible()
     expect(visitor.text("Untrained, this head is")).to_be_visible()
-    expect(visitor.train_to(300).text("gives a node's own class")).to_be_visible()
+    said = visitor.train_to(300).page.locator(".readout")
+    expect(said).to_contain_text(re.compile(r"^This head is \d+% away .* against the mean's 79.5%"))
     page.locator(".formula").get_by_text("αᵥᵤ").hover()
     shares = page.locator("td.lit").all_inner_texts()
     assert (len(shares), round(sum(map(float, shares)), 2)) == (3, 1)
-    page.get_by_role("cell", name="tanh(sum)").hover()
-    expect(page.locator(".formula .lit")).to_have_text(["tanh(sum)", "h′ᵥ"])
+    page.get_by_role("cell", name="tanh", exact=True).hover()
+    expect(page.locator(".formula .lit")).to_have_text(["tanh", "h′ᵥ"])
 
 
 def test_an_edit_to_one_of_a_pair_changes_the_verdict_and_reaches_a_second_person(visitor):

@@ -104,7 +104,7 @@ class Visitor:
 
     def choose_model(self, title):
         self.page.locator(".st-key-model").get_by_test_id("stPopoverButton").click()
-        self.page.locator(".st-key-models").get_by_text(title, exact=True).click()
+        self.page.locator(".st-key-models strong").get_by_text(title, exact=True).click()
         expect(self.page.locator(".st-key-models")).to_be_hidden()
         return self.settle()
 

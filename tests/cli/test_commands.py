@@ -149,7 +149,7 @@ def test_mutag_trains_as_a_set_of_graphs(answer, data_dir):
         ("info karate --set layers", "KEY=VALUE"),
         ("info ring --set nodes=-1", "nodes must be a whole number"),
         ("spectrum karate -k 0", "-k"),
-        ("train karate --model gat", "model must be one of gcn"),
+        ("train karate --model transformer", "model must be one of gcn"),
         ("train karate --task node-regression --target club", "'club' is not numbers"),
         ("train karate --task edge-classification --head dot", "choose from concat, multi-head"),
         ("compare karate --layers 1,x", "layers must be"),

@@ -1,6 +1,7 @@
 """Telling graphs apart: what any message passing can, and what each aggregation does."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -15,7 +16,7 @@ from gcnviz.ui.components.controls import button, choice, linked
 from gcnviz.ui.components.dial import Dial
 from gcnviz.ui.components.editor import editor
 from gcnviz.ui.components.frame import lead
-from gcnviz.ui.components.stage import dial_stage
+from gcnviz.ui.components.stage import Pointer, dial_stage
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.notices import Notices
@@ -90,7 +91,9 @@ def render(workspace: Workspace) -> None:
             lambda: Dial("Round", [*range(_MOST_ROUNDS + 1)], 1, id="Round of colours"),
         )
         viewpoint = remembered("viewpoint of the pair", Viewpoint)
-        dial_stage(viewpoint, dial, lambda rounds: telling_apart(graphs, rounds), "pair of graphs")
+        # Nothing here is about one node, so a click selects none.
+        draw = partial(telling_apart, graphs)
+        dial_stage(viewpoint, dial, draw, "pair of graphs", Pointer("pick"))
 
 
 def _sketch(workspace: Workspace, name: str, side: int) -> _Sketch:
