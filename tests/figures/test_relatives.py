@@ -167,3 +167,12 @@ def test_the_pipeline_says_what_the_nodes_start_from(name, choices, start):
 def test_a_pair_that_needs_another_round_is_not_said_to_be_beyond_message_passing():
     assert "it takes more rounds" in telling_apart(PAIRS["Path and star"], 0).readout
     assert "never differ" in telling_apart(PAIRS["Two molecules"], 0).readout
+
+
+def test_weight_matrices_that_find_no_room_are_counted():
+    run, snapshot, inputs = trained(model="chebyshev", order=8, epochs=1)
+    scene = node_arithmetic(run, snapshot, inputs, 11, 2, 0)
+    in_table = {row[0].partition(", ")[2] for row in scene.tables[0].rows} - {""}
+    _, *thetas, _ = scene.heatmaps
+    assert len(in_table) > len(thetas) == 3
+    assert thetas[-1].note == f"and {len(in_table) - 3} more"

@@ -11,10 +11,10 @@ from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
 from gcnviz.figures.layers.terms import SUM, Term, symbols_of
 from gcnviz.figures.scene import Heatmap, Scene
 from gcnviz.graphs.graph import Floats, Integers
-from gcnviz.nn.steps import Messages
+from gcnviz.nn.steps import Messages, Steps
 from gcnviz.training.run import Snapshot
 
-_MOST_INPUTS, _MOST_COLUMNS, _MOST_FRAMES = 12, 40, 7
+_MOST_INPUTS, _MOST_COLUMNS, _MOST_FRAMES, _MOST_THETAS = 12, 40, 7, 3
 
 
 def message_products(terms: Sequence[Term], units: Integers) -> tuple[Heatmap, ...]:
@@ -25,30 +25,34 @@ def message_products(terms: Sequence[Term], units: Integers) -> tuple[Heatmap, .
     main = max((term.messages for term in terms), key=lambda each: len(each.senders))
     inputs = vstack([term.messages.inputs[[term.row]] for term in terms], format="csr")
     columns, across = _largest_columns(inputs, _MOST_INPUTS)
-    labels, own, written = (
-        tuple(term.label for term in terms),
-        units - main.first_unit,
-        symbols_of(main),
-    )
+    labels = tuple(term.label for term in terms)
+    own, written = units - main.first_unit, symbols_of(main)
     title = ", ".join(sorted({symbols_of(term.messages).inputs for term in terms}))
     rows = _signed(title, inputs[:, columns].toarray(), (across, ""), written.inputs)
     if not written.theta:
         return (replace(rows, row_names=labels),)
     thetas = []
-    for symbol in sorted(kinds)[:3]:
+    for symbol in sorted(kinds)[:_MOST_THETAS]:
         thetas.append(
             _signed(f"× {symbol}", kinds[symbol].theta[columns][:, own], ("unit", across), symbol)
         )
+    if hidden := len(kinds) - len(thetas):
+        thetas[-1] = replace(thetas[-1], note=f"and {hidden} more")
     values = np.array([term.messages.values[term.row, own] for term in terms])
-    products = _signed("= the messages", values, ("unit", ""), "")
+    products = _signed("=", values, ("unit", ""), "")
     return replace(rows, row_names=labels), *thetas, replace(products, row_names=labels)
 
 
 def matrix_form(
-    scene: Scene, inputs: NetworkInputs, snapshot: Snapshot, layer: int, node: int, units: Integers
+    scene: Scene,
+    inputs: NetworkInputs,
+    snapshot: Snapshot,
+    layer: int,
+    node: int,
+    steps: Steps,
+    units: Integers,
 ) -> Scene:
     """Â · H · Θ for all nodes at once, with the node's row framed, and its senders' rows in H."""
-    (steps,) = explain_nodes(inputs, snapshot, layer, [node])
     places = [k for k, each in enumerate(steps.messages) if units[0] in each.units]
     of_others = [k for k in places if not steps.messages[k].symbols.is_own]
     place = (of_others or places)[-1]
