@@ -94,9 +94,9 @@ def one_round(*key):
     return 1000 * np.mean(times), peak / 1e6
 
 
-def run(cases=CASES):
+def run():
     print(f"\nAn epoch with evaluation, one thread: median and range of {ROUNDS} rounds in turn")
-    for name, choice in cases:
+    for name, choice in CASES:
         contenders = [OURS, TUNED] if name == LARGE else [OURS, PLAIN, TUNED]
         with ExitStack() as stack:
             # A process each, so that the peaks of memory are their own.

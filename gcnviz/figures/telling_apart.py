@@ -68,10 +68,8 @@ def _starting_colours(graphs: Sequence[Graph]) -> Integers:
 
 def _panel(title: str, graph: Graph, colours: Integers, count: int) -> Panel:
     """Colours have letters too, as there may be more of them than the eye can tell apart."""
-    drawing, names = (
-        Drawing.of(graph),
-        tuple(ascii_lowercase[k % 26] + "′" * (k // 26) for k in range(count)),
-    )
+    drawing = Drawing.of(graph)
+    names = tuple(ascii_lowercase[k % 26] + "′" * (k // 26) for k in range(count))
     labels = [names[colour] for colour in colours]
     drawing = replace(drawing, key=digest(drawing.key, title, colours), labels=labels)
     tally = ", ".join(f"{n} × {names[k]}" for k, n in enumerate(np.bincount(colours)) if n)
@@ -82,17 +80,15 @@ def _compared(name: str, lists: Sequence[Floats], across: Axis, up: Axis) -> tup
     """Whether the two lists of numbers differ, and their chart."""
     one, other = lists
     gap = float(np.linalg.norm(one - other)) if len(one) == len(other) else np.inf
-    outcome = (
-        "the same"
-        if gap < _ROUNDING
-        else f"{rounded(gap, 2)} apart"
-        if gap < np.inf
-        else "different"
-    )
     first = Series("first", palette.SIDES[0], np.arange(len(one)) + 1, one)
     second = Series("second", palette.SIDES[1], np.arange(len(other)) + 1, other, "dashed")
     series = [first, second]
-    if _ROUNDING <= gap < np.inf:
+    if gap < _ROUNDING:
+        outcome = "the same"
+    elif gap == np.inf:
+        outcome = "different"
+    else:
+        outcome = f"{rounded(gap, 2)} apart"
         series.append(Series("gap", palette.POSITIVE, first.x, np.abs(one - other), "stems"))
     return gap >= _ROUNDING, Chart(f"{name}: {outcome}", across, up, tuple(series))
 

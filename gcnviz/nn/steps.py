@@ -105,7 +105,7 @@ class Steps:
             stages.append((words, update(stages[-1][1])))
         return stages
 
-    @property
+    @cached_property
     def output(self) -> Floats:
         return self.stages()[-1][1]
 

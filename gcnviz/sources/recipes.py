@@ -91,9 +91,9 @@ def defaults_for(task: Task, data: Dataset, own: Settings, model: str = "") -> S
     if model in ("", settings.model):
         return settings
     of_the_graph = settings.changes_from(of_model(settings.model, task))
-    # A project's own model may have left it no say in some settings.
-    usual = recipe(task, data).changes_from(_of_task(task))
-    of_the_graph |= {name: usual[name] for name in usual.keys() & settings.model_record.fixed}
+    if fixed := settings.model_record.fixed:  # A project's own model left it no say in these.
+        usual = recipe(task, data).changes_from(_of_task(task))
+        of_the_graph |= {name: usual[name] for name in usual.keys() & fixed}
     return of_model(model, task).updated(of_the_graph)
 
 

@@ -12,7 +12,6 @@ from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Axis, ByClass, Chart, Drawing, Lines, Marks, Panel, Scene, Series
 from gcnviz.figures.training.colouring import node_classes
 from gcnviz.figures.training.curves import charted_snapshots
-from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.run import Run, Snapshot
 
@@ -89,16 +88,14 @@ class AttentionScenes:
         measured = self._measured.setdefault(snapshot, {})
         if (layer, head) not in measured:
             attention = known or attention_at(self._inputs, snapshot, layer)[head]
-            codes = node_classes(self._inputs.graph, run.problem)
+            codes = node_classes(self._inputs.graph, run.problem).codes
             shares = (each.own_class_share(codes) for each in (attention, attention.plain))
             measured[layer, head] = np.array([attention.unevenness, *shares])
         return measured[layer, head]
 
     def _panel(self, run: Run, attention: Attention, node: int, head: int) -> Panel:
         graph, (senders, coefficients) = self._inputs.graph, attention.into(node)
-        classes = run.problem.classes
-        if run.problem.pairs is not None or not classes.names:
-            classes = classes_of(graph.nodes, graph.target)
+        classes = node_classes(graph, run.problem)
         return Panel(
             f"Attention of {shortened(graph.names[node])}",
             Drawing.of(graph),

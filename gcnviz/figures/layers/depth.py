@@ -33,7 +33,8 @@ class DepthScenes:
 
     def __init__(self, inputs: NetworkInputs, run: Run, bands: Bands) -> None:
         graph, self._inputs, self._bands = inputs.graph, inputs, bands
-        self._a_hat, self._codes = renormalized(graph.adjacency), node_classes(graph, run.problem)
+        self._a_hat = renormalized(graph.adjacency)
+        self._codes = node_classes(graph, run.problem).codes
         self._measured: WeakKeyDictionary[Snapshot, Floats] = WeakKeyDictionary()
         if run.is_recorded:
             features = shown_inputs(graph, run.settings, is_recorded=True)
@@ -159,7 +160,7 @@ def _by_layer(names: tuple[str, ...]) -> Axis:
 def _labels_less_their_mean(graph: Graph, problem: Problem) -> Floats:
     """The mean is known without any graph. A node with no label is put at it."""
     if problem.targets is None:
-        codes = node_classes(graph, problem)
+        codes = node_classes(graph, problem).codes
         labels = pd.get_dummies(codes, dtype=float)[codes != UNLABELLED].reindex(range(len(codes)))
     else:
         labels = problem.targets

@@ -72,7 +72,7 @@ def node_arithmetic(
         said = "A max has no matrix form: a sender counts only where its input is the largest."
         scene = replace(scene, footnote=f"{said} {scene.footnote}")
     elif beneath is Beneath.MATRICES:
-        return matrix_form(scene, inputs, snapshot, layer, node, units)
+        return matrix_form(scene, inputs, snapshot, layer, node, steps, units)
     return replace(scene, heatmaps=message_products(terms[:_TERMS_IN_TABLE], units))
 
 

@@ -12,7 +12,7 @@ from gcnviz.figures.scene import ByClass, ByValue
 from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.curves import PART_COLOURS
 from gcnviz.graphs.columns import MAX_CLASSES, Classes, classes_of
-from gcnviz.graphs.graph import Dataset, Floats, Graph, Integers
+from gcnviz.graphs.graph import Dataset, Floats, Graph
 from gcnviz.training.run import Problem, Run, Snapshot
 
 Paint = ByClass | ByValue
@@ -46,9 +46,9 @@ def colourings(data: Dataset, run: Run) -> dict[str, Colouring]:
     return found
 
 
-def node_classes(graph: Graph, problem: Problem) -> Integers:
+def node_classes(graph: Graph, problem: Problem) -> Classes:
     is_own = problem.pairs is None and problem.targets is None
-    return (problem.classes if is_own else classes_of(graph.nodes, graph.target)).codes
+    return problem.classes if is_own else classes_of(graph.nodes, graph.target)
 
 
 def by_column(table: pd.DataFrame, name: str) -> Paint:

@@ -58,11 +58,10 @@ class GATConv(Convolution):
 
     def explain(self, features: Rows, graph: MessageGraph, node: int) -> Steps:
         values = torch.tensor(features @ self.theta.numpy(force=True), dtype=self.theta.dtype)
-        arriving = graph.looped.receivers == node
+        arcs = graph.looped
+        alphas, arriving = arcs.softmax(self._scores(values, graph)), arcs.receivers == node
         rows = values.new_zeros((len(values), self.heads))
-        rows[graph.looped.senders[arriving]] = graph.looped.softmax(self._scores(values, graph))[
-            arriving
-        ]
+        rows[arcs.senders[arriving]] = alphas[arriving]
         messages = []
         for head, theta in enumerate(self.theta.chunk(self.heads, dim=1)):
             of_head = Messages.of(rows[:, head], features, theta, "α")

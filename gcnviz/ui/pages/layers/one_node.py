@@ -1,7 +1,7 @@
 """Explaining the selected node: its arithmetic, and why it got its answer."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -94,8 +94,8 @@ def why_this_answer(inspection: Inspection) -> None:
         scenes: RunScenes, run: Run, snapshot: Snapshot, node: int
     ) -> tuple[Scene, Graph, int]:
         followed = scenes.inputs.graph
-        possible = candidates(followed, node).tolist()
-        other = end if node == focus and end in possible else next(iter(possible), None)
+        possible = candidates(followed, node)
+        other = end if node == focus and end in possible else next(map(int, possible), None)
         if change == _ADD and other is not None:
             followed = rewired(scenes.inputs, (node, other)).graph
         scene = why(run, snapshot, scenes.inputs, node, other)
@@ -110,6 +110,7 @@ def why_this_answer(inspection: Inspection) -> None:
     _show(inspection, explain, Pointer("focus", pick))
 
 
+@lru_cache(maxsize=4)
 def _far_first(graph: Graph, node: int) -> Integers:
     """The nodes that it has no edge to. The farthest lie beyond any bottleneck, and hubs lead."""
     hops = np.nan_to_num(hops_from(graph, node), posinf=1.5)

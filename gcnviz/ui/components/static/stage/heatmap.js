@@ -123,7 +123,7 @@ export class HeatmapView extends CanvasView {
     }
     context.textAlign = "right";
     for (const [row, name] of heatmap.row_names.entries()) {
-      if (tall < 11 && row % 2 && !heatmap.framed_rows.length) continue;
+      if (tall < 11 && row % 2) continue;
       context.fillText(name, left - 4, top + (row + 0.5) * tall, left - 8);
     }
     context.textAlign = "center";
