@@ -109,12 +109,13 @@ def test_a_lesson_whose_answer_was_shown_and_never_given_gets_no_tick(visitor):
     expect(entry).to_contain_text("play_circle")
 
 
-def test_a_refresh_that_crosses_a_step_does_not_bring_back_the_controls_of_the_last(visitor):
+def test_a_report_that_crosses_a_step_does_not_bring_back_the_controls_of_the_last(visitor):
     socket, onward = HeldSocket(visitor.page), card_of(visitor).locator(".st-key-next button")
     visitor.open("?lesson=10-diffpool&step=3&answer=yes")
     socket.hold()
     onward.click()
-    socket.pass_all_with_the_next(visitor.page)
+    visitor.page.get_by_role("combobox", name="Speed").select_option("Full speed")
+    socket.pass_all(visitor.page, at_least=2)
     expect(card_of(visitor)).to_contain_text("4 / 5")
     visitor.settle().settle()
     onward.click()

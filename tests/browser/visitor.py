@@ -234,9 +234,8 @@ class HeldSocket:
     def pass_one(self):
         self._server.send(self._held.pop(0))
 
-    def pass_all_with_the_next(self, page):
-        count = len(self._held)
-        while len(self._held) == count:
+    def pass_all(self, page, *, at_least):
+        while len(self._held) < at_least:
             page.wait_for_timeout(50)
         held, self._held = self._held, None
         for message in held:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -15,6 +15,7 @@ from gcnviz.ui.components import feed
 from gcnviz.ui.components.messages import FrameRequest
 from gcnviz.ui.components.wire import pack
 from gcnviz.ui.manual.pages import MANUAL_ROUTES
+from gcnviz.ui.session.facts import ON_SCREENS
 
 STATIC = Path(__file__).with_name("static")
 
@@ -49,8 +50,16 @@ async def _frame(request: Request) -> Response:
     return Response(frame, headers={"Content-Encoding": "identity"})
 
 
+async def _facts(request: Request) -> Response:
+    """A screen that has just been replaced has none."""
+    found = ON_SCREENS.get(request.path_params["token"])
+    facts = await run_in_threadpool(found.read) if found else {}
+    return JSONResponse(facts, headers={"Cache-Control": "no-store"})
+
+
 ROUTES: list[BaseRoute] = [
     Route("/_gcnviz/frames/{token}", _frame, methods=["POST"]),
+    Route("/_gcnviz/facts/{token}", _facts),
     Mount("/_gcnviz/static", _Revalidated(directory=STATIC)),
     Mount("/_gcnviz/vis", _Revalidated(directory=vis_network_folder())),
     *MANUAL_ROUTES,

@@ -10,12 +10,13 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from gcnviz.graphs.graph import Graph
 from gcnviz.ui.components.text import plain
 from gcnviz.ui.lessons import marking
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.format import PLACEHOLDER, as_number, in_language
 from gcnviz.ui.manual.glossary import explained
-from gcnviz.ui.session.state import screen, set_widget, widget_value
+from gcnviz.ui.session.state import screen, set_widget, shown_facts, widget_value
 
 _WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 
@@ -29,6 +30,7 @@ class Card:
 
     def __init__(self, course: Course, place: DeltaGenerator) -> None:
         self._course, card = course, place.container(border=True, key="lesson")
+        shown_facts().add(lambda: _counts(course.workspace.graph))
         self._heading = card.container(horizontal=True, vertical_alignment="center", gap="small")
         row = card.container(horizontal=True, vertical_alignment="center", key="card-row")
         self._texts = row.container(key="texts")
@@ -43,11 +45,8 @@ class Card:
         course = self._course
         with self._heading:
             _heading(course)
-        texts = _texts(course)
-        # A slider in the stage, or a run, changes the picture without running the page.
-        every = 1 if any(map(PLACEHOLDER.search, texts)) else None
         with self._texts:
-            st.fragment(_with_numbers, run_every=every)(course, texts)
+            _with_numbers(course, _texts(course))
         if course.step.is_checked and not course.is_revealed:
             with self._question:
                 _question(course)
@@ -68,7 +67,6 @@ def _heading(course: Course) -> None:
 
 
 def _onward(course: Course) -> tuple[str, Callable[[], None]]:
-    """A click that coincides with a refresh of the texts can arrive twice, and must move once."""
     if not course.is_revealed:
         return "give_up" if course.step.is_checked else "reveal", course.reveal
     if course.number < len(course.lessons[course.name].steps):
@@ -99,11 +97,12 @@ def _texts(course: Course) -> list[str]:
 
 
 def _with_numbers(course: Course, texts: list[str]) -> None:
+    """Each number is a link to its source, from which quotes.js keeps it up to date."""
     quoted = {name for text in texts for name in PLACEHOLDER.findall(text)}
-    facts = _facts(course) if quoted else {}
+    facts = shown_facts().read() if quoted else {}
 
     def fill(found: re.Match[str]) -> str:
-        return f":primary[**{plain(facts[found[1]])}**]" if found[1] in facts else "…"
+        return f"[{plain(facts.get(found[1], '…'))}]({shown_facts().address}#{found[1]})"
 
     lines = [PLACEHOLDER.sub(fill, text) for text in texts]
     if not course.is_on_its_view or quoted - facts.keys():
@@ -118,7 +117,7 @@ def _question(course: Course) -> None:
     label, check = word("your_answer", course), word("check", course)
 
     def hand_in(mark: marking.Mark) -> None:
-        facts, question = _facts(course), in_language(step.ask, course.language)
+        facts, question = shown_facts().read(), in_language(step.ask, course.language)
         course.answer(mark, PLACEHOLDER.sub(lambda found: facts.get(found[1], "…"), question))
 
     def choose() -> None:
@@ -130,11 +129,11 @@ def _question(course: Course) -> None:
         typed = widget_value(key) or ""
         if as_number(typed) is None:
             course.workspace.notices.problem = word("no_number", course)
-        elif mark := marking.of_number(step, typed, _facts(course)):
+        elif mark := marking.of_number(step, typed, shown_facts().read()):
             hand_in(mark)
 
     def check_goal() -> None:
-        if mark := marking.of_goal(step, _facts(course)):
+        if mark := marking.of_goal(step, shown_facts().read()):
             hand_in(mark)
 
     # The view's numbers count only while it is the step's own.
@@ -168,8 +167,7 @@ def _question(course: Course) -> None:
             st.form_submit_button(check, on_click=check_number, type="primary", disabled=is_off)
 
 
-def _facts(course: Course) -> dict[str, str]:
-    graph = course.workspace.graph
+def _counts(graph: Graph) -> dict[str, str]:
     degrees = np.diff(graph.adjacency.indptr) if graph.node_count else np.zeros(1, int)
     counts = {
         "nodes": graph.node_count,
@@ -178,4 +176,4 @@ def _facts(course: Course) -> dict[str, str]:
         "min_degree": degrees.min(),
         "max_degree": degrees.max(),
     }
-    return {name: f"{count:,}" for name, count in counts.items()} | screen().facts.read()
+    return {name: f"{count:,}" for name, count in counts.items()}

@@ -1,6 +1,6 @@
-"""How a lesson or a projector changes the page, and the numbers that a lesson may quote."""
+"""How a lesson or a projector changes the page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gcnviz.figures.scene import Scene
@@ -70,19 +70,3 @@ class Presentation:
 
 def _has_any(listed: Sequence[str], names: Sequence[str]) -> bool:
     return not set(map(str.casefold, listed)).isdisjoint(map(str.casefold, names))
-
-
-class Facts:
-    """The numbers in the pictures on the screen, by name.
-
-    They are read when they are asked for, since a run changes its picture without the page.
-    """
-
-    def __init__(self) -> None:
-        self._sources: list[Callable[[], Mapping[str, str]]] = []
-
-    def add(self, source: Callable[[], Mapping[str, str]]) -> None:
-        self._sources.append(source)
-
-    def read(self) -> dict[str, str]:
-        return {name: fact for source in self._sources for name, fact in source().items()}

@@ -11,7 +11,8 @@ from gcnviz.live.player import Player
 from gcnviz.ui.components.feed import Draw
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.session.controls import PendingControls, ShownControls
-from gcnviz.ui.session.presentation import Facts, Presentation
+from gcnviz.ui.session.facts import Facts
+from gcnviz.ui.session.presentation import Presentation
 from gcnviz.ui.session.tabs import Tab
 
 T = TypeVar("T")

@@ -4,6 +4,7 @@ import { readTheme } from "./drawing/colours.js";
 import { plotlyAsSvg, saveButtons } from "./drawing/figure_files.js";
 import { keepHistory } from "./history.js";
 import { listenForKeys } from "./keys.js";
+import { keepQuotesFresh } from "./quotes.js";
 import { arrival, keepProgress, rememberTab } from "./tab.js";
 import { explainInPlace } from "./terms.js";
 
@@ -11,6 +12,7 @@ import { explainInPlace } from "./terms.js";
 let view;
 
 listenForKeys();
+keepQuotesFresh();
 explainInPlace(() => view?.root);
 keepHistory((address) => view?.send({ kind: "history", address }));
 
