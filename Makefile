@@ -60,7 +60,7 @@ table3: install
 
 pooling-table: install
 	for set in mutag proteins enzymes; do \
-		$(BIN)/gcnviz compare $$set --folds 10 --pooling sum,spectral,diffpool,random $(ARGS) && \
+		$(BIN)/gcnviz compare $$set --folds 10 --pooling sum,attention,top-k,spectral,diffpool,mincut,random $(ARGS) && \
 		$(BIN)/gcnviz compare $$set --folds 10 --model mlp $(ARGS) || exit; \
 	done
 

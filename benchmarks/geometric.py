@@ -19,7 +19,7 @@ from torch_geometric.nn import (
 from torch_geometric.utils import add_self_loops, to_dense_adj, to_dense_batch, to_torch_csr_tensor
 
 from gcnviz.training.inputs import model_input
-from gcnviz.training.tasks.graph_batches import node_inputs
+from gcnviz.training.tasks.graph_batches import GraphBatches
 
 warnings.filterwarnings("ignore", "Sparse", UserWarning)
 
@@ -118,7 +118,8 @@ class Pooler(nn.Module):
 
 def pooler(graphs, settings, problem, *, is_tuned):
     """With its DataLoader, or at its best with batches that are collated once."""
-    x = torch.tensor(node_inputs(graphs, settings).toarray())
+    features = GraphBatches(graphs, settings).of(np.arange(len(graphs))).features
+    x = features @ torch.eye(features.shape[1])
     members = [
         Data(x[graphs.nodes_of(k)], arcs(graphs.member(k).adjacency), y=torch.tensor([code]))
         for k, code in enumerate(problem.classes.codes)

@@ -1,30 +1,27 @@
-"""The clusters that a trained network gives one graph, at any epoch that a run has kept."""
+"""What the levels of a hierarchy make of one graph, and whether they have collapsed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
-import torch
 
-from gcnviz.graphs.graph import Floats, GraphSet
-from gcnviz.nn.batch import Batch
-from gcnviz.nn.networks import GraphNetwork, InputWidths
-from gcnviz.nn.weights import frozen_with
-from gcnviz.settings import Settings
-from gcnviz.training.run import Run, Snapshot
-from gcnviz.training.tasks.graph_batches import GraphBatches, input_widths
+from gcnviz.graphs.graph import Floats, Mask
+from gcnviz.nn.batch import Subgraphs
+from gcnviz.nn.pool.hierarchy import cluster_counts
+from gcnviz.nn.pool.pooling import Level
+from gcnviz.training.run import Run
 
 _COLLAPSED_BELOW, _GRACE_EPOCHS = 1.1, 10
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    """One level of one graph's hierarchy.
+    """A level that merges nodes.
 
     Attributes:
         assignment: C, from the level below to this level's clusters.
         membership: from the graph's own nodes to them, the product of every C so far.
-        adjacency: A′ = CᵀAC.
+        adjacency: A′, between the clusters.
     """
 
     assignment: Floats
@@ -33,41 +30,48 @@ class Clustering:
 
 
 @dataclass(frozen=True, eq=False)
-class MemberInputs:
-    """What a run's network reads of one graph of a set."""
+class Selection:
+    """A level that keeps some nodes. The gate of one that a level below has dropped is NaN."""
 
-    batch: Batch
-    widths: InputWidths
-    settings: Settings
-
-    @classmethod
-    def of(cls, graphs: GraphSet, member: int, settings: Settings) -> Self:
-        batch = GraphBatches(graphs, settings).of(np.array([member]))
-        return cls(batch, input_widths(graphs, settings), settings)
+    gates: Floats
+    kept: Mask
 
 
-def clusterings(inputs: MemberInputs, snapshot: Snapshot) -> list[Clustering]:
-    """Run the graph through a snapshot's weights, which are far smaller to keep than every C."""
-    outputs = snapshot.output.shape[1]
-    network = GraphNetwork(inputs.widths, outputs, inputs.settings, torch.Generator())
-    found: list[Clustering] = []
-    for level in frozen_with(network, snapshot.weights)(inputs.batch).levels:
-        assignment = level.assignment.flatten(end_dim=-2).numpy()
-        membership = found[-1].membership @ assignment if found else assignment
-        found.append(Clustering(assignment, membership, level.coarse.adjacency[0].numpy()))
+def levels_of(levels: Sequence[Level]) -> list[Clustering | Selection]:
+    """Those of a batch of one graph."""
+    found: list[Clustering | Selection] = []
+    for level in levels:
+        assignment, below = (
+            level.assignment.flatten(end_dim=-2).numpy(),
+            next(reversed(found), None),
+        )
+        if isinstance(level.coarse, Subgraphs):
+            gates = assignment[:, 0]
+            if isinstance(below, Selection):
+                gates = np.where(below.kept, gates, np.nan)
+            found.append(Selection(gates, level.coarse.kept[:, 0].numpy() > 0))
+        else:
+            membership = (
+                below.membership @ assignment if isinstance(below, Clustering) else assignment
+            )
+            found.append(Clustering(assignment, membership, level.coarse.adjacency[0].numpy()))
     return found
 
 
-def collapse_warning(run: Run, epoch: int, counts: list[int]) -> str:
-    """Say which level has stopped telling nodes apart, in which way, and what helps."""
+def collapse_warning(run: Run, epoch: int) -> str:
+    """Say which level has stopped telling nodes apart, and for DiffPool how, and what helps."""
+    record, counts = run.settings.pooling_record, cluster_counts(run.settings)
     levels = run.metrics[epoch].levels if epoch >= _GRACE_EPOCHS else ()
-    for number, ((_, entropy, in_use), count) in enumerate(zip(levels, counts, strict=False), 1):
-        if count > 1 and in_use < _COLLAPSED_BELOW:
-            where = f"Level {number} has" if len(counts) > 1 else "DiffPool has"
-            how = (
-                "every node is spread over the clusters alike; raise the entropy weight"
-                if entropy > 0.5
-                else "one cluster takes every node; lower the entropy weight, or raise the link's"
-            )
-            return f"{where} collapsed, and acts as global pooling: {how}."
+    for number, ((*losses, in_use), count) in enumerate(zip(levels, counts, strict=False), 1):
+        if count == 1 or in_use >= _COLLAPSED_BELOW:
+            continue
+        where = f"Level {number} has" if len(counts) > 1 else "The clusters have"
+        entropy = dict(zip(record.losses, losses, strict=False)).get("entropy")
+        if entropy is None:
+            how = "all nodes are assigned alike; train on, or try another seed"
+        elif entropy > 0.5:
+            how = "every node is spread over the clusters alike; raise the entropy weight"
+        else:
+            how = "one cluster takes every node; lower the entropy weight, or raise the link's"
+        return f"{where} collapsed into global pooling: {how}."
     return ""

@@ -1,4 +1,4 @@
-"""Where on the graph a node model goes wrong."""
+"""On which nodes, or which graphs of a set, a model goes wrong."""
 
 from dataclasses import dataclass
 
@@ -6,14 +6,14 @@ import numpy as np
 from scipy.special import softmax
 
 from gcnviz.graphs.columns import UNLABELLED
-from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
 from gcnviz.spectral.signals import hops_from
 from gcnviz.training.run import Problem
 
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """Nodes in bins of some property. A node that has no such property has the code −1."""
+    """Nodes or graphs in bins of some property. One without it has the code −1."""
 
     topic: str
     title: str
@@ -48,6 +48,18 @@ def groupings(graph: Graph, problem: Problem) -> list[Grouping]:
     return found
 
 
+def by_size(graphs: GraphSet) -> Grouping:
+    """Up to five bins with about as many graphs each, named by the sizes in them."""
+    sizes = np.diff(graphs.offsets)
+    starts = np.unique(np.quantile(sizes, np.arange(5) / 5, method="lower"))
+    ends = [sizes[sizes < after].max() for after in (*starts[1:], np.inf)]
+    names = {
+        float(start): f"{start}" if start == end else f"{start}–{end}"
+        for start, end in zip(starts, ends, strict=True)
+    }
+    return Grouping.of("size", "nodes in the graph", sizes, names)
+
+
 def local_homophily(graph: Graph, codes: Integers) -> Floats:
     """The share of a node's labelled neighbours that are of its class, or NaN with none."""
     pairs = graph.ties.pairs
@@ -70,7 +82,7 @@ def errors(problem: Problem, output: Floats) -> Floats:
 
 
 def worst_mistakes(problem: Problem, output: Floats) -> Integers:
-    """The scored nodes that are wrong, from the largest error down."""
+    """The scored nodes or graphs that are wrong, from the largest error down."""
     nodes = problem.split.scored
     if problem.targets is None:
         nodes = nodes[output[nodes].argmax(axis=1) != problem.classes.codes[nodes]]

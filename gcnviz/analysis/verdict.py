@@ -12,6 +12,7 @@ from scipy.special import bdtr, stdtr
 
 from gcnviz.graphs.graph import Floats, Mask
 from gcnviz.settings import Metric
+from gcnviz.settings.poolings import POOLINGS
 from gcnviz.training.metrics import METRIC_NAMES, score, written
 from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.training.scores import Summary
@@ -37,8 +38,11 @@ def paired_t(differences: Floats, overlap: float = 0) -> float:
     count = len(differences)
     if count < 2 or not differences.any():
         return 1.0
+    if np.allclose(differences, differences[0], rtol=1e-6, atol=0):
+        # Equal differences have no spread to go by. All that they show is one sign, so many times.
+        return 2 * 0.5**count
     error = np.sqrt((1 / count + overlap) * differences.var(ddof=1))
-    return 2 * float(stdtr(count - 1, -abs(differences.mean()) / error)) if error else 0.0
+    return 2 * float(stdtr(count - 1, -abs(differences.mean()) / error))
 
 
 def paired_bootstrap(problem: Problem, one: Floats, other: Floats) -> float:
@@ -63,7 +67,7 @@ def verdict(runs: Sequence[Run]) -> str:
         return ""
     problem = runs[0].problem
     chance = _chance_of_luck(problem, *(run.snapshot_near(run.chosen_epoch) for run in finalists))
-    scores = [run.test_score or 0 for run in finalists]
+    scores = {contestant_name(run.settings): run.test_score or 0 for run in runs}
     return _sentence(finalists, problem.metric, scores, chance, "on this split's test graphs")
 
 
@@ -76,33 +80,52 @@ def verdict_over_seeds(summaries: Sequence[Summary]) -> str:
     one, other = (np.array(each.runs[:count]) for each in finalists)
     chance = paired_t(one - other, _TEST_TO_TRAIN)
     metric = finalists[0].metric or ""
-    return _sentence(finalists, metric, [one.mean(), other.mean()], chance, f"over {count} seeds")
+    scores = {
+        contestant_name(each.settings): float(np.mean(each.runs[:count])) for each in summaries
+    }
+    return _sentence(finalists, metric, scores, chance, f"over {count} seeds")
 
 
 def _finalists(entrants: Sequence[Entrant]) -> list[Entrant]:
-    hierarchies: list[Entrant] = []
-    others: list[Entrant] = []
-    for entrant in entrants:
-        pooling = entrant.settings.pooling_record
-        side = others if pooling.is_global or pooling.is_control else hierarchies
-        side.append(entrant)
-    if not (hierarchies and others):
-        return []
-    return [max(side, key=lambda each: each.merit) for side in (hierarchies, others)]
+    sides = [
+        [each for each in entrants if _is_hierarchy(contestant_name(each.settings)) == wanted]
+        for wanted in (True, False)
+    ]
+    return [max(side, key=lambda each: each.merit) for side in sides] if all(sides) else []
+
+
+def _is_hierarchy(contestant: str) -> bool:
+    pooling = POOLINGS.get(contestant)
+    return pooling is not None and not (pooling.is_global or pooling.is_control)
 
 
 def _sentence(
-    finalists: Sequence[Entrant], metric: str, scores: list[float], chance: float, where: str
+    finalists: Sequence[Entrant], metric: str, scores: dict[str, float], chance: float, where: str
 ) -> str:
-    names = (contestant_name(each.settings) for each in finalists)
-    ranked = sorted(zip(scores, names, strict=True), reverse=metric != Metric.MAE)
-    (better, ahead), (worse, behind) = ranked
-    evidence = f"{written(metric, better)} against {written(metric, worse)} {where}"
-    if metric != Metric.ACCURACY:
-        evidence = f"{METRIC_NAMES[metric]} {evidence}"
-    if chance >= _LEVEL:
-        return f"No clear difference between {ahead} and {behind}: {evidence}."
-    return f"Ahead: {ahead}, over {behind}, with {evidence}."
+    """`scores` has every contestant's on the test, which is the column that a reader sees."""
+    names = [contestant_name(each.settings) for each in finalists]
+    ranked = sorted(scores, key=scores.__getitem__, reverse=metric != Metric.MAE)
+    ahead, behind = sorted(names, key=ranked.index)
+    shown = {name: written(metric, value) for name, value in scores.items()}
+    unit = "" if metric == Metric.ACCURACY else f"{METRIC_NAMES[metric]} "
+    evidence = f"{unit}{shown[ahead]} against {shown[behind]} {where}"
+    if shown[ahead] == shown[behind]:
+        said = f"Level: {ahead} and {behind} both have {unit}{shown[ahead]} {where}."
+    elif chance >= _LEVEL:
+        said = f"No clear difference between {ahead} and {behind}: {evidence}."
+    else:
+        said = f"Ahead: {ahead}, over {behind}, with {evidence}."
+    if len(scores) == len(names):
+        return said
+    said += " Validation picked the two, as the best hierarchy and the best of the rest"
+    passed_over = []
+    for name in (behind, ahead):
+        best = next(each for each in ranked if _is_hierarchy(each) == _is_hierarchy(name))
+        if shown[best] != shown[name]:
+            passed_over.append(f"{best} has {shown[best]}")
+    if passed_over:
+        said += f", although on the test {' and '.join(passed_over)}"
+    return f"{said}."
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded
-from gcnviz.graphs.columns import Classes
+from gcnviz.graphs.columns import Classes, atom_symbols
 from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers, digest
 from gcnviz.graphs.layout import positions_of
 from gcnviz.spectral.signals import Signal
@@ -59,12 +59,13 @@ class Drawing:
             thickest = 1 if np.ptp(sizes) else _EVEN_WIDTH
             widths = thickest * np.sign(graph.weights[shown]) * np.sqrt(sizes / sizes.max())
         key, pairs = digest(graph.content_key, points), graph.pairs[shown]
-        return cls(key, graph.names, points, pairs, spacing, widths, pictures, caveat, negative)
+        looks = (spacing, widths, pictures, caveat, negative, atom_symbols(graph.nodes))
+        return cls(key, graph.names, points, pairs, *looks)
 
     @classmethod
     def of_set(cls, graphs: GraphSet) -> Self:
         """One point for each graph, with no edges and no place of its own."""
-        names = [f"graph {k}" for k in range(len(graphs))]
+        names = graphs.names
         return cls(digest(names), names, np.zeros((len(names), 2)), np.zeros((0, 2), dtype=int))
 
 

@@ -12,6 +12,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Integers
 
 MAX_CLASSES = 200
+_OF_ATOMS = {"atom", "atoms", "element", "symbol"}
 UNLABELLED = -1
 _FEW_VALUES = 10
 _MOST_GAPS = 0.2
@@ -129,3 +130,13 @@ def is_quantity(column: pd.Series) -> bool:
 def words_of(title: str) -> list[str]:
     """Cut "accountID" or "Account_id" into "account" and "id"."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold())
+
+
+def atom_symbols(nodes: pd.DataFrame) -> list[str] | None:
+    """Each node's chemical symbol, if a column with a fitting title has one for all."""
+    for title in nodes:
+        if _OF_ATOMS.intersection(words_of(str(title))):
+            symbols = nodes[title].astype("str")
+            if symbols.str.fullmatch("[A-Z][a-z]?").all():
+                return list(symbols)
+    return None

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from gcnviz.graphs.conventions import build_graph, check_size, node_table
-from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
+from gcnviz.graphs.graph import PLANTED, Floats, Graph, GraphSet, Integers
 
 
 def tiny() -> Graph:
@@ -168,6 +168,32 @@ def regions(graphs: int, side: int, shift: float, spread: float, graph_seed: int
     classes = pd.Categorical.from_codes(shifted, ["flat", "shifted"])
     table = pd.DataFrame({"class": classes, "shift": sizes})
     return GraphSet(union, 4 * area * np.arange(graphs + 1), table, "class", "shift")
+
+
+def motifs(graphs: int, nodes: int, graph_seed: int) -> GraphSet:
+    """Random trees of so many `nodes`, of which half have a house of five more on them.
+
+    The others have the same five as a plain ring, as in BA-2motifs (Luo et al. 2020). A tree grows
+    by preferential attachment. Only a house is marked PLANTED, as no node is why there is none.
+    """
+    rng, size = np.random.default_rng(graph_seed), nodes + 5
+    check_size(graphs * size)
+    is_house = np.arange(graphs) % 4 < 2
+    ring = nodes + _chain(np.array([0, 1, 2, 3, 4, 0]))
+    arcs, planted = [], []
+    for number in range(graphs):
+        tree = nx.barabasi_albert_graph(nodes, 1, seed=int(rng.integers(2**31)))
+        # A ring with one chord is a house.
+        chord = [(nodes + 1, nodes + 3)] if is_house[number] else []
+        own = np.array([*tree.edges, (rng.integers(nodes), nodes), *ring, *chord])
+        # Shuffled, so that no ranking gains by the order of the nodes.
+        places = rng.permutation(size)
+        arcs.append(number * size + places[own])
+        planted.append((np.argsort(places) >= nodes) & is_house[number])
+    table = node_table(graphs * size, **{PLANTED: np.concatenate(planted)})
+    union = build_graph(table, np.concatenate(arcs), target=PLANTED)
+    classes = pd.Categorical.from_codes(is_house.astype(int), ["no house", "house"])
+    return GraphSet(union, size * np.arange(graphs + 1), pd.DataFrame({"class": classes}), "class")
 
 
 def grid_arcs(rows: int, columns: int, *, diagonals: bool = False) -> Integers:

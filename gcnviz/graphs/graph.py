@@ -15,6 +15,9 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+PLANTED = "planted"
+"""In a set, the yes/no column that marks the nodes which are known to decide a graph's class."""
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -186,6 +189,11 @@ class GraphSet:
 
     def __hash__(self) -> int:
         return hash(self.content_key)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What each graph is called where it is drawn as a point."""
+        return [f"graph {k}" for k in range(len(self))]
 
     def nodes_of(self, index: int) -> Integers:
         return np.arange(self.offsets[index], self.offsets[index + 1])

@@ -1,12 +1,13 @@
 """Where to draw the nodes. Each component is laid out alone, and the components are packed."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, shortest_path
 
-from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.graphs.graph import Floats, Graph, GraphSet
 
 _STRESS_LIMIT = 300
 _PIVOTS = 30
@@ -20,6 +21,12 @@ def laid_out(graph: Graph) -> Graph:
         return replace(graph, positions=positions)
     low, high = positions.min(axis=0), positions.max(axis=0)
     return replace(graph, positions=(2 * positions - low - high) / (np.max(high - low) or 1))
+
+
+@lru_cache(maxsize=64)
+def member_of(graphs: GraphSet, index: int) -> Graph:
+    """One graph of a set, laid out."""
+    return laid_out(graphs.member(index))
 
 
 def positions_of(graph: Graph) -> Floats:

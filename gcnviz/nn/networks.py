@@ -66,10 +66,11 @@ class InputWidths(NamedTuple):
 
 
 class GraphScores(NamedTuple):
-    """For b graphs: the head's scores, the vector that it read, and the levels on the way."""
+    """For b graphs: the head's scores, the vector that it read, and all that came before."""
 
     scores: Tensor
     embedding: Tensor
+    layers: list[Tensor]
     levels: list[Level]
 
 
@@ -92,10 +93,11 @@ class GraphNetwork(nn.Module):
         self.head = Linear(width, outputs, generator)
 
     def forward(self, batch: Batch) -> GraphScores:
-        nodes = self.stack(batch.features, batch)[-1]
+        layers = self.stack(batch.features, batch)
+        nodes = layers[-1]
         if isinstance(self.pooling, Hierarchy):
             pooled, levels = self.pooling(nodes, batch)
         else:
             pooled, levels = self.pooling(nodes, batch), []
         embedding = self.dense(pooled)
-        return GraphScores(self.head(embedding), embedding, levels)
+        return GraphScores(self.head(embedding), embedding, layers, levels)

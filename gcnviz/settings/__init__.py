@@ -223,6 +223,7 @@ class Settings:
         help="One more layer, between the pooling and the answer.",
     )
     clusters: int = _option("Clusters", 8, 1, 64, "How many the nodes are merged into.")
+    kept_share: float = _option("Share kept", 0.5, 0.01, 1, "Of the nodes, at each level of top-k.")
     levels: int = _option("Levels", 1, 1, 3, "Each further one halves the clusters.")
     eigenvectors: int = _option(
         "Eigenvectors", 3, 0, 16, "How many are used to tell a node where in the graph it is."

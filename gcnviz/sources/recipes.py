@@ -12,6 +12,7 @@ from gcnviz.graphs.graph import Dataset, Graph, whole_graph
 from gcnviz.settings import HEADS, SETTINGS, Activation, Head, Settings, Task
 from gcnviz.settings.models import MODELS
 from gcnviz.settings.option import Value
+from gcnviz.settings.poolings import DIFFPOOL
 
 PAPER = Settings()
 # With the identity for features, a label reaches as far as the layers do and no further.
@@ -43,6 +44,16 @@ GRAPH_SETS = Settings(
     epochs=60,
     eigenvectors=0,
 )
+# On graphs this sparse the link loss alone leaves every node spread over many clusters.
+REGIONS = GRAPH_SETS.updated(
+    {"hidden": 16, "eigenvectors": 3, "link_weight": 0.2, "entropy_weight": 0.13}
+)
+# A sum sees enough of a shift to guess at the class, but too little to measure it.
+_FOR_THE_OTHER_TASK = {
+    (REGIONS, Task.GRAPH_REGRESSION): replace(
+        REGIONS, task=Task.GRAPH_REGRESSION, pooling=DIFFPOOL.name
+    )
+}
 
 
 def _of_task(task: Task) -> Settings:
@@ -85,12 +96,14 @@ def natural_settings(data: Dataset) -> Settings:
 def defaults_for(task: Task, data: Dataset, own: Settings, model: str = "") -> Settings:
     """A set's `own` settings suit both its tasks. A graph's suit one, and others have a recipe."""
     if task.is_on_graphs and own.task.is_on_graphs:
-        settings = own.for_task(task)
+        settings = _FOR_THE_OTHER_TASK.get((own, task)) or own.for_task(task)
     else:
         settings = own if task is own.task else recipe(task, data)
     if model in ("", settings.model):
         return settings
     of_the_graph = settings.changes_from(of_model(settings.model, task))
+    if not (MODELS[model].reads_edges or settings.pooling_record.is_global):
+        of_the_graph.pop("pooling", None)  # A hierarchy would bring the edges back in.
     if fixed := settings.model_record.fixed:  # A project's own model left it no say in these.
         usual = recipe(task, data).changes_from(_of_task(task))
         of_the_graph |= {name: usual[name] for name in usual.keys() & fixed}

@@ -23,6 +23,14 @@ def spectral_clusters(graph: Graph, count: int) -> Integers:
     return k_means(eigenvector_coordinates(graph, count - 1), count)
 
 
+def normalized_cut(graph: Graph, clusters: Integers) -> float:
+    """Σ cut(c) / vol(c): for each cluster, the share of its edges' weight that leaves it."""
+    members = np.eye(clusters.max() + 1)[clusters]
+    links = members.T @ (graph.adjacency @ members)
+    volumes = links.sum(axis=1)
+    return float(np.sum((volumes - links.diagonal()) / np.where(volumes > 0, volumes, 1)))
+
+
 def k_means(points: Floats, count: int) -> Integers:
     """Cluster `points`, numbering the clusters in the order of their first members."""
     from sklearn.cluster import KMeans  # A second to import, which `gcnviz spectrum` is spared.

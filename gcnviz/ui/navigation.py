@@ -17,6 +17,7 @@ _MERGED_VIEWS: dict[tuple[str, str], tuple[str, dict[str, str]]] = {
     ("layers", "smoothing"): ("layers", _DEPTH),
     ("layers", "frequencies"): ("layers", _DEPTH),
     ("layers", "mistakes"): ("train", {"Study the mistakes": "True"}),
+    ("pooling", "inside diffpool"): ("pooling", {"View": "Inside a pooling"}),
     ("pooling", "over seeds"): ("compare", {"Comparison": "Pooling race", "Seeds": "5"}),
 }
 """For a page and a view of version 1, the page that has its content, and the controls for it."""

@@ -91,7 +91,22 @@ def test_the_verdict_shows_a_tie_as_a_tie_and_a_win_for_either_side():
 
 def test_the_verdict_picks_each_sides_best_on_validation():
     runs = [run_with("sum", 99, 0.6), run_with("mean", 70, 0.8), run_with("diffpool", 93)]
-    assert verdict(runs).startswith("Ahead: diffpool, over mean")
+    said = verdict(runs)
+    assert said.startswith("Ahead: diffpool, over mean, with 93.0% against 70.0%")
+    assert "Validation picked the two" in said
+    assert said.endswith("although on the test sum has 99.0%.")
+    assert "although" not in verdict([run_with("sum", 70, 0.6), *runs[1:]])
+
+
+def test_the_verdict_says_when_two_are_level():
+    said = verdict([run_with("sum", 90), run_with("top-k", 90)])
+    assert said == "Level: sum and top-k both have 90.0% on this split's test graphs."
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+def test_equal_differences_count_only_by_their_signs(count):
+    differences = np.linspace(0.7, 0.9, count) + 0.1 - np.linspace(0.7, 0.9, count)
+    assert paired_t(differences, 1 / 3) == pytest.approx(binomtest(count, count).pvalue)
 
 
 def test_the_paired_test_is_students_and_overlap_makes_it_stricter():

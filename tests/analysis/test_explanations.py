@@ -14,7 +14,7 @@ from gcnviz.analysis.explanations import (
     node_outputs,
     rewired,
 )
-from gcnviz.analysis.hierarchy import MemberInputs, clusterings
+from gcnviz.analysis.members import SetInputs, passage
 from gcnviz.graphs import edits
 from gcnviz.settings import Settings, models_for
 from gcnviz.sources.recipes import LINKS
@@ -116,11 +116,15 @@ def test_threads_that_ask_about_different_epochs_each_get_their_own_answer():
         "regions", choices={"graphs": 40, "side": 2, "pooling": "diffpool", "epochs": 3}
     )
     graphs = source.load()
-    member = MemberInputs.of(graphs, 0, source.settings(graphs))
+    of_set = SetInputs(graphs, source.settings(graphs))
     inputs = NetworkInputs(KARATE, Settings(epochs=3))
     for data, settings, ask in (
         (KARATE, inputs.settings, lambda snapshot: influence_on(inputs, snapshot, 16)),
-        (graphs, member.settings, lambda snapshot: clusterings(member, snapshot)[0].assignment),
+        (
+            graphs,
+            of_set.settings,
+            lambda snapshot: passage(of_set, snapshot, 0).levels[0].assignment,
+        ),
     ):
         snapshots = trainer_for(data, settings).finish().snapshots * 25
         with ThreadPoolExecutor(4) as threads:

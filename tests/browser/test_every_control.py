@@ -110,7 +110,7 @@ def assert_a_second_person_sees_the_same(visitor, folds):
 )
 def test_the_address_holds_every_control(visitor, page, view):
     # With a single graph open, the race has settings of its own, which only one view need try.
-    graph = "regions&graphs=20&side=2" if view == "Inside DiffPool" else "karate"
+    graph = "regions&graphs=20&side=2" if view == "Inside a pooling" else "karate"
     query = f"&View={view}" if view else ""
     query += STARTS.get(page, "") if view not in ("By hand", "On my graph") else ""
     visitor.open(f"{page.lower() * (page != 'Train')}?graph={graph}{query}")

@@ -116,7 +116,7 @@ def test_a_report_that_crosses_a_step_does_not_bring_back_the_controls_of_the_la
     onward.click()
     visitor.page.get_by_role("combobox", name="Speed").select_option("Full speed")
     socket.pass_all(visitor.page, at_least=2)
-    expect(card_of(visitor)).to_contain_text("4 / 5")
+    expect(card_of(visitor)).to_contain_text("4 / 7")
     visitor.settle().settle()
     onward.click()
     expect(card_of(visitor)).to_contain_text(opening(LESSONS["10-diffpool"].steps[3].notice["en"]))

@@ -15,7 +15,7 @@ from tests.browser.light_client import light_client
 from tests.browser.visitor import VIEWS
 from tests.examples import path
 
-RACES = {"Race", "Inside DiffPool"}
+RACES = {"Race", "Inside a pooling"}
 TRAINING = {"Train", *VIEWS["Layers"]}
 
 

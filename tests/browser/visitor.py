@@ -16,7 +16,7 @@ VIEWS = {
     "Filters": ["Convolution theorem", "Chebyshev", "Derivation", "Fit a filter"],
     "Train": [],
     "Layers": ["Embeddings", "Units", "Arithmetic", "Why this answer?", "Depth"],
-    "Pooling": ["By hand", "On my graph", "Race", "Inside DiffPool"],
+    "Pooling": ["By hand", "On my graph", "Race", "Inside a pooling"],
     "Compare": [],
 }
 PATIENCE_SECONDS = 60
@@ -45,8 +45,10 @@ class Visitor:
 
     def open(self, path="", *, has_sidebar=True):
         self.page.goto(f"{self.address}/{path}")
-        picker = self.page.get_by_role("combobox", name="Graph", exact=True, include_hidden=True)
-        picker.wait_for(state="visible" if has_sidebar else "attached")
+        return self._wait_for_the_sidebar("visible" if has_sidebar else "attached")
+
+    def _wait_for_the_sidebar(self, state):
+        self.page.locator(".st-key-save").wait_for(state=state)
         return self.settle()
 
     def settle(self):
@@ -191,8 +193,7 @@ class Visitor:
 
     def reload(self):
         self.page.reload()
-        self.page.get_by_role("combobox", name="Graph", exact=True).wait_for()
-        return self.settle()
+        return self._wait_for_the_sidebar("visible")
 
     @contextmanager
     def second_person(self):

@@ -15,6 +15,7 @@ from gcnviz.analysis import worked_example
 from gcnviz.analysis.projection import Projector
 from gcnviz.errors import UserError
 from gcnviz.figures.numbers import rounded, shortened, told_apart
+from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.pooling.race import RaceScenes
 from gcnviz.figures.pooling.trees import trees
 from gcnviz.figures.scene import Drawing
@@ -163,10 +164,13 @@ def test_a_rewound_race_stands_as_one_that_had_stopped_there():
         settings = source.settings(graphs).updated({"epochs": epochs})
         racers = (contestant(graphs, settings, name) for name in ("sum", "diffpool"))
         runs = [trainer_for(graphs, each).finish() for each in racers]
-        found = RaceScenes(graphs, 0, graphs.member(0), defaultdict(Projector)).race(runs, shown)
-        tests = (exported(graphs, run, shown).query("split == 'test'") for run in runs)
-        now = [f"{(each['true'] == each['predicted']).mean():.1%}" for each in tests]
-        assert [row[1] for row in found.tables[0].rows] == now
+        found = RaceScenes(graphs, Member(0, graphs.member(0)), defaultdict(Projector)).race(
+            runs, shown
+        )
+        for run, row in zip(runs, found.tables[0].rows, strict=True):
+            table = exported(graphs, run, run.as_of(shown).chosen_epoch)
+            scores = (table["true"] == table["predicted"]).groupby(table["split"]).mean()
+            assert row[1:3] == (f"{scores['validation']:.1%}", f"{scores['test']:.1%}")
         return [row[:4] for row in found.tables[0].rows], found.readout
 
     assert scene(25, 2) == scene(2, 2) != scene(25, 25)

@@ -17,6 +17,7 @@ from gcnviz.analysis.explanations import node_outputs
 from gcnviz.analysis.projection import Projector
 from gcnviz.figures.layers.node_arithmetic import node_arithmetic
 from gcnviz.figures.layers.units import units
+from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.pooling.race import RaceScenes
 from gcnviz.figures.training.pipeline import pipeline
 from gcnviz.figures.training.run_scenes import RunScenes
@@ -71,7 +72,7 @@ def test_the_toy_pooling_races_with_its_own_clusters_and_its_own_loss():
         trainer_for(graphs, contestant(graphs, source.settings(graphs), name)).finish()
         for name in ("sum", TOY_POOLING.name)
     ]
-    scene = RaceScenes(graphs, 0, graphs.member(0), defaultdict(Projector)).race(runs, 3)
+    scene = RaceScenes(graphs, Member(0, graphs.member(0)), defaultdict(Projector)).race(runs, 3)
     assert scene.panels[1].title == f"Clusters of {TOY_POOLING.name}"
     assert TOY_POOLING.name in scene.readout
     (first,), *_, (last,) = (metrics.levels for metrics in runs[1].metrics)

@@ -1,5 +1,7 @@
 """The checks that every pooling has to pass. A new record in POOLINGS is put through them all."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
@@ -58,17 +60,24 @@ def test_a_graph_s_output_and_losses_depend_on_neither_its_node_order_nor_its_ba
 
 @every_pooling
 def test_the_assignments_rebuild_the_coarse_graphs(pooling):
+    if pooling == "top-k":
+        pytest.skip("It has no assignment. Both its levels are held against PyG's below.")
     network, batch = network_of(pooling, seeded()), batch_of([KARATE])
-    levels = network(batch).levels
+    levels, adjacency = network(batch).levels, batch.adjacency
+    embeddings = network.stack(batch.features, batch)[-1]
     if POOLINGS[pooling].is_global:
-        assert not levels  # It has no clusters, and its one step is held against PyG's below.
+        weights = network.pooling.node_weights(embeddings, batch)
+        if pooling == "max":
+            assert_close(weights[:, 0], embeddings.argmax(dim=0).bincount(minlength=34) / 6)
+        else:
+            assert_close(weights.T @ embeddings, network.pooling(embeddings, batch))
         return
-    embeddings, adjacency = network.stack(batch.features, batch)[-1], batch.adjacency
     for level, layer in zip(levels, network.pooling.layers, strict=True):
         c = level.assignment.flatten(end_dim=-2)
         assert_close(c.sum(dim=1), torch.ones(len(c)))
         assert_close(level.coarse.features[0], c.T @ embeddings)
-        assert_close(level.coarse.adjacency[0], adjacency := c.T @ adjacency @ c)
+        if pooling != "mincut":  # Its coarse graph is normalised, as PyG's is below.
+            assert_close(level.coarse.adjacency[0], adjacency := c.T @ adjacency @ c)
         embeddings = layer(level.coarse.features, level.coarse)[0]
 
 
@@ -96,23 +105,69 @@ def test_a_saved_run_opens_and_trains_on(pooling):
     contract.assert_a_saved_run_trains_on(data, source.settings(data))
 
 
-GLOBAL_IN_PYTORCH_GEOMETRIC = {
-    "mean": geometric.global_mean_pool,
-    "max": geometric.global_max_pool,
-    "sum": geometric.global_add_pool,
-}
+OWNERS = torch.repeat_interleave(torch.tensor([34, 2, 200]))
 
 
-@pytest.mark.parametrize("pooling", POOLINGS)
-def test_copied_weights_give_pytorch_geometric_s_output(pooling):
-    pool = network_of(pooling, seeded()).pooling
-    if POOLINGS[pooling].is_global:
-        batch, owners = batch_of(UNEVEN), torch.repeat_interleave(torch.tensor([34, 2, 200]))
-        negative = batch.features - 9  # So that a padding of zeros would show in the max.
-        assert_close(pool(negative, batch), GLOBAL_IN_PYTORCH_GEOMETRIC[pooling](negative, owners))
-        return
+def agrees_globally(pool, oracle):
+    batch = batch_of(UNEVEN)
+    # Negative, so that a padding of zeros would show in the max.
+    embeddings = torch.randn(236, 6, generator=seeded()) - 9
+    assert_close(pool(embeddings, batch), oracle(embeddings, OWNERS))
+
+
+def attention_agrees(pool):
+    gate = torch.nn.Linear(6, 1)
+    gate.weight.data = pool.gate.T
+    agrees_globally(pool, geometric.AttentionalAggregation(gate))
+
+
+def convolved(oracle, layer, *arguments):
+    theta = layer.convolution.theta
+    copied = {"lin.weight": theta.T, "bias": layer.bias}
+    return torch.func.functional_call(oracle(*theta.shape), copied, arguments)
+
+
+def top_k_agrees(hierarchy):
+    batch, embeddings = batch_of(UNEVEN), torch.randn(236, 6, generator=seeded())
+    ours, levels = hierarchy(embeddings, batch)
+    edges, weights, owners, nodes = batch.edges, batch.edge_weights, OWNERS, torch.arange(236)
+    for pool, layer, level in zip(hierarchy.pools, hierarchy.layers, levels, strict=True):
+        copied, given = {"select.weight": pool.projection.T}, (embeddings, edges, weights, owners)
+        found = torch.func.functional_call(geometric.TopKPooling(6, 0.5), copied, given)
+        embeddings, edges, weights, owners, order, _ = found
+        nodes = nodes[order]
+        assert level.coarse.kept.nonzero()[:, 0].tolist() == sorted(nodes.tolist())
+        assert_close(level.coarse.features[nodes], embeddings)
+        embeddings = convolved(geometric.GCNConv, layer, embeddings, edges, weights).relu()
+    assert_close(ours, geometric.global_max_pool(embeddings, owners))
+
+
+def mincut_agrees(hierarchy):
+    batch, embeddings = batch_of([KARATE]), torch.randn(34, 6, generator=seeded())
+    adjacency, inputs = batch.normalized, batch.features
+    _, levels = hierarchy(embeddings, batch)
+    for pool, layer, level in zip(hierarchy.pools, hierarchy.layers, levels, strict=True):
+        first = pool.hidden.weights
+        if pool.of_eigenvectors is not None:
+            first, inputs = (
+                torch.cat([first, pool.of_eigenvectors]),
+                torch.cat([embeddings, inputs], 1),
+            )
+        else:
+            inputs = embeddings
+        copied = {"lins.0.weight": first.T, "lins.0.bias": pool.hidden.bias}
+        copied |= {"lins.1.weight": pool.output.weights.T, "lins.1.bias": pool.output.bias}
+        mlp = geometric.MLP([len(first), 6, pool.clusters], norm=None)
+        logits = torch.func.functional_call(mlp, copied, inputs)
+        features, adjacency, *losses = geometric.dense_mincut_pool(embeddings, adjacency, logits)
+        assert_close((level.coarse.features, level.coarse.adjacency), (features, adjacency))
+        assert_close([each[0] for each in level.losses.values()], losses)
+        embeddings = convolved(geometric.DenseGCNConv, layer, features, adjacency).relu()[0]
+
+
+def clusters_agree(hierarchy):
     batch = batch_of([KARATE])
-    level = pool.pools[0](batch.features, batch)
+    level = hierarchy.pools[0](batch.features, batch)
     features, adjacency, link, entropy = geometric.dense_diff_pool(
         batch.features, batch.adjacency, level.assignment.log(), normalize=False
     )
@@ -122,17 +177,35 @@ def test_copied_weights_give_pytorch_geometric_s_output(pooling):
         assert_close(ours, (link, entropy))
 
 
+AGREES = {
+    "mean": partial(agrees_globally, oracle=geometric.global_mean_pool),
+    "max": partial(agrees_globally, oracle=geometric.global_max_pool),
+    "sum": partial(agrees_globally, oracle=geometric.global_add_pool),
+    "attention": attention_agrees,
+    "top-k": top_k_agrees,
+    "mincut": mincut_agrees,
+    **dict.fromkeys(("spectral", "diffpool", "random"), clusters_agree),
+}
+
+
+@pytest.mark.parametrize("pooling", POOLINGS)
+def test_copied_weights_give_pytorch_geometric_s_output(pooling):
+    AGREES[pooling](network_of(pooling, seeded()).pooling)
+
+
+@pytest.mark.parametrize(("share", "count"), [(0.3, 3), (0.31, 4), (0.01, 1), (1, 10)])
+def test_top_k_keeps_the_share_rounded_up(share, count):
+    settings = Settings(pooling="top-k", kept_share=share)
+    (level,) = GraphNetwork(InputWidths(3, 3), 2, settings, seeded())(batch_of([path(10)])).levels
+    assert level.coarse.kept.sum() == count
+
+
 def test_diffpool_s_assignment_is_the_softmax_of_two_of_pytorch_geometric_s_gcn_layers():
     pool, batch = network_of("diffpool", seeded()).pooling.pools[0], batch_of([KARATE])
 
-    def convolved(layer, features):
-        theta = layer.convolution.theta
-        copied = {"lin.weight": theta.T, "bias": layer.bias}
-        oracle = geometric.DenseGCNConv(*theta.shape)
-        return torch.func.functional_call(oracle, copied, (features, batch.adjacency))[0]
-
     first, second = pool.gnn.layers
-    logits = convolved(second, convolved(first, batch.features).tanh())
+    hidden = convolved(geometric.DenseGCNConv, first, batch.features, batch.adjacency).tanh()
+    logits = convolved(geometric.DenseGCNConv, second, hidden, batch.adjacency)[0]
     assert_close(pool(batch.features, batch).assignment, logits.softmax(dim=1))
 
 

@@ -6,7 +6,7 @@ from torch import nn
 from gcnviz.nn.conv.convolution import Convolution
 from gcnviz.nn.conv.gcn import GCNConv
 from gcnviz.nn.linear import glorot
-from gcnviz.nn.pool.pooling import ClusterPool, Level, coarsen
+from gcnviz.nn.pool.pooling import Level, LevelPool, coarsen
 from gcnviz.nn.steps import Messages, Steps
 from gcnviz.settings.models import MODELS, Model
 from gcnviz.settings.poolings import POOLINGS, Pooling
@@ -49,12 +49,12 @@ class NormedConv(GCNConv):
         return self.norm(super().forward(features, graph))
 
 
-class PrototypePool(ClusterPool):
+class PrototypePool(LevelPool):
     """C = softmax(Z P), with a loss that keeps the clusters about equally large."""
 
-    def __init__(self, inputs, clusters, settings, generator):
-        super().__init__(inputs, clusters, settings, generator)
-        self.prototypes = glorot(settings.hidden, clusters, generator)
+    def __init__(self, widths, settings, generator):
+        super().__init__(widths, settings, generator)
+        self.prototypes = glorot(widths.embedding, widths.clusters, generator)
 
     def forward(self, embeddings, graphs):
         assignment = (embeddings @ self.prototypes).softmax(dim=-1)

@@ -6,11 +6,13 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import normalized_mutual_info_score
 
-from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
+from gcnviz.analysis.hierarchy import collapse_warning
+from gcnviz.analysis.members import SetInputs, passage
 from gcnviz.graphs.columns import Classes
 from gcnviz.nn.pool.hierarchy import Hierarchy
 from gcnviz.settings import Settings
 from gcnviz.sources.catalogue.entries import CATALOGUE
+from gcnviz.sources.source import Source
 from gcnviz.training.scores import score_seed
 from gcnviz.training.splits import seeds_of, split_by_class
 from gcnviz.training.sweeps.contestants import contestant, contestants
@@ -28,23 +30,24 @@ def coarsened(settings):
     return Trainer(partial(Coarsening, CLIQUES, settings), settings).finish()
 
 
-def test_diffpool_learns_regions_with_clusters_that_follow_the_grids():
-    run = trainer_for(REGIONS, ENTRY.settings.updated({"pooling": "diffpool"})).finish()
+@pytest.mark.parametrize("pooling", ["diffpool", "mincut"])
+def test_it_learns_regions_with_clusters_that_follow_the_grids(pooling):
+    run = trainer_for(REGIONS, ENTRY.settings.updated({"pooling": pooling})).finish()
     assert run.test_score >= 0.95
-    (level,) = clusterings(
-        MemberInputs.of(REGIONS, 0, run.settings), run.snapshot_near(run.chosen_epoch)
-    )
+    (level,) = passage(
+        SetInputs(REGIONS, run.settings), run.snapshot_near(run.chosen_epoch), 0
+    ).levels
     found = level.assignment.argmax(axis=1)
     assert normalized_mutual_info_score(REGIONS.member(0).nodes["region"], found) > 0.6
-    assert collapse_warning(run, run.epoch, [8]) == ""
+    assert collapse_warning(run, run.epoch) == ""
 
 
-def test_graph_regression_beats_predicting_the_mean():
-    settings = ENTRY.settings.updated({"task": "graph-regression", "pooling": "spectral"})
-    data = ENTRY.load({"graphs": 300, "shift": 0.5, "spread": 1})
-    scores = [score_seed(data, each) for each in seeds_of(settings, 3)]
-    assert max(score.baselines["mean"] for score in scores) <= 0
-    assert np.mean([score.test for score in scores]) > 0.8
+def test_regression_on_regions_learns_untouched_and_its_mlp_stays_blind_to_edges():
+    choices = {"task": "graph-regression"}
+    score = score_seed(REGIONS, Source("regions", choices=choices).settings(REGIONS))
+    assert score.test > 0.9
+    assert score.baselines["mean"] <= 0
+    assert Source("regions", choices=choices | {"model": "mlp"}).settings(REGIONS).pooling == "sum"
 
 
 def test_diffpool_recovers_a_ring_of_cliques_in_nine_seeds_of_ten():
@@ -55,15 +58,15 @@ def test_diffpool_recovers_a_ring_of_cliques_in_nine_seeds_of_ten():
 
 def test_a_collapse_is_reported_with_its_kind():
     crushed = coarsened(COARSENING.updated({"link_weight": 0, "entropy_weight": 1, "epochs": 60}))
-    assert "one cluster takes every node" in collapse_warning(crushed, 60, [4])
+    assert "one cluster takes every node" in collapse_warning(crushed, 60)
     frozen = coarsened(COARSENING.updated({"learning_rate": 0, "epochs": 10}))
-    assert "spread over the clusters alike" in collapse_warning(frozen, 10, [4])
+    assert "spread over the clusters alike" in collapse_warning(frozen, 10)
 
 
 def test_each_level_pools_the_one_below_and_keeps_the_total_weight():
     settings = ENTRY.settings.updated({"pooling": "diffpool", "levels": 3, "epochs": 2})
     run = trainer_for(FEW, settings).finish()
-    levels = clusterings(MemberInputs.of(FEW, 3, run.settings), run.snapshots[-1])
+    levels = passage(SetInputs(FEW, run.settings), run.snapshots[-1], 3).levels
     assert [level.assignment.shape for level in levels] == [(36, 8), (8, 4), (4, 2)]
     adjacency = FEW.member(3).adjacency
     for level in levels:

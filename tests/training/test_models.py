@@ -9,7 +9,7 @@ from gcnviz.analysis.comparison import behind_the_mlp
 from gcnviz.errors import UserError
 from gcnviz.settings import Inputs, Settings, Task, models_for
 from gcnviz.sources.source import Source
-from gcnviz.training.tasks.graph_batches import node_inputs
+from gcnviz.training.tasks.graph_batches import GraphBatches
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.session import links
 from gcnviz.ui.session.comparisons import Comparison, Plan
@@ -60,9 +60,10 @@ def test_each_kind_of_input_gives_another_run_on_every_task(task):
 
 def test_in_a_set_the_identity_names_a_place_and_a_pooling_gets_no_features_unasked():
     graphs, settings = opened("regions", **SMALL_SET, inputs="identity")
-    assert (node_inputs(graphs, settings).toarray() == np.tile(np.eye(16), (30, 1))).all()
+    batch = GraphBatches(graphs, settings).of(np.arange(3))
+    assert (batch.features.numpy() == np.tile(np.eye(16), (3, 1))).all()
     settings = settings.updated({"inputs": "constant", "pooling": "diffpool"})
-    assert (node_inputs(graphs, settings, for_pooling=True)[:, [0]].toarray() == 1).all()
+    assert (GraphBatches(graphs, settings).of(np.arange(3)).pool_features[:, 0] == 1).all()
 
 
 @pytest.mark.parametrize("model", ["gcn", "sage", "gat", "gin"])

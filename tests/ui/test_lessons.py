@@ -9,7 +9,8 @@ from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 from gcnviz.analysis import worked_example
 from gcnviz.analysis.attention import attention_at
 from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
-from gcnviz.analysis.hierarchy import MemberInputs, clusterings, collapse_warning
+from gcnviz.analysis.hierarchy import collapse_warning
+from gcnviz.analysis.members import SetInputs, passage, recovery
 from gcnviz.analysis.message_passing import Passing, Rule
 from gcnviz.analysis.shuffling import shuffle
 from gcnviz.analysis.smoothing import dirichlet_energy, effective_rank
@@ -22,6 +23,7 @@ from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.spectral import signals
 from gcnviz.spectral.chebyshev import ChebyshevFilter
+from gcnviz.spectral.clusters import spectral_clusters
 from gcnviz.spectral.derivation import derivation, norms_by_layer
 from gcnviz.spectral.filtering import errors_by_order, spectral_filter
 from gcnviz.spectral.kernels import KERNELS
@@ -220,6 +222,15 @@ def test_9_each_global_pooling_collides_the_grouping_matters_and_only_true_clust
     assert spectral.test_score > max(total.test_score, random.test_score) + 0.1
 
 
+def test_9_on_motifs_a_sum_is_level_with_clusters_and_its_influence_finds_the_house():
+    assert verdict(raced(at(9, 4), ["sum", "spectral"])).startswith("Level")
+    workspace = at(9, 5)
+    run = trained(workspace)
+    inputs = SetInputs(workspace.data, run.settings)
+    assert recovery(inputs, run.snapshots[-1], run.problem.split.test).by_influence > 0.9
+    assert workspace.graph.nodes["planted"].sum() == 5
+
+
 def test_10_diffpool_finds_groups_and_collapses_under_entropy_alone():
     graph = at(10, 1).graph
     run = Trainer(lambda generator: Coarsening(graph, COARSENING, generator), COARSENING).finish()
@@ -227,16 +238,14 @@ def test_10_diffpool_finds_groups_and_collapses_under_entropy_alone():
     assert normalized_mutual_info_score(truth, run.snapshots[-1].output.argmax(axis=1)) > 0.9
     assert 1 < run.metrics[-1].levels[0][2] < 3
     (run,) = raced(at(10, 3), ["diffpool"])
-    assert "one cluster takes every node" in collapse_warning(run, run.epoch, [8])
+    assert "one cluster takes every node" in collapse_warning(run, run.epoch)
 
 
 def test_10_diffpools_clusters_are_pieces_of_regions_and_beat_random_ones():
     workspace = at(10, 4)
     assert workspace.settings == at(10, 2).settings
     total, learned, random = raced(workspace, ["sum", "diffpool", "random"])
-    (level,) = clusterings(
-        MemberInputs.of(workspace.data, 0, learned.settings), learned.snapshots[-1]
-    )
+    (level,) = passage(SetInputs(workspace.data, learned.settings), learned.snapshots[-1], 0).levels
     regions = workspace.graph.nodes["region"]
     assert homogeneity_score(regions, level.membership.argmax(axis=1)) > 0.8
     assert verdict([total, learned, random]).startswith("Ahead: diffpool")
@@ -246,8 +255,20 @@ def test_10_diffpools_clusters_are_pieces_of_regions_and_beat_random_ones():
 
 def test_10_with_eigenvectors_as_inputs_random_clusters_catch_up():
     learned, random = raced(at(10, 5), ["diffpool", "random"])
-    assert verdict([learned, random]).startswith("No clear difference")
+    assert verdict([learned, random]).startswith(("No clear difference", "Level"))
     assert random.test_score > 0.9
+
+
+def test_10_mincut_ends_at_the_spectral_clusters_and_top_k_cuts_a_graph_apart():
+    graph, settings = at(10, 6).graph, COARSENING.updated({"pooling": "mincut"})
+    run = Trainer(lambda generator: Coarsening(graph, settings, generator), settings).finish()
+    learned = run.snapshots[-1].output.argmax(axis=1)
+    assert normalized_mutual_info_score(spectral_clusters(graph, 4), learned) == pytest.approx(1)
+    workspace = at(10, 7)
+    settings = contestant(workspace.data, workspace.settings, "top-k")
+    untrained = trainer_for(workspace.data, settings).run.snapshots[0]
+    (level,) = passage(SetInputs(workspace.data, settings), untrained, 0).levels
+    assert len(workspace.graph.subgraph(np.flatnonzero(level.kept)).components) > 1
 
 
 def with_model(workspace, model):

@@ -63,7 +63,7 @@ def matrices(clustering: Clustering, panel: int, is_first: bool) -> tuple[Heatma
         rows = rows[np.argsort(rows.argmax(axis=1), kind="stable")][::step]
         below = "node, sorted" if step == 1 else f"1 node in {step}, sorted"
     assignment = Heatmap.of("C", rows, ("cluster", below))
-    adjacency = Heatmap.of("A′ = CᵀAC", clustering.adjacency, ("cluster", "cluster"))
+    adjacency = Heatmap.of("A′", clustering.adjacency, ("cluster", "cluster"))
     return (
         replace(
             assignment,

@@ -1,22 +1,21 @@
-"""The scenes of a pooling race: everyone's embeddings and curves, and the inside of DiffPool."""
+"""The scenes of a pooling race: everyone's embeddings and curves, and the inside of one."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import softmax
 
-from gcnviz.analysis.hierarchy import Clustering, MemberInputs, clusterings, collapse_warning
+from gcnviz.analysis.hierarchy import Clustering, collapse_warning
+from gcnviz.analysis.members import Passage, SetInputs, passage
 from gcnviz.analysis.projection import Projection, Projector, Way
 from gcnviz.analysis.verdict import verdict
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import duration, rounded
+from gcnviz.figures.numbers import duration
 from gcnviz.figures.pooling import clusters
+from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.scene import (
     Axis,
-    ByClass,
-    ByValue,
     Drawing,
     Heatmap,
     Marks,
@@ -26,7 +25,9 @@ from gcnviz.figures.scene import (
 )
 from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.curves import (
+    OtherRuns,
     chart,
+    learning_curves,
     level_curves,
     level_facts,
     loss_on,
@@ -35,41 +36,44 @@ from gcnviz.figures.training.curves import (
 )
 from gcnviz.figures.training.embeddings import embedding_panel, with_projections
 from gcnviz.figures.training.unit_names import numbered
-from gcnviz.graphs.columns import classes_of
-from gcnviz.graphs.graph import Graph, GraphSet
-from gcnviz.nn.pool.hierarchy import cluster_counts
-from gcnviz.settings.poolings import DIFFPOOL, POOLINGS
+from gcnviz.graphs.graph import GraphSet
+from gcnviz.settings.poolings import POOLINGS
 from gcnviz.training.metrics import METRIC_NAMES, written
-from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.run import Run, Snapshot
 from gcnviz.training.sweeps.contestants import EDGE_BLIND, contestant_name
 
 # In the order of POOLINGS.
-_COLOURS = ("#7B52C7", "#009E73", "#0072B2", "#E69F00", "#D55E00", "#CC79A7", "#56B4E9", "#8C6D31")
+_COLOURS = (
+    *("#7B52C7", "#009E73", "#0072B2", "#56B4E9", "#8C6D31"),
+    *("#E69F00", "#D55E00", "#99AA22", "#CC79A7"),
+)
+_OF_CLUSTERS = (
+    "Hover a cluster to light its nodes. A node that is unsure is greyer, and hangs between "
+    "clusters."
+)
 
 
 class RaceScenes:
-    """Draws runs on a set of graphs, with `graph`, its `member`, opened. Each has a projector."""
+    """Draws runs on a set of graphs, of which one `member` is open. Each has a projector."""
 
     def __init__(
-        self, graphs: GraphSet, member: int, graph: Graph, projectors: Mapping[str, Projector]
+        self, graphs: GraphSet, member: Member, projectors: Mapping[str, Projector]
     ) -> None:
         self._graphs, self._member, self._projectors = graphs, member, projectors
-        self._drawing, self._input = Drawing.of(graph), _first_feature(graph)
         self._points = Drawing.of_set(graphs)
-        self._inputs: dict[str, MemberInputs] = {}
+        self._inputs: dict[str, SetInputs] = {}
 
     def race(self, runs: Sequence[Run], epoch: int, way: Way = "") -> Scene:
         """The table and the verdict are as they stood at the epoch on the screen."""
         shown, problem = _common_epoch(runs, epoch), runs[0].problem
         so_far = [run.as_of(shown) for run in runs]
-        panels = [self._opened(problem)]
+        panels = [self._member.as_given(problem)]
+        learning = [run for run in runs if run.settings.pooling_record.is_learned]
         hierarchies = [run for run in runs if not run.settings.pooling_record.is_global]
-        if hierarchies:
-            run = max(hierarchies, key=lambda each: each.settings.pooling == DIFFPOOL.name)
-            first, *_ = self._levels(run, run.snapshot_near(shown))
-            title = f"Clusters of {run.settings.pooling}"
-            panel = clusters.on_the_graph(title, self._drawing, first.membership)
-            panels.append(replace(panel, note=panel.note.removesuffix(" hold nodes")))
+        for run in learning or hierarchies[:1]:
+            panels.append(
+                self._member.first_step(self._passage(run, run.snapshot_near(shown)), run)
+            )
 
         names = [contestant_name(run.settings) for run in runs]
         projections = [
@@ -87,84 +91,63 @@ class RaceScenes:
         unnamed = tuple(replace(series, name="") for series in losses.series)
         scene = Scene(
             tuple(panels),
-            columns=min(max(math.ceil(len(panels) / 2), 2), 4),
+            columns=min(max(math.ceil(len(panels) / 2), 2), 5),
             charts=(
                 replace(scores, title=f"{part.capitalize()} {METRIC_NAMES[problem.metric]}"),
                 replace(losses, series=unnamed, y=Axis("loss", (0, 2 * chance))),
             ),
             charts_at="beside, narrow",
-            tables=(Table(("Test of", "Now", "Reported", "Weights", "Time"), standings),),
+            tables=(Table(("Pooling", "Val.", "Test", "Weights", "Time"), standings),),
             readout=_readout(so_far, shown),
+            footnote="The table has each one's best validation score, and its test score then.",
             epoch=shown,
             facts={"epoch": f"{shown:,}"}
             | {f"{name}_score": reported for name, _, reported, *_ in standings},
         )
         return with_projections(scene, projections)
 
-    def inside(self, runs: Sequence[Run], epoch: int, *, level: int) -> Scene:
-        """DiffPool's levels side by side, with the matrices of one."""
-        run = next(run for run in runs if run.settings.pooling == DIFFPOOL.name)
-        snapshot = run.snapshot_near(epoch)
-        levels, counts = self._levels(run, snapshot), cluster_counts(run.settings)
-        opened = self._opened(run.problem)
-        first = clusters.on_the_graph(opened.title, self._drawing, levels[0].membership)
-        panels = [
-            replace(first, note=self._truth(run.problem)),
-            *(
-                clusters.gathered(f"Level {k}", self._drawing, each)
-                for k, each in enumerate(levels, 1)
-            ),
-            self._last_step(run, snapshot),
-        ]
-        vector = snapshot.layers["Graphs"][self._member][:, None]
+    def inside(self, runs: Sequence[Run], epoch: int, *, pooling: str, level: int) -> Scene:
+        """One pooling's levels side by side, with the matrices and the curves of one."""
+        run = next(run for run in runs if contestant_name(run.settings) == pooling)
+        snapshot, member = run.snapshot_near(epoch), self._member
+        found, first = self._passage(run, snapshot), member.as_given(run.problem)
+        vector = snapshot.layers["Graphs"][member.number][:, None]
+        heatmaps = [Heatmap.of("h", vector, ("", "unit of the vector"))]
+        footnote, facts = "", {"epoch": f"{snapshot.epoch:,}"}
+        shown = found.levels[level - 1] if found.levels else None
+        if isinstance(shown, Clustering):
+            coloured = member.first_step(found, run)
+            first = replace(coloured, title=first.title, note=member.truth(run.problem))
+            heatmaps[:0] = clusters.matrices(shown, level, is_first=level == 1)
+            footnote = _OF_CLUSTERS
+        charts = learning_curves(run, snapshot.epoch, OtherRuns())
+        if run.settings.pooling_record.losses:
+            charts = level_curves(run, level - 1, snapshot.epoch)
+            facts = level_facts(run, level - 1, snapshot.epoch)
+            footnote += " The curves are means over all graphs."
+        panels = (first, *member.pooled(found, run), member.answered(found, run, snapshot))
         return Scene(
-            tuple(panels),
+            panels,
             columns=len(panels),
-            charts=level_curves(run, level - 1, counts[level - 1], snapshot.epoch),
+            charts=charts,
             charts_at="below, tall",
-            heatmaps=(
-                *clusters.matrices(levels[level - 1], level, is_first=level == 1),
-                Heatmap.of("h", vector, ("", "unit of the vector")),
-            ),
-            footnote="Hover a cluster to light its nodes. A node that is unsure is greyer, and "
-            "hangs between clusters. The curves are means over all graphs.",
-            warning=collapse_warning(run, snapshot.epoch, counts),
+            heatmaps=tuple(heatmaps),
+            footnote=footnote,
+            warning=collapse_warning(run, snapshot.epoch),
             epoch=snapshot.epoch,
-            facts=level_facts(run, level - 1, snapshot.epoch),
+            facts=facts,
         )
 
-    def _levels(self, run: Run, snapshot: Snapshot) -> list[Clustering]:
-        pooling = run.settings.pooling
-        if pooling not in self._inputs:
-            self._inputs[pooling] = MemberInputs.of(self._graphs, self._member, run.settings)
-        return clusterings(self._inputs[pooling], snapshot)
-
-    def _opened(self, problem: Problem) -> Panel:
-        note = f"{self._truth(problem)}; by {self._input.label}"
-        return Panel(f"Graph {self._member}", self._drawing, self._input, note)
-
-    def _truth(self, problem: Problem) -> str:
-        if problem.targets is None:
-            return f"“{problem.classes.names[problem.classes.codes[self._member]]}”"
-        return f"{problem.targets.columns[0]} {rounded(problem.targets.iloc[self._member, 0])}"
-
-    def _last_step(self, run: Run, snapshot: Snapshot) -> Panel:
-        output, names = snapshot.output[self._member], run.problem.classes.names
-        answer = rounded(output[0])
-        if names:
-            answer = f"“{names[output.argmax()]}”, {softmax(output).max():.0%}"
-        everyone = np.ones((len(self._drawing.names), 1))
-        panel = clusters.gathered(
-            "Vector h", self._drawing, Clustering(everyone, everyone, np.ones((1, 1)))
-        )
-        grey = ByClass("", np.zeros(len(everyone), int), ("",), [palette.MUTED])
-        return replace(panel, paint=grey, note=f"predicts {answer}")
+    def _passage(self, run: Run, snapshot: Snapshot) -> Passage:
+        name = contestant_name(run.settings)
+        inputs = self._inputs.setdefault(name, SetInputs(self._graphs, run.settings))
+        return passage(inputs, snapshot, self._member.number)
 
     def _embedding(self, run: Run, projection: Projection) -> Panel:
         name, width = contestant_name(run.settings), run.snapshots[0].layers["Graphs"].shape[1]
         paint = outcomes.truth(run.problem)
         panel = embedding_panel(name, self._points, paint, projection, numbered(width))
-        return replace(panel, rings=Marks("the open graph", np.array([self._member])))
+        return replace(panel, rings=Marks("the open graph", np.array([self._member.number])))
 
 
 def _colour(contestant: str) -> str:
@@ -190,21 +173,8 @@ def _readout(runs: Sequence[Run], shown: int) -> str:
 
 
 def _standing(so_far: Run, whole: Run) -> tuple[str, ...]:
-    """The test score now and at validation's best so far, the weights, and an epoch's time."""
-    scores = (so_far.metrics[so_far.epoch].score.get("test"), so_far.test_score)
-    now, reported = ("–" if x is None else written(whole.problem.metric, x) for x in scores)
+    """The best validation score so far and the test's then, the weights, and an epoch's time."""
+    scores = (so_far.metrics[so_far.chosen_epoch].score.get("validation"), so_far.test_score)
+    validation, reported = ("–" if x is None else written(whole.problem.metric, x) for x in scores)
     time = duration(whole.seconds / whole.epoch) if whole.epoch else "–"
-    return contestant_name(whole.settings), now, reported, f"{whole.parameter_count:,}", time
-
-
-def _first_feature(graph: Graph) -> ByClass | ByValue:
-    if not graph.feature_columns:
-        return ByValue.of("degree", graph.degrees)
-    name = graph.feature_columns[0]
-    if graph.nodes[name].dtype.kind in "fi":
-        return ByValue.of(name, graph.nodes[name].to_numpy(dtype=float))
-    # Nodes and graphs both have classes here, so the nodes' take other colours.
-    classes = classes_of(graph.nodes, name)
-    names = tuple(f"{name} {each}" for each in classes.names)
-    colours = palette.class_colours(len(names) + 6)[6:]
-    return ByClass(name, classes.codes, names, colours)
+    return contestant_name(whole.settings), validation, reported, f"{whole.parameter_count:,}", time

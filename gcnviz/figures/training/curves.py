@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import cycle
 
 import numpy as np
 
 from gcnviz.figures import palette
-from gcnviz.figures.numbers import shortened
+from gcnviz.figures.numbers import fixed, shortened
 from gcnviz.figures.scene import Axis, Chart, Series
+from gcnviz.nn.pool.hierarchy import cluster_counts
 from gcnviz.settings import Metric
 from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES
 from gcnviz.training.run import Metrics, Run, Snapshot
@@ -71,20 +73,24 @@ def _lowest(scores: Chart) -> float:
     return 1.05 * float(lowest)
 
 
-def level_curves(run: Run, level: int, clusters: int, shown: int) -> tuple[Chart, Chart]:
-    """The extra losses of one level of DiffPool, and how many clusters it really uses."""
-
-    def curve(name: str, colour: str, entry: int) -> Curve:
-        return name, colour, run, _of_level(level, entry)
-
-    losses = [curve("link", palette.ACCENT, 0), curve("entropy", palette.SECOND, 1)]
-    in_use = chart("Clusters", [curve("really in use", palette.THIRD, 2)], shown)
+def level_curves(run: Run, level: int, shown: int) -> tuple[Chart, ...]:
+    """The pooling's own losses at one level, and how many clusters it really uses."""
+    names, clusters = run.settings.pooling_record.losses, cluster_counts(run.settings)[level]
+    losses = [
+        (name, colour, run, _of_level(level, entry))
+        for entry, (name, colour) in enumerate(zip(names, cycle((palette.ACCENT, palette.SECOND))))
+    ]
+    in_use = chart("Clusters", [("really in use", palette.THIRD, run, _of_level(level, -1))], shown)
     return chart("Loss", losses, shown), replace(in_use, y=Axis("clusters", (0, clusters), "whole"))
 
 
 def level_facts(run: Run, level: int, shown: int) -> dict[str, str]:
-    link, _, in_use = run.metrics[shown].levels[level]
-    return {"epoch": f"{shown:,}", "link_loss": f"{link:.3f}", "clusters_in_use": f"{in_use:.1f}"}
+    first, *_, in_use = run.metrics[shown].levels[level]
+    return {
+        "epoch": f"{shown:,}",
+        f"{run.settings.pooling_record.losses[0]}_loss": fixed(first),
+        "clusters_in_use": f"{in_use:.1f}",
+    }
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A node model's mistakes: on the graph, by kind of node, and the worst in a table."""
+"""A model's mistakes: drawn, by kind of node or size of graph, and the worst in a table."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -8,54 +8,87 @@ import numpy as np
 from gcnviz.analysis import mistakes
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded, shortened
+from gcnviz.figures.pooling.member import Member, answer_in_words
 from gcnviz.figures.scene import Axis, ByValue, Chart, Drawing, Marks, Panel, Scene, Series, Table
 from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.scores import with_scores
-from gcnviz.graphs.graph import Floats, Graph, Integers
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet, Integers
+from gcnviz.graphs.layout import member_of
+from gcnviz.training.run import Problem, Run, Snapshot
 
-_WORST = 7
+_WORST_NODES, _WORST_GRAPHS = 7, 6
 _groupings = lru_cache(maxsize=8)(mistakes.groupings)
 
 
 def has_mistakes_to_study(run: Run) -> bool:
     has_output = run.problem.pairs is None and run.snapshots[-1].output.size > 0
-    return has_output and not run.settings.task.is_on_graphs and len(run.problem.split.scored) > 0
+    return has_output and len(run.problem.split.scored) > 0
 
 
-def mistake_scene(run: Run, snapshot: Snapshot, graph: Graph) -> Scene:
-    problem, groupings = run.problem, _groupings(graph, run.problem)
-    nodes, output, drawing = problem.split.scored, snapshot.output, Drawing.of(graph)
+def mistake_scene(run: Run, snapshot: Snapshot, data: Dataset) -> Scene:
+    problem, output = run.problem, snapshot.output
+    scored, wrong = problem.split.scored, mistakes.worst_mistakes(problem, output)
     part = "test" if len(problem.split.test) else "labelled"
-    wrong, errors = mistakes.worst_mistakes(problem, output), mistakes.errors(problem, output)
-    worst, names = wrong[:_WORST], problem.classes.names
-    if problem.targets is None:
-        panel = outcomes.classified(drawing, problem, snapshot, mark_mistakes=False).panel
-        panel = replace(panel, crosses=Marks("wrong", wrong))
-        scores, up = 1.0 * ~np.isin(nodes, wrong), Axis("accuracy", (0, 1.08), "share")
-        cells = [
-            (names[problem.classes.codes[k]], names[output[k].argmax()], f"{1 - errors[k]:.1%}")
-            for k in worst
-        ]
-        last, said = "p(true)", f"{len(wrong):,} of {len(nodes):,} {part} nodes are wrong."
+    if isinstance(data, GraphSet):
+        worst, noun, groupings = wrong[:_WORST_GRAPHS], "graphs", [mistakes.by_size(data)]
+        panels = tuple(_wrong_graph(data, int(k), problem, output) for k in worst)
     else:
-        panel = Panel("Error", drawing, ByValue.amount("absolute error", errors, hollow="no value"))
-        scores, up, truth = errors[nodes], Axis("mean error"), problem.targets.to_numpy()
-        cells = [(rounded(truth[k, 0]), rounded(output[k, 0]), rounded(errors[k])) for k in worst]
-        last, said = "Error", f"{len(nodes):,} {part} nodes."
-    rows = tuple(
-        tuple(shortened(cell, 22) for cell in (graph.names[k], *each))
-        for k, each in zip(worst, cells, strict=True)
-    )
-    header = ("Worst mistakes", "True", "Predicted", last)
+        worst, noun, groupings = wrong[:_WORST_NODES], "nodes", _groupings(data, problem)
+        panels = (_on_the_graph(data, wrong, problem, snapshot),)
+    if problem.targets is None:
+        scores, up = 1.0 * ~np.isin(scored, wrong), Axis("accuracy", (0, 1.08), "share")
+        said = f"{len(wrong):,} of {len(scored):,} {part} {noun} are wrong."
+    else:
+        scores, up = mistakes.errors(problem, output)[scored], Axis("mean error")
+        said = f"{len(scored):,} {part} {noun}."
     scene = Scene(
-        (panel,),
-        charts=tuple(_bars(grouping, nodes, scores, up) for grouping in groupings),
-        charts_at="beside, wide",
-        tables=(Table(header, rows, tuple(graph.names[k] for k in worst)),),
-        footnote=f"{said} The number on a bar counts its nodes.",
+        panels,
+        columns=2 if len(panels) > 2 else 1,
+        charts=tuple(_bars(grouping, scored, scores, up) for grouping in groupings),
+        charts_at="beside" if isinstance(data, GraphSet) else "beside, wide",
+        tables=(_table(data.names, worst, problem, output),),
+        footnote=f"{said} The number on a bar counts its {noun}.",
     )
     return with_scores(scene, run, snapshot)
+
+
+def _on_the_graph(graph: Graph, wrong: Integers, problem: Problem, snapshot: Snapshot) -> Panel:
+    drawing = Drawing.of(graph)
+    if problem.targets is None:
+        panel = outcomes.classified(drawing, problem, snapshot, mark_mistakes=False).panel
+        return replace(panel, crosses=Marks("wrong", wrong))
+    errors = mistakes.errors(problem, snapshot.output)
+    return Panel("Error", drawing, ByValue.amount("absolute error", errors, hollow="no value"))
+
+
+def _wrong_graph(graphs: GraphSet, number: int, problem: Problem, output: Floats) -> Panel:
+    member = Member(number, member_of(graphs, number))
+    note = f"taken for {answer_in_words(problem, output[number])}"
+    return replace(member.as_given(problem), note=note, picks=True)
+
+
+def _table(names: list[str], worst: Integers, problem: Problem, output: Floats) -> Table:
+    errors, classes = mistakes.errors(problem, output), problem.classes
+    if problem.targets is None:
+        last = "p(true)"
+        cells = [
+            (
+                classes.names[classes.codes[k]],
+                classes.names[output[k].argmax()],
+                f"{1 - errors[k]:.1%}",
+            )
+            for k in worst
+        ]
+    else:
+        last, truth = "Error", problem.targets.to_numpy()
+        cells = [(rounded(truth[k, 0]), rounded(output[k, 0]), rounded(errors[k])) for k in worst]
+    rows = tuple(
+        tuple(shortened(cell, 22) for cell in (names[k], *each))
+        for k, each in zip(worst, cells, strict=True)
+    )
+    return Table(
+        ("Worst mistakes", "True", "Predicted", last), rows, tuple(names[k] for k in worst)
+    )
 
 
 def _bars(grouping: mistakes.Grouping, nodes: Integers, scores: Floats, up: Axis) -> Chart:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gcnviz.analysis.explanations import NetworkInputs
+from gcnviz.analysis.members import SetInputs
 from gcnviz.analysis.projection import Projection, Projector, Way, projected_features
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
 from gcnviz.figures.training import edge_outcomes, outcomes
@@ -22,7 +23,6 @@ from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import Task
 from gcnviz.training.inputs import followed_graph, shown_inputs
 from gcnviz.training.run import Problem, Run, Snapshot
-from gcnviz.training.tasks.graph_batches import input_widths
 
 _MOST_RINGS, _MOST_BESIDE = 30, 4
 
@@ -56,9 +56,14 @@ class RunScenes:
         return NetworkInputs(self.data, self._settings)
 
     @cached_property
+    def set_inputs(self) -> SetInputs:
+        assert isinstance(self.data, GraphSet)
+        return SetInputs(self.data, self._settings)
+
+    @cached_property
     def input_width(self) -> int:
         if isinstance(self.data, GraphSet):
-            return input_widths(self.data, self._settings).embedding
+            return self.set_inputs.widths.embedding
         return int(self.inputs.features.shape[1])
 
     def training(

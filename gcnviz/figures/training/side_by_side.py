@@ -49,7 +49,7 @@ class SideBySide:
         )
 
     def _marked(self, scene: Scene, label: str, is_disputed: Mask) -> Scene:
-        """Mark the first panel and the embeddings. A panel may show only some of the nodes."""
+        """Mark the first panel and the embeddings. A panel may show only some points, or others."""
         names = self.scenes[0].drawing.names
         noun = "nodes" if isinstance(self.scenes[0].data, Graph) else "graphs"
         label = f"{label} on {is_disputed.sum():,} of {len(names):,} {noun}"
@@ -58,8 +58,8 @@ class SideBySide:
             if place and not panel.axes:
                 continue
             own = is_disputed
-            if len(panel.drawing.names) < len(names):
-                own = is_disputed[pd.Index(names).get_indexer(panel.drawing.names)]
+            if panel.drawing.names is not names:
+                own = pd.Index(panel.drawing.names).isin(pd.Index(names)[is_disputed])
             panels[place] = replace(panel, boxes=Marks(label, np.flatnonzero(own)))
         return replace(scene, panels=tuple(panels))
 

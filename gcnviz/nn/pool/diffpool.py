@@ -5,26 +5,28 @@ from torch import Generator, Tensor
 
 from gcnviz.nn.batch import Batch, DenseBatch, Graphs
 from gcnviz.nn.fast.sparse import Matrix
-from gcnviz.nn.pool.pooling import ClusterPool, Level
+from gcnviz.nn.pool.pooling import Level, LevelPool, LevelWidths
 from gcnviz.nn.stack import Stack
 from gcnviz.settings import Settings
 
 
-class DiffPool(ClusterPool):
+class DiffPool(LevelPool):
     """C = softmax(GNN(A, X)), X′ = CᵀZ and A′ = CᵀAC (equations 6, 3 and 4).
 
     The embeddings Z are n × d, and the assignment C is n × k. The paper calls it S.
     """
 
-    def __init__(
-        self, inputs: int, clusters: int, settings: Settings, generator: Generator
-    ) -> None:
-        super().__init__(inputs, clusters, settings, generator)
-        widths = [inputs, settings.hidden, clusters]
-        self.gnn = Stack(widths, settings, generator, linear_output=True, bias=True)
+    def __init__(self, widths: LevelWidths, settings: Settings, generator: Generator) -> None:
+        super().__init__(widths, settings, generator)
+        of_gnn = [widths.inputs, settings.hidden, widths.clusters]
+        self.gnn = Stack(of_gnn, settings, generator, linear_output=True, bias=True)
 
     def forward(self, embeddings: Tensor, graphs: Graphs) -> Level:
         assignment = self.gnn(_features(graphs), graphs)[-1].softmax(dim=-1)
+        return self.pooled(embeddings, assignment, graphs)
+
+    @staticmethod
+    def pooled(embeddings: Tensor, assignment: Tensor, graphs: Graphs) -> Level:
         features = graphs.inner(assignment, embeddings)
         adjacency = graphs.inner(assignment, graphs.adjacency @ assignment)
         losses = {

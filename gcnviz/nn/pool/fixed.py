@@ -9,12 +9,12 @@ from torch.nn.functional import one_hot
 
 from gcnviz.graphs.graph import GraphSet, Integers
 from gcnviz.nn.batch import Batch, Graphs
-from gcnviz.nn.pool.pooling import ClusterPool, Level, coarsen
+from gcnviz.nn.pool.pooling import Level, LevelPool, coarsen
 from gcnviz.settings import Settings
 from gcnviz.spectral.clusters import spectral_clusters
 
 
-class FixedPool(ClusterPool):
+class FixedPool(LevelPool):
     """The first level's clusters come with the batch, and later levels merge them in pairs."""
 
     def forward(self, embeddings: Tensor, graphs: Graphs) -> Level:

@@ -1,13 +1,13 @@
-"""Pooling through levels of clusters."""
+"""Pooling through levels of smaller graphs."""
 
 import math
 from dataclasses import replace
 
 from torch import Generator, Tensor, nn
 
-from gcnviz.nn.batch import Batch, Graphs
+from gcnviz.nn.batch import Batch, Graphs, Subgraphs
 from gcnviz.nn.layer import Layer
-from gcnviz.nn.pool.pooling import Level
+from gcnviz.nn.pool.pooling import Level, LevelWidths
 from gcnviz.settings import Activation, Settings
 from gcnviz.settings.models import GCN
 
@@ -22,26 +22,28 @@ def cluster_counts(settings: Settings) -> list[int]:
 
 
 class Hierarchy(nn.Module):
-    """At each level, pool within clusters and convolve the graph of clusters. Then take the max.
+    """At each level, pool into a smaller graph and convolve that. Then take the max.
 
-    A graph of clusters is small and dense, and every layer on it is a GCN's.
+    Every layer on a smaller graph is a GCN's.
     """
 
     def __init__(self, inputs: int, width: int, settings: Settings, generator: Generator) -> None:
         super().__init__()
-        pool = settings.pooling_record.load()
+        record = settings.pooling_record
+        pool, of_clusters = record.load(), width if record.reads_features else 0
         on_clusters = replace(settings, model=GCN.name)
         after_pooling = replace(on_clusters, activation=Activation.RELU, dropout=0)
         self.pools, self.layers = nn.ModuleList(), nn.ModuleList()
         for level, clusters in enumerate(cluster_counts(settings)):
             if level == 0:
-                self.pools.append(pool(inputs, clusters, settings, generator))
+                self.pools.append(pool(LevelWidths(width, inputs, clusters), settings, generator))
             else:
-                self.pools.append(pool(width, clusters, on_clusters, generator))
+                widths = LevelWidths(width, of_clusters, clusters)
+                self.pools.append(pool(widths, on_clusters, generator))
             self.layers.append(Layer(width, width, after_pooling, generator, bias=True))
 
     def forward(self, embeddings: Tensor, batch: Batch) -> tuple[Tensor, list[Level]]:
-        graphs: Graphs = batch
+        graphs: Graphs | Subgraphs = batch
         levels: list[Level] = []
         for pool, layer in zip(self.pools, self.layers, strict=True):
             levels.append(pool(embeddings, graphs))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from torch import Generator, Tensor, nn
 
 from gcnviz.graphs.graph import GraphSet, Integers
-from gcnviz.nn.batch import Batch, DenseBatch, Graphs
+from gcnviz.nn.batch import Batch, DenseBatch, Graphs, Subgraphs
 from gcnviz.settings import Settings
 
 
@@ -20,30 +20,41 @@ class GlobalPool(nn.Module, ABC):
     @abstractmethod
     def forward(self, embeddings: Tensor, graphs: Batch) -> Tensor: ...
 
+    @abstractmethod
+    def node_weights(self, embeddings: Tensor, graphs: Batch) -> Tensor:
+        """How much each node counts in its graph's vector, n × 1."""
+
 
 class Level(NamedTuple):
     """An assignment C of nodes to clusters, and the `coarse` graph of those clusters.
 
+    If nodes are kept and not merged, `assignment` has each node's gate, and `coarse` those kept.
     Each of `losses` has a value for each graph. One called NAME is added to the task's loss,
     times the setting NAME_weight if there is one.
     """
 
     assignment: Tensor
-    coarse: DenseBatch
+    coarse: DenseBatch | Subgraphs
     losses: Mapping[str, Tensor]
 
 
-class ClusterPool(nn.Module, ABC):
-    """Pools the nodes of each graph, which have `inputs` features, into `clusters` clusters."""
+class LevelWidths(NamedTuple):
+    """A node's numbers in its embedding and in the pooling's own inputs, and the clusters."""
 
-    def __init__(
-        self, inputs: int, clusters: int, settings: Settings, generator: Generator
-    ) -> None:
+    embedding: int
+    inputs: int
+    clusters: int
+
+
+class LevelPool(nn.Module):
+    """One level of a hierarchy. `forward(embeddings, graphs)` returns a `Level`.
+
+    `graphs` is a `Batch` at the first level, and then the coarse graphs of the level before.
+    """
+
+    def __init__(self, widths: LevelWidths, settings: Settings, generator: Generator) -> None:
         super().__init__()
-        self.clusters = clusters
-
-    @abstractmethod
-    def forward(self, embeddings: Tensor, graphs: Graphs) -> Level: ...
+        self.clusters = widths.clusters
 
     @staticmethod
     def fixed_clusters(graphs: GraphSet, settings: Settings) -> Integers | None:

@@ -14,7 +14,7 @@ from gcnviz.settings.option import Option, Value
 from gcnviz.sources.catalogue import bundled, tu, web_graphs
 from gcnviz.sources.catalogue.minnesota import minnesota
 from gcnviz.sources.catalogue.planetoid import planetoid
-from gcnviz.sources.recipes import EDGE_CLASSES, FEATURELESS, GRAPH_SETS, PAPER, REGRESSION
+from gcnviz.sources.recipes import EDGE_CLASSES, FEATURELESS, GRAPH_SETS, PAPER, REGIONS, REGRESSION
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,6 @@ _KARATE = Settings(
 # Chosen on validation for the GCN and the MLP together, so that comparing them is fair.
 _CHAMELEON = REGRESSION.updated(
     {"head": Head.LINEAR, "hidden": 64, "dropout": 0.1, "weight_decay": 0.01, "epochs": 400}
-)
-# On graphs this sparse the link loss alone leaves every node spread over many clusters.
-_REGIONS = GRAPH_SETS.updated(
-    {"hidden": 16, "eigenvectors": 3, "link_weight": 0.2, "entropy_weight": 0.13}
 )
 
 _SEED = Option("Graph seed", 0, 0, 2**31 - 1)
@@ -163,12 +159,23 @@ CATALOGUE = {
     "regions": Entry(
         "Chains of four noisy grids: do whole grids lean above and below zero?",
         generators.regions,
-        _REGIONS,
+        REGIONS,
         {
             "graphs": Option("Graphs", 600, 10, 5000),
             "side": Option("Grid side", 6, 2, 20),
             "shift": Option("Shift", 0.2, 0, 5, "How far a grid leans, in standard deviations."),
             "spread": Option("Spread", 0.0, 0, 1, "How much the shift varies, as a share of it."),
+            "graph_seed": _SEED,
+        },
+    ),
+    "motifs": Entry(
+        "Random trees, half of them with a house of five nodes planted on them.",
+        generators.motifs,
+        # Under ReLU, one seed in eight fails to learn.
+        GRAPH_SETS.updated({"layers": 3, "activation": Activation.ELU}),
+        {
+            "graphs": Option("Graphs", 400, 10, 5000),
+            "nodes": Option("Nodes of a tree", 20, 2, 200),
             "graph_seed": _SEED,
         },
     ),

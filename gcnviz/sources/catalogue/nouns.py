@@ -7,7 +7,8 @@ from dataclasses import dataclass
 class Nouns:
     """A `thing` is a node, or in a set a whole graph. Its plural ends in s.
 
-    `question` is what a network has to answer about each graph of a set.
+    `question` is what a network has to answer about each graph of a set, and `against_a_sum`
+    says why global pooling falls short there, if it is built to.
     """
 
     thing: str = "node"
@@ -15,6 +16,7 @@ class Nouns:
     edges: str = "which are linked"
     features: str = "their features"
     question: str = ""
+    against_a_sum: str = ""
 
 
 OF_A_SET = Nouns("graph")
@@ -33,7 +35,9 @@ NOUNS = {
     "regions": Nouns(
         "graph",
         question="Is a graph “flat”, all noise, or “shifted”, with two grids redder and two bluer?",
+        against_a_sum="The shifts cancel in a plain sum, but not if each grid is pooled first.",
     ),
+    "motifs": Nouns("graph", question="Does a graph have a house: a square with a roof?"),
     "cora": _PAPERS,
     "citeseer": _PAPERS,
     "pubmed": _PAPERS,

@@ -30,7 +30,7 @@ def contestants() -> dict[str, dict[str, Value]]:
 
 @lru_cache(maxsize=32)
 def contestant(graphs: GraphSet, settings: Settings, name: str) -> Settings:
-    """Return the named contestant, widened until it has at least as many weights as DiffPool."""
+    """Return the named contestant, just wide enough to have as many weights as DiffPool."""
     outputs = (
         1 if settings.task.is_regression else len(classes_of(graphs.table, graphs.target).names)
     )
@@ -42,10 +42,10 @@ def contestant(graphs: GraphSet, settings: Settings, name: str) -> Settings:
         network = GraphNetwork(inputs[of], outputs, of.updated({"hidden": width}), Generator())
         return sum(parameter.numel() for parameter in network.parameters())
 
-    widths = range(settings.hidden, int(min(4 * settings.hidden, SETTINGS["hidden"].high)))
+    widths = range(1, int(min(4 * settings.hidden, SETTINGS["hidden"].high)))
     wanted = weights(diffpool, settings.hidden)
-    more = bisect_left(widths, wanted, key=lambda width: weights(own, width))
-    return own.updated({"hidden": settings.hidden + more})
+    place = bisect_left(widths, wanted, key=lambda width: weights(own, width))
+    return own.updated({"hidden": widths.start + place})
 
 
 def contestant_name(settings: Settings) -> str:

@@ -70,7 +70,7 @@ class GraphPrediction:
     def losses(self) -> Iterator[Tensor]:
         for index in self.rng.permutation(len(self._training)):
             batch, truth = self._training[index]
-            scores, _, levels = self.model(batch)
+            scores, _, _, levels = self.model(batch)
             if self._regression:
                 loss = mse_loss(scores, truth)
             else:
@@ -84,7 +84,7 @@ class GraphPrediction:
             scores.append(pooled.scores)
             embeddings.append(pooled.embedding)
             if any(level.losses for level in pooled.levels):
-                below: list[Graphs] = [batch, *(level.coarse for level in pooled.levels)]
+                below = [batch, *(level.coarse for level in pooled.levels)]
                 measures.append(torch.stack(list(map(measure_level, pooled.levels, below))))
 
         output = to_array(torch.cat(scores))

@@ -102,5 +102,6 @@ class ShownRuns:
 
 def _scenes(workspace: Workspace, side: int, entry: KeptRun) -> RunScenes:
     data = workspace.data
-    version = (entry.number, data.content_key, positions_of(workspace.graph).tobytes())
+    places = b"" if workspace.has_set_open else positions_of(workspace.graph).tobytes()
+    version = (entry.number, data.content_key, places)
     return remembered(f"run scenes {side}", lambda: RunScenes(data, entry.run), version)

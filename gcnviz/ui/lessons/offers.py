@@ -36,7 +36,7 @@ _FIELD = "Receptive field alone"
 _OF_MODEL = ("Play", "Without the graph")
 _OF_RACE = ("Race on", "Poolings", "race.member", *(f"race.{name}" for name in SETTINGS))
 _SCORES = ("epoch", "labels", "train_score", "validation_score", "test_score", "mlp_score")
-_OF_A_LEVEL = ("epoch", "link_loss", "clusters_in_use")
+_OF_A_LEVEL = ("epoch", "link_loss", "cut_loss", "clusters_in_use")
 
 OFFERS: Mapping[str, Mapping[str, Offer]] = {
     "graph": {
@@ -114,7 +114,7 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
         "Embeddings": Offer(
             (*_OF_LAYERS, "Projection", "Colour by", "Nearest"),
             _OF_MODEL,
-            ("Graph", "Input", "Layer"),
+            ("Graph", "Graphs", "Input", "Layer", "Level", "Weights", "Vector"),
             _SCORES,
         ),
         "Units": Offer(
@@ -132,8 +132,8 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
         "Why this answer?": Offer(
             (*_OF_LAYERS, "An edge", "Remove its edge to", "Add an edge to", _FIELD),
             _OF_MODEL,
-            ("Influence", "What moves", "Prediction", "By distance"),
-            ("epoch", "reach", "moved"),
+            ("Influence", "What moves", "Prediction", "By distance", "Without"),
+            ("epoch", "reach", "moved", "planted_auc", "random_auc"),
         ),
         "Depth": Offer(
             (*_OF_LAYERS, "Layer"),
@@ -152,8 +152,8 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
     "pooling": {
         "Race": Offer(
             (*_OF_RACE, "Speed", "Projection"),
-            ("Play", "Repeat over seeds"),
-            ("Graph", "Clusters", "Validation", "Training loss", *POOLINGS),
+            ("Play", "Another set", "Repeat over seeds"),
+            ("Graph", "Clusters", "Weights", "Kept", "Validation", "Training loss", *POOLINGS),
             ("epoch", *(f"{name}_score" for name in POOLINGS)),
         ),
         "By hand": Offer(
@@ -163,15 +163,15 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
             tuple(f"{name}_{k}" for name in ("mean", "max", "sum", "pooled") for k in (1, 2)),
         ),
         "On my graph": Offer(
-            ("Clusters", "Entropy loss weight", "Seed", "Speed"),
+            ("Learn clusters by", "Clusters", "Entropy loss weight", "Seed", "Speed"),
             ("Play",),
-            ("Spectral", "DiffPool", "Loss", "Clusters"),
+            ("Spectral", "DiffPool", "MinCut", "Loss", "Clusters"),
             _OF_A_LEVEL,
         ),
-        "Inside DiffPool": Offer(
-            (*_OF_RACE, "Speed", "Matrices and curves of level"),
+        "Inside a pooling": Offer(
+            (*_OF_RACE, "Speed", "Look inside", "Matrices and curves of level"),
             ("Play",),
-            ("Graph", "Level", "Vector", "Loss", "Clusters"),
+            ("Graph", "Level", "Weights", "Vector", "Loss", "Accuracy", "Clusters"),
             _OF_A_LEVEL,
         ),
     },

@@ -127,7 +127,7 @@ def _sweep(workspace: Workspace, name: str) -> tuple[Plan, str]:
 def _race(workspace: Workspace) -> tuple[Plan, str]:
     track = race_panel.choose_track(workspace, shows_member=False)
     race_panel.choose_poolings(workspace.race)
-    race_panel.more_settings(workspace, (*race_panel.OF_DIFFPOOL, *race_panel.OF_ALL))
+    race_panel.more_settings(workspace, (*race_panel.OF_POOLINGS, *race_panel.OF_ALL))
     names, document = workspace.race.poolings, track.library.document
     with st.spinner("Preparing the graphs…"):
         grids = tuple((settings, ()) for settings in workspace.racers(names))

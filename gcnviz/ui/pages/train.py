@@ -14,7 +14,6 @@ from gcnviz.figures.training.side_by_side import DrawOne
 from gcnviz.figures.training.story import story
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
-from gcnviz.graphs.graph import Graph
 from gcnviz.settings import Task
 from gcnviz.training.run import Run, Snapshot
 from gcnviz.ui.components.controls import showing, toggle
@@ -27,7 +26,7 @@ from gcnviz.ui.session.viewpoint import Viewpoint
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.model_panel import model_panel
 
-_STUDY = "List the worst of them, and show which kinds of node the network gets wrong."
+_STUDY = "List the worst of them, and show which kinds of node or graph the network gets wrong."
 _FORMULA = (
     "The network from left to right: what goes in, its layers, and what comes out. Point at the "
     "formula for its symbols. Where the last layer gives the answer, it has no activation."
@@ -57,12 +56,14 @@ def render(workspace: Workspace) -> None:
         said = plain(story(run, workspace.data, workspace.document.nouns))
         said += " Press Replay." if run.is_recorded else " Press Play."
         lead(formula, said, _FORMULA, ending=ending)
+        if run.settings.pooling_record.is_global and workspace.document.nouns.against_a_sum:
+            st.caption(workspace.document.nouns.against_a_sum)
         for note in run.problem.notes:
             st.caption(plain(note))
     run_list(workspace)
 
     def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
-        if studies_mistakes and has_mistakes_to_study(run) and isinstance(scenes.data, Graph):
+        if studies_mistakes and has_mistakes_to_study(run):
             return mistake_scene(run, snapshot, scenes.data)
         scene = scenes.training(
             run, snapshot, others, picked=selected, mark_mistakes=marks_mistakes, way=way

@@ -119,8 +119,3 @@ def _catalogue_data(
 
 def _ready(data: Dataset) -> Dataset:
     return data if isinstance(data, GraphSet) else laid_out(data)
-
-
-@lru_cache(maxsize=16)
-def member_of(graphs: GraphSet, index: int) -> Graph:
-    return laid_out(graphs.member(index))

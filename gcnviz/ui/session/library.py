@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import chain, count
 
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.layout import member_of
 from gcnviz.settings import Task
 from gcnviz.sources.recipes import recipe
-from gcnviz.ui.session.documents import Document, member_of
+from gcnviz.ui.session.documents import Document
 
 _UNDO_STEPS = 200
 
@@ -106,11 +107,6 @@ class Library:
             self._past.append(self.document)
             self._revisit(self._future.pop())
 
-    def show_member(self, member: int) -> None:
-        """Change the member from outside its widget."""
-        self.member = member
-        self.reset_widgets()
-
     def reset_widgets(self) -> None:
         self.revision += 1
 
@@ -131,7 +127,8 @@ class Library:
 
     def _show(self, document: Document) -> None:
         if document.lineage != self.document.lineage:
-            self.show_member(0)
+            self.member = 0
+            self.reset_widgets()
         self.document = document
         if isinstance(document.data, GraphSet):
             self.member = min(self.member, len(document.data) - 1)

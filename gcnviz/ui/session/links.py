@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import UserError
-from gcnviz.figures.scene import Drawing
 from gcnviz.graphs.columns import classes_of, numbers_of
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import positions_of
@@ -71,7 +70,7 @@ def _set_up(document: Document, workspace: Workspace) -> dict[str, str]:
 def _selectable(workspace: Workspace) -> list[str]:
     """On a set of graphs, a point is a node of the shown graph or else a whole graph."""
     data, names = workspace.data, workspace.graph.names
-    return [*names, *Drawing.of_set(data).names] if isinstance(data, GraphSet) else names
+    return [*names, *data.names] if isinstance(data, GraphSet) else names
 
 
 def _selection(workspace: Workspace) -> dict[str, str]:
@@ -193,7 +192,8 @@ def follow(workspace: Workspace, query: Mapping[str, str]) -> PendingControls:
     last = len(workspace.data) - 1 if isinstance(workspace.data, GraphSet) else 0
     others = valid({"contrast": _SWITCH, "member": Option("", 0, 0, last)})
     workspace.setup.has_contrast = bool(others.get("contrast"))
-    workspace.library.show_member(int(others.get("member", 0)))
+    workspace.library.member = int(others.get("member", 0))
+    workspace.library.reset_widgets()
     if places := rest.pop("places", ""):
         with or_left_out():
             workspace.edit(_with_places(workspace.graph, places))

@@ -11,6 +11,7 @@ from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.setup import Setup
 
+HIERARCHY_PAYS, HIERARCHY_DOES_NOT_PAY = "regions", "motifs"
 SETS = [name for name, entry in CATALOGUE.items() if entry.is_set]
 FIRST_POOLINGS = ("mean", "max", "sum", "diffpool", "random")
 FIRST_MEMBER = 1
@@ -37,7 +38,7 @@ class Race:
     """
 
     poolings: tuple[str, ...] = FIRST_POOLINGS
-    on: str = SETS[0]
+    on: str = HIERARCHY_PAYS
     tracks: dict[str, Track] = field(default_factory=dict)
     latest: tuple[Document, Settings] | None = None
 

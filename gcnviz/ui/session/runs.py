@@ -12,6 +12,7 @@ from gcnviz.live.learner import Build, Learner
 from gcnviz.live.player import Player
 from gcnviz.settings import Settings
 from gcnviz.settings.models import MLP
+from gcnviz.settings.poolings import SUM
 from gcnviz.training.run import SNAPSHOT_BUDGET, Run
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.session.documents import Document
@@ -66,7 +67,7 @@ class LiveRuns:
         self.news = ""
         self._shown: dict[Purpose, tuple[list[KeptRun], Player]] = {}
         self._set_aside: set[int] = set()
-        self._was_set_open = False
+        self._was_open = ""
         KEEPERS.add(self)
 
     @property
@@ -180,10 +181,10 @@ class LiveRuns:
     def follow(self, data: Dataset, graph: Graph) -> None:
         """Pause what plays on data that is no longer open. `graph` is the one that is shown."""
         current: dict[Purpose, Dataset] = {"train": data, "fit": graph, "coarsening": graph}
-        # While single graphs are open, the race has a set of its own.
-        if isinstance(data, GraphSet) or self._was_set_open:
+        # While one single graph stays open, the race goes on with a set of its own.
+        if isinstance(data, GraphSet) or data.content_key != self._was_open:
             current["race"] = data
-        self._was_set_open = isinstance(data, GraphSet)
+        self._was_open = data.content_key
         for purpose, (entries, player) in self._shown.items():
             if purpose in current and entries[0].data.content_key != current[purpose].content_key:
                 player.pause()
@@ -199,6 +200,8 @@ class LiveRuns:
             if not entry.settings.model_record.reads_edges:
                 return None
             blind = entry.document.changed(entry.settings, {"model": MLP.name})
+            if not blind.pooling_record.is_global:  # A hierarchy would bring the edges back in.
+                blind = replace(blind, pooling=SUM.name)
             blind = replace(blind, epochs=max(blind.epochs, entry.settings.epochs))
             partner = self._entry(Wanted.on(entry.document, blind), [partner] if partner else [])
         elif asked:

@@ -26,6 +26,7 @@ class Screen:
     Attributes:
         film: the runs of its live stage, if it has one, and how they are drawn.
         beside_tabs: the rest of the row that has the page's views.
+        above_the_graph: where a race names its own set, in place of the open graph.
         in_card, out_of_sight: where the controls go that a lesson names, and those that it hides.
     """
 
@@ -33,6 +34,7 @@ class Screen:
     facts: Facts = field(default_factory=Facts)
     film: tuple[Player, Draw] | None = None
     beside_tabs: DeltaGenerator | None = None
+    above_the_graph: DeltaGenerator | None = None
     in_card: DeltaGenerator | None = None
     out_of_sight: DeltaGenerator | None = None
 

@@ -130,6 +130,18 @@ class Workspace:
         placed = replace(graph, positions=positions_of(graph))
         self.switch_to(Document(title, title, placed, natural_settings(graph)))
 
+    def open_member(self, member: int) -> None:
+        """Show another graph of the open set. What was selected in the last one is let go."""
+        self.library.member = member
+        if len(self.viewpoint.selection) == 1:
+            self.viewpoint.selection = []
+
+    def follow_selection(self) -> None:
+        """Selecting one graph's point opens that graph."""
+        selection, data = self.viewpoint.selection, self.data
+        if isinstance(data, GraphSet) and len(selection) == 1 and selection[0] in data.names:
+            self.library.member = data.names.index(selection[0])
+
     def start_blank(self) -> None:
         self.open_drawing(edits.blank())
 

@@ -40,6 +40,8 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         if task.is_on_nodes and "head" not in workspace.settings.idle:
             _one_of(workspace.setup, "head", HEADS[task])
         _one_of(workspace.setup, "metric", (Metric.AUTOMATIC, *METRICS[task]))
+        if task.is_on_graphs:
+            show(*workspace.settings.pooling_record.own_settings)
         show("inputs")
         pools_by_them = task.is_on_graphs and workspace.settings.pooling_record.reads_eigenvectors
         if pools_by_them or workspace.settings.inputs is Inputs.EIGENVECTORS:

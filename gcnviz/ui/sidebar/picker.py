@@ -6,10 +6,11 @@ from streamlit.delta_generator import DeltaGenerator
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
-from gcnviz.ui.components.controls import placed
+from gcnviz.ui.components.controls import placed, showing
 from gcnviz.ui.components.options import option_widget
 from gcnviz.ui.manual.glossary import help_for
 from gcnviz.ui.session.links import is_too_large
+from gcnviz.ui.session.state import screen
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.upload import upload_dialog
 from gcnviz.wording import counted
@@ -18,7 +19,11 @@ from gcnviz.wording import counted
 def graph_picker(workspace: Workspace) -> DeltaGenerator:
     """Return the place for what can be saved, which depends on what the page goes on to build."""
     before = (workspace.document, workspace.library.revision)
-    choosing, folded = st.container(), st.container(horizontal=True, wrap=False, gap="xsmall")
+    screen().above_the_graph, choosing = (
+        st.container(key="race-set"),
+        st.container(key="open-graph"),
+    )
+    folded = st.container(horizontal=True, wrap=False, gap="xsmall")
     with workspace.notices.attempt(workspace.library.reset_widgets), choosing, placed("Graph"):
         _choose(workspace)
         _parameters(workspace)
@@ -27,10 +32,10 @@ def graph_picker(workspace: Workspace) -> DeltaGenerator:
     if (workspace.document, workspace.library.revision) != before:
         st.rerun()
     if isinstance(workspace.data, GraphSet):
-        last, key = len(workspace.data) - 1, f"member {workspace.library.revision}"
-        workspace.library.member = st.number_input(
-            "Graph of the set", 0, last, workspace.library.member, key=key
-        )
+        workspace.follow_selection()
+        last, member = len(workspace.data) - 1, workspace.library.member
+        wiring = showing(member, f"member {workspace.library.revision}", workspace.open_member)
+        st.number_input("Graph of the set", 0, last, member, **wiring)
     if wants_upload:
         upload_dialog(workspace.open)
     return saving

@@ -6,43 +6,70 @@ import streamlit as st
 
 from gcnviz.settings import SETTINGS, Task
 from gcnviz.settings.option import Option
+from gcnviz.settings.poolings import POOLINGS
 from gcnviz.sources.catalogue.entries import CATALOGUE
+from gcnviz.sources.source import Source
 from gcnviz.training.sweeps.contestants import EDGE_BLIND, contestants
 from gcnviz.ui.components.controls import linked, one_of, placed, showing
 from gcnviz.ui.components.frame import folded
 from gcnviz.ui.components.options import settings_widgets
 from gcnviz.ui.components.text import plain
 from gcnviz.ui.manual.glossary import help_for
-from gcnviz.ui.session.race import FIRST_MEMBER, FIRST_POOLINGS, Race, Track
-from gcnviz.ui.session.state import pending_controls, shown_controls
+from gcnviz.ui.session.race import (
+    FIRST_MEMBER,
+    FIRST_POOLINGS,
+    HIERARCHY_DOES_NOT_PAY,
+    HIERARCHY_PAYS,
+    Race,
+    Track,
+)
+from gcnviz.ui.session.state import pending_controls, screen, shown_controls
 from gcnviz.ui.session.workspace import Workspace
+from gcnviz.wording import counted
 
-OF_DIFFPOOL = ("clusters", "levels", "link_weight", "entropy_weight")
+OF_POOLINGS = tuple(dict.fromkeys(name for each in POOLINGS.values() for name in each.own_settings))
 OF_ALL = ("layers", "hidden", "inputs", "eigenvectors", "learning_rate", "epochs", "seed")
-_LINKED = ("task", *OF_DIFFPOOL, *OF_ALL)
+_LINKED = ("task", *OF_POOLINGS, *OF_ALL)
+_WHY_A_SET = "A race needs a set of many graphs. Your own graph stays open on the other pages."
 
 
 def choose_track(workspace: Workspace, *, shows_member: bool = True) -> Track:
     """Race on the open set, or while a single graph is open, on one from the catalogue."""
     race = workspace.race
-    if not workspace.has_set_open:
-        sets = race.sets
-        race.on = linked(race.on, sets[0], partial(one_of, "Race on", sets), id="Race on")
-        about = None
-        if race.on in CATALOGUE:
-            about = CATALOGUE[race.on].about
-        else:
-            shown_controls().naming_files.add("Race on")
-        wiring = showing(race.on, "race on", partial(setattr, race, "on"))
-        with placed("Race on"):
-            st.selectbox("Race on", sets, sets.index(race.on), help=about, **wiring)
+    if workspace.has_set_open:
+        return workspace.track()
+    race.on = linked(race.on, HIERARCHY_PAYS, partial(one_of, "Race on", race.sets), id="Race on")
+    about = CATALOGUE[race.on].about if race.on in CATALOGUE else ""
+    if not about:
+        shown_controls().naming_files.add("Race on")
+    wiring = showing(race.on, "race on", partial(setattr, race, "on"))
+    place = screen().above_the_graph or st.container()
+    with place, placed("Race on"):
+        st.selectbox("Race on", race.sets, race.sets.index(race.on), help=_WHY_A_SET, **wiring)
     with st.spinner(f"Opening {plain(race.on)}…"):
         track = workspace.track()
-    if not workspace.has_set_open:
-        _link_settings(track)
-        if shows_member:
-            _choose_member(track)
+    with place, placed("Race on", is_movable=False):
+        st.caption(f"{about} {counted(len(track.graphs), 'graph')}.")
+    _link_settings(track)
+    if shows_member:
+        _choose_member(track)
     return track
+
+
+def offer_the_other_case(workspace: Workspace) -> None:
+    """One set is built so that hierarchy pays, and on another a sum is all that it takes."""
+    is_on_it = workspace.track().library.document.catalogue_name == HIERARCHY_PAYS
+    name = HIERARCHY_DOES_NOT_PAY if is_on_it else HIERARCHY_PAYS
+
+    def switch() -> None:
+        if workspace.has_set_open:
+            workspace.open(Source(name))
+        else:
+            workspace.race.on = name
+
+    label = "A set where hierarchy does not pay" if is_on_it else "A set where hierarchy pays"
+    with placed("Another set"):
+        st.button(label, "another set", on_click=switch, width="stretch")
 
 
 def choose_poolings(race: Race) -> None:
@@ -57,8 +84,9 @@ def choose_poolings(race: Race) -> None:
 
     race.poolings = linked(race.poolings, FIRST_POOLINGS, parse, ",".join, id="Poolings")
     help = (
-        "mean, max and sum take all nodes at once. spectral and diffpool go through clusters, "
-        f"which diffpool learns. random clusters and “{EDGE_BLIND}” are there to be beaten."
+        "mean, max, sum and attention take all nodes at once. top-k drops nodes. spectral, "
+        f"diffpool and mincut go through clusters. random and “{EDGE_BLIND}” are there to be "
+        "beaten."
     )
     wiring = showing(list(race.poolings), "poolings", receive)
     with placed("Poolings"):

@@ -10,7 +10,7 @@ from gcnviz.ui.components.controls import View, choose_view
 from gcnviz.ui.components.frame import folded
 from gcnviz.ui.components.shown_runs import ShownRuns
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.pages.layers import depth, look, one_node
+from gcnviz.ui.pages.layers import depth, look, one_graph, one_node
 from gcnviz.ui.pages.layers.inspection import Inspection
 from gcnviz.ui.session.state import pending_controls, widget_value
 from gcnviz.ui.session.workspace import Workspace
@@ -24,6 +24,11 @@ _VIEWS = (
     View(id="Why this answer?", label="Why this answer?", render=one_node.why_this_answer),
     View(id="Depth", label="Depth", render=depth.render),
 )
+_OF_A_SET = (
+    View(id="Embeddings", label="Embeddings", render=look.embeddings),
+    View(id="Why this answer?", label="Why this answer?", render=one_graph.why_this_answer),
+)
+_NEED_A_MODEL = ("Arithmetic", "Why this answer?")
 
 
 def render(workspace: Workspace) -> None:
@@ -39,15 +44,14 @@ def render(workspace: Workspace) -> None:
     if shown.run.is_recorded:
         for note in shown.run.problem.notes:
             model.caption(plain(note))
-    views = [view for view in _VIEWS if _can_show(view, shown)]
-    choose_view(views, "layers view").render(Inspection(shown, controls, is_exporting))
+    choose_view(_views_of(shown), "layers view").render(Inspection(shown, controls, is_exporting))
 
 
-def _can_show(view: View[Inspection], shown: ShownRuns) -> bool:
-    if shown.workspace.has_set_open:
-        return view.render is look.embeddings
-    needs_a_model = view.render in (one_node.arithmetic, one_node.why_this_answer)
-    return not (needs_a_model and shown.run.is_recorded)
+def _views_of(shown: ShownRuns) -> list[View[Inspection]]:
+    views = list(_OF_A_SET if shown.workspace.has_set_open else _VIEWS)
+    if shown.run.is_recorded:
+        return [view for view in views if view.id not in _NEED_A_MODEL]
+    return views
 
 
 def _own_embeddings(workspace: Workspace) -> None:

@@ -14,19 +14,24 @@ from gcnviz.ui.components.controls import choice_from_data
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import linked_way
 from gcnviz.ui.pages.layers.inspection import Inspection
+from gcnviz.ui.pages.layers.one_graph import open_members, with_member
 from gcnviz.ui.session.state import pending_controls, shown_controls
 
 
 def embeddings(inspection: Inspection) -> None:
+    shown = inspection.shown
+    members = open_members(inspection) if shown.workspace.has_set_open else {}
+    action = "Press Play, and see whether the colours separate."
+    if members:
+        action = "Press Play, and click a dot to open its graph."
     lead(
         r"X \to H^{(1)} \to H^{(2)} \to \cdots",
         f"Each dot is one of {inspection.subject}. A layer puts those that it finds alike close "
-        "together: that is their embedding. Press Play, and see whether the colours separate.",
+        f"together: that is their embedding. {action}",
         help="A layer with more than 2 numbers for each point is drawn by PCA, or as a map where "
         "PCA loses much. Neither is told the classes. Each picture says how many of a point's "
         "ten nearest stay its nearest there.",
     )
-    shown = inspection.shown
     # The link to a view of nearest nodes need not have named a node.
     if pending_controls().values.pop("Nearest", "") and isinstance(shown.scenes[0].data, Graph):
         inspection.focus()
@@ -45,6 +50,8 @@ def embeddings(inspection: Inspection) -> None:
     def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
         colouring = paints[scenes].get(name) or next(iter(paints[scenes].values()))
         scene = scenes.layers(run, snapshot, colouring, way)
+        if members and not run.is_recorded:
+            return with_member(scene, members[scenes], scenes, run, snapshot)
         graph = scenes.data
         if isinstance(graph, Graph) and len(selected) == 1 and selected[0] in graph.nodes.index:
             return with_nearest(scene, snapshot, graph, graph.nodes.index.get_loc(selected[0]))

@@ -8,7 +8,7 @@ _VIEWS = (
     View(id="By hand", label="By hand", render=by_hand.render),
     View(id="On my graph", label="On my graph", render=own_graph.render),
     View(id="Race", label="Race", render=race.live),
-    View(id="Inside DiffPool", label="Inside DiffPool", render=race.inside),
+    View(id="Inside a pooling", label="Inside a pooling", render=race.inside),
 )
 
 

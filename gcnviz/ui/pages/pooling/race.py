@@ -1,14 +1,15 @@
-"""Two views of one race: as it runs, and from inside DiffPool."""
+"""Two views of one race: as it runs, and from inside one pooling."""
 
 from functools import partial
 
 import streamlit as st
 
 from gcnviz.analysis.projection import Projector
+from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.pooling.race import RaceScenes
 from gcnviz.live.player import Player
-from gcnviz.settings.poolings import DIFFPOOL
-from gcnviz.ui.components.controls import button, slider
+from gcnviz.settings.poolings import DIFFPOOL, POOLINGS
+from gcnviz.ui.components.controls import button, choice, slider
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import Pointer, effort_for, linked_way, live_stage
 from gcnviz.ui.components.text import plain
@@ -16,7 +17,7 @@ from gcnviz.ui.session.race import Track
 from gcnviz.ui.session.state import course, remembered
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar import race_panel
-from gcnviz.ui.sidebar.race_panel import OF_ALL, OF_DIFFPOOL
+from gcnviz.ui.sidebar.race_panel import OF_ALL, OF_POOLINGS
 
 _OVER_SEEDS = {"Comparison": "Pooling race", "Seeds": "5"}
 
@@ -25,12 +26,14 @@ def live(workspace: Workspace) -> None:
     with st.sidebar:
         track = race_panel.choose_track(workspace)
         race_panel.choose_poolings(workspace.race)
+        race_panel.offer_the_other_case(workspace)
         repeat = partial(course().start_on, "compare", _OVER_SEEDS)
         button("Repeat over seeds", on_click=repeat, width="stretch")
-        race_panel.more_settings(workspace, (*OF_DIFFPOOL, *OF_ALL))
+        race_panel.more_settings(workspace, (*OF_POOLINGS, *OF_ALL))
+    why = track.library.document.nouns.against_a_sum
     lead(
         r"h = \textstyle\sum_v z_v \quad\text{or}\quad X' = C^\top Z",
-        f"{plain(_question(track))} To tell, a network pools each of {len(track.graphs):,} graphs "
+        f"{plain(_question(track))} {why} A network pools each of {len(track.graphs):,} graphs "
         "into one dot. Press Play to race the poolings.",
         help="To be fair, all get the same inputs, one more layer after they pool, about as many "
         "weights, the same split and the same epochs. The verdict sets the best hierarchy against "
@@ -41,8 +44,12 @@ def live(workspace: Workspace) -> None:
         return
 
     def open_graph(names: list[str]) -> None:
-        if names[0].startswith("graph "):
-            track.library.show_member(int(names[0].removeprefix("graph ")))
+        if names[0] not in track.graphs.names:
+            return
+        if workspace.has_set_open:
+            workspace.open_member(track.graphs.names.index(names[0]))
+        else:
+            track.library.member = track.graphs.names.index(names[0])
 
     player, scenes = _running(workspace, track, workspace.race.poolings)
     draw = partial(scenes.race, way=linked_way(workspace.viewpoint))
@@ -50,24 +57,36 @@ def live(workspace: Workspace) -> None:
 
 
 def inside(workspace: Workspace) -> None:
-    lead(
-        r"C = \mathrm{softmax}(\mathrm{GNN}_B),\; X' = C^\top \mathrm{GNN}_A,\; A' = C^\top A C",
-        "One graph on its way through DiffPool: its nodes gather in clusters, "
-        "and those in one list of numbers, h, which gives the prediction. Press Play.",
-        help="This is the race's own DiffPool. GNN A works out the nodes' numbers, and GNN B their "
-        "assignment. The weights of the link loss and the entropy loss can change while it trains.",
-    )
     with st.sidebar:
         track = race_panel.choose_track(workspace)
+        names = list(POOLINGS)
+        name = choice(
+            "Look inside",
+            names,
+            id="Look inside",
+            key="look inside",
+            index=names.index(DIFFPOOL.name),
+        )
+        pooling, level = POOLINGS[name], 1
         with st.expander("Racing beside it"):
             race_panel.choose_poolings(workspace.race)
-        race_panel.race_widgets(track, OF_DIFFPOOL)
-        most, label = track.setup.settings.levels, "Matrices and curves of level"
-        level = slider(label, 1, most, 1, id="Matrices and curves of level", key=f"level of {most}")
+        race_panel.race_widgets(track, pooling.own_settings)
+        if pooling.has_levels and "clusters" in pooling.own_settings:
+            most, label = track.setup.settings.levels, "Matrices and curves of level"
+            level = slider(label, 1, most, 1, id=label, key=f"level of {most}")
         race_panel.more_settings(workspace, OF_ALL)
-    names = tuple(dict.fromkeys([*workspace.race.poolings, DIFFPOOL.name]))
-    player, scenes = _running(workspace, track, names)
-    live_stage(workspace.viewpoint, player, partial(scenes.inside, level=level), "inside")
+    lead(
+        pooling.formula,
+        f"One graph on its way through {name}, which {pooling.about}. It ends as one list of "
+        "numbers, h, which gives the prediction. Press Play.",
+        help="This is the race's own network. Z has the nodes' numbers after its layers. The "
+        "weights of DiffPool's link loss and entropy loss can change while it trains.",
+    )
+    player, scenes = _running(
+        workspace, track, tuple(dict.fromkeys([*workspace.race.poolings, name]))
+    )
+    draw = partial(scenes.inside, pooling=name, level=level)
+    live_stage(workspace.viewpoint, player, draw, "inside")
 
 
 def _question(track: Track) -> str:
@@ -88,6 +107,6 @@ def _running(
     )
 
     def create() -> RaceScenes:
-        return RaceScenes(track.graphs, library.member, library.graph, projectors)
+        return RaceScenes(track.graphs, Member(library.member, library.graph), projectors)
 
     return player, remembered("race scenes", create, (player, library.graph))

@@ -44,7 +44,10 @@ export function place(panel, drawing, { points, centres, radii }, size, camera) 
     radius = clamp(0.13 * evenSpacing, 1.5, 6) * growth;
   } else {
     const smallest = Math.min(clamp(0.24 * evenSpacing, 0.8, 3) * growth, largest);
-    radius = clamp((count > 200 ? 0.47 : 0.38) * drawing.spacing * frame.scale, smallest, largest);
+    const spacing = drawing.spacing * frame.scale;
+    radius = clamp((count > 200 ? 0.47 : 0.38) * spacing, smallest, largest);
+    // Labels, such as the symbols of atoms, are worth nodes that almost touch.
+    if (canName && drawing.labels && spacing > 1.7 * NAMED_RADIUS) radius = Math.max(radius, NAMED_RADIUS);
   }
 
   /** @type {"inside" | "beneath" | null} */

@@ -91,7 +91,8 @@ export class SceneView {
 
   /** The buttons sit in a corner of the last picture that they change. @param {Py.Scene} scene */
   showWays({ ways }) {
-    const last = this.panels.findLast(({ panel }) => panel.axes?.[0] === "");
+    const projected = this.panels.filter(({ panel }) => panel.axes?.[0] === "");
+    const last = projected.findLast(({ drawing }) => drawing.key === projected[0].drawing.key);
     if (!(last && ways.length && this.stage.hasServer)) this.wayBox.remove();
     else if (this.wayBox.parentNode !== last.root) last.root.append(this.wayBox);
     for (const [k, [way]] of WAYS.entries()) this.ways[k].ariaPressed = String(ways.includes(way));

@@ -1,0 +1,125 @@
+"""One graph of a set: as it is given, after each layer, and on its way through a pooling."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import cycle, islice
+
+import numpy as np
+from scipy.special import softmax
+
+from gcnviz.analysis.hierarchy import Clustering, Selection
+from gcnviz.analysis.members import Passage, SetInputs, passage
+from gcnviz.analysis.projection import Projector
+from gcnviz.figures import palette
+from gcnviz.figures.numbers import rounded, shortened
+from gcnviz.figures.pooling import clusters
+from gcnviz.figures.scene import ByClass, ByValue, Drawing, Lines, Panel
+from gcnviz.figures.training.embeddings import embedding_panel
+from gcnviz.figures.training.unit_names import numbered
+from gcnviz.graphs.columns import classes_of
+from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.wording import counted
+
+_MOST_LAYERS = 4
+
+
+class Member:
+    """Draws `graph`, which has this `number` in its set."""
+
+    def __init__(self, number: int, graph: Graph) -> None:
+        self.number, self.graph, self.drawing = number, graph, Drawing.of(graph)
+        self._projector = Projector()
+
+    @cached_property
+    def paint(self) -> ByClass | ByValue:
+        """By the first feature, or else by degree."""
+        nodes = self.graph.nodes
+        if not self.graph.feature_columns:
+            return ByValue.amount("degree", self.graph.degrees)
+        name = self.graph.feature_columns[0]
+        if nodes[name].dtype.kind in "fi":
+            return ByValue.of(name, nodes[name].to_numpy(dtype=float))
+        # Nodes and graphs both have classes here, so the nodes' take other colours.
+        classes = classes_of(nodes, name)
+        names = tuple(f"{name} {each}" for each in classes.names)
+        colours = palette.class_colours(12)
+        spare = list(islice(cycle(colours[6:] + colours[2:6]), len(names)))
+        return ByClass(name, classes.codes, names, spare)
+
+    def as_given(self, problem: Problem) -> Panel:
+        note = f"{self.truth(problem)}; by {self.paint.label}"
+        return Panel(f"Graph {self.number}", self.drawing, self.paint, note)
+
+    def truth(self, problem: Problem) -> str:
+        if problem.targets is not None:
+            return f"{problem.targets.columns[0]} {rounded(problem.targets.iloc[self.number, 0])}"
+        code = problem.classes.codes[self.number]
+        return f"“{shortened(problem.classes.names[code], 22)}”" if code >= 0 else "no class"
+
+    def all_the_way(self, inputs: SetInputs, run: Run, snapshot: Snapshot) -> list[Panel]:
+        """From the graph through its layers, of which a few stand for many, to the answer."""
+        found = passage(inputs, snapshot, self.number)
+        count = len(found.layers)
+        shown = np.linspace(0, count - 1, min(count, _MOST_LAYERS)).round().astype(int)
+        own = Snapshot(
+            snapshot.epoch, snapshot.output, {f"Layer {k + 1}": found.layers[k] for k in shown}
+        )
+        panels, beside = [self.as_given(run.problem)], self.drawing.points
+        for name, layer in own.layers.items():
+            projection = self._projector(run, own, name, "PCA", beside)
+            units, beside = numbered(layer.shape[1]), projection.points
+            panels.append(embedding_panel(name, self.drawing, self.paint, projection, units))
+        return [*panels, *self.pooled(found, run), self.answered(found, run, snapshot)]
+
+    def pooled(self, found: Passage, run: Run) -> list[Panel]:
+        """One panel for each level, or for a global pooling its only step."""
+        if found.node_weights is not None:
+            return [self.first_step(found, run)]
+        panels = []
+        for number, level in enumerate(found.levels, 1):
+            if isinstance(level, Selection):
+                panels.append(self._kept(f"Level {number}", level))
+            else:
+                panels.append(clusters.gathered(f"Level {number}", self.drawing, level))
+        return panels
+
+    def first_step(self, found: Passage, run: Run) -> Panel:
+        """What the pooling does to the nodes, with each in its own place."""
+        name = run.settings.pooling
+        if (weights := found.node_weights) is not None:
+            note = f"the largest is {weights.max() / weights.sum():.0%} of all"
+            if np.ptp(weights) == 0:
+                note = "all count alike"
+            return Panel(
+                f"Weights in {name}", self.drawing, ByValue.amount("weight", weights), note
+            )
+        if isinstance(level := found.levels[0], Selection):
+            return self._kept(f"Kept by {name}", level)
+        panel = clusters.on_the_graph(f"Clusters of {name}", self.drawing, level.membership)
+        return replace(panel, note=panel.note.removesuffix(" hold nodes"))
+
+    def answered(self, found: Passage, run: Run, snapshot: Snapshot) -> Panel:
+        everyone = np.ones((self.graph.node_count, 1))
+        as_one = Clustering(everyone, everyone, np.ones((1, 1)))
+        panel = clusters.gathered("Vector h", self.drawing, as_one)
+        grey = ByClass("", np.zeros(len(everyone), int), ("",), [palette.MUTED])
+        said = answer_in_words(run.problem, snapshot.output[self.number])
+        if found.levels and isinstance(last := found.levels[-1], Selection):
+            assert panel.points is not None
+            panel = replace(panel, points=np.where(last.kept[:, None], panel.points, np.nan))
+        return replace(panel, paint=grey, note=f"predicts {said}")
+
+    def _kept(self, title: str, level: Selection) -> Panel:
+        kept, pairs = level.kept, self.graph.ties.pairs
+        pieces = len(self.graph.subgraph(np.flatnonzero(kept)).components)
+        paint = ByValue.of("tanh y", np.where(kept, level.gates, np.nan), hollow="dropped")
+        note = f"{kept.sum():,} of {len(kept):,}, in {counted(pieces, 'piece')}"
+        lines = Lines("kept edge", pairs[kept[pairs].all(axis=1)])
+        return Panel(title, self.drawing, paint, note, lines=(lines,))
+
+
+def answer_in_words(problem: Problem, output: Floats) -> str:
+    if problem.targets is not None:
+        return rounded(output[0])
+    return f"“{shortened(problem.classes.names[output.argmax()], 22)}”, {softmax(output).max():.0%}"
