@@ -15,11 +15,17 @@ _NAMES = (_SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrom
 _QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking")
 
 
-def launch(playwright):
+SHORT_LIVED = (
+    "--js-flags=--no-opt --no-maglev --min-semi-space-size=64 --initial-old-space-size=512"
+)
+"""A test's page is closed before optimising its scripts, or collecting its garbage, would pay."""
+
+
+def launch(playwright, *flags):
     """Return a browser from PATH, else Playwright's own, else None."""
     for path in [*filter(None, map(shutil.which, _NAMES)), None]:
         try:
-            return playwright.chromium.launch(executable_path=path, args=_QUIET)
+            return playwright.chromium.launch(executable_path=path, args=[*_QUIET, *flags])
         except Error:
             continue
     return None

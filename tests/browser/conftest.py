@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.chromium import NO_BROWSER, launch
+from tests.browser.chromium import NO_BROWSER, SHORT_LIVED, launch
 from tests.browser.serving import serving
 from tests.browser.visitor import Visitor
 
@@ -13,7 +13,7 @@ from tests.browser.visitor import Visitor
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        if (found := launch(playwright)) is None:
+        if (found := launch(playwright, SHORT_LIVED)) is None:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
         yield found
 

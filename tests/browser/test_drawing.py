@@ -82,22 +82,14 @@ def test_moving_erasing_and_undoing_leave_the_other_nodes_where_they_are(drawn):
     assert_nodes_at(moved)
 
 
-def test_a_drawing_is_still_there_after_another_graph(drawn):
-    expect(drawn.choose("Graph", "florentine").text("15 nodes, 20 edges")).to_be_visible()
-    expect(drawn.choose("Graph", "my drawing").text("6 nodes, 5 edges")).to_be_visible()
-
-
-def test_a_press_that_rests_before_it_drags_is_no_click(drawn):
+def test_a_press_that_rests_before_it_drags_is_no_click_and_two_slow_clicks_connect(drawn):
     drawn.drag(PLACES[0], PLACES[2], rest_ms=350)
     drawn.drag(PLACES[3], PLACES[5], rest_ms=350)
     drawn.drag((400, 250), (460, 250), rest_ms=350)
     expect(drawn.settle().text("6 nodes, 7 edges")).to_be_visible()
-
-
-def test_two_slow_clicks_connect_their_nodes(drawn):
     for place in (PLACES[0], PLACES[4]):
         drawn.page.mouse.click(*place, delay=400)
-    expect(drawn.settle().text("6 nodes, 6 edges")).to_be_visible()
+    expect(drawn.settle().text("6 nodes, 8 edges")).to_be_visible()
 
 
 def test_the_second_class_keeps_its_colour_and_ctrl_z_works_after_its_button(drawn):
@@ -115,8 +107,9 @@ def test_the_second_class_keeps_its_colour_and_ctrl_z_works_after_its_button(dra
     assert drawn.settle().spots(sheet, ORANGE) == []
 
 
-def test_a_reload_brings_back_a_drawing_that_is_not_open(drawn):
-    drawn.choose("Graph", "ring").reload()
+def test_a_drawing_outlives_another_graph_and_a_reload(drawn):
+    expect(drawn.go("Spectrum").choose("Graph", "florentine").text("15 nodes, 20")).to_be_visible()
+    drawn.reload()
     expect(drawn.choose("Graph", "my drawing").text("6 nodes, 5 edges")).to_be_visible()
 
 

@@ -15,7 +15,8 @@ LEFT_ALONE = {"Graph", "View", "Find nodes"}
 OF_THE_MODEL = {"Task", "Layers", "Width", "Learning rate", "Without the graph"}
 # These decide which other controls there are, so they go last.
 SWITCHES = ("Task", "Comparison", "Race on")
-STARTS = {"Compare": "&Comparison=Your own", "Layers": "&hidden=12", "Pooling": "&Poolings=mean"}
+STARTS = {"Compare": "&Comparison=Your own", "Layers": "&hidden=12"}
+STARTS |= {"Race": "&Poolings=mean&Race on=motifs", "Inside a pooling": "&Poolings=mean"}
 CONTROLS = ", ".join(
     [
         *(f"input[type={kind}]" for kind in ("text", "number", "checkbox", "range")),
@@ -112,7 +113,7 @@ def test_the_address_holds_every_control(visitor, page, view):
     # With a single graph open, the race has settings of its own, which only one view need try.
     graph = "regions&graphs=20&side=2" if view == "Inside a pooling" else "karate"
     query = f"&View={view}" if view else ""
-    query += STARTS.get(page, "") if view not in ("By hand", "On my graph") else ""
+    query += STARTS.get(page) or STARTS.get(view, "")
     visitor.open(f"{page.lower() * (page != 'Train')}?graph={graph}{query}")
     folds = re.compile("Export" if page == "Layers" else "More settings|Racing beside")
     unfold(visitor, folds)

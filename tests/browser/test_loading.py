@@ -19,7 +19,8 @@ def test_an_uploaded_graph_goes_through_every_page(visitor, tmp_path):
     nodes = f"id,class\n{MARKUP},*x*\nb,*x*\nc,*x*\nd,$y$\ne,$y$\nf,$y$\nlone,\n"
     visitor.open().upload(write(tmp_path / "e.csv", edges), write(tmp_path / "n.csv", nodes))
     for page, view in visitor.tour():
-        expect(visitor.text("9 nodes, 7 edges")).to_be_visible()
+        if view not in ("Race", "Inside a pooling"):  # These name the set that races.
+            expect(visitor.text("9 nodes, 7 edges")).to_be_visible()
         main = visitor.page.get_by_test_id("stMain")
         expect(main.locator(PICTURES).first).to_be_visible()
         assert not main.get_by_role("alert").count(), (page, view)

@@ -26,6 +26,13 @@ SYMBOLS_ON_THE_PAGE = """async () => {
 # These are there only with a second run, a validation part, that pooling, features or attention.
 SOMETIMES = {"mlp_score", "validation_score", "spectral_score", "spectral", "Input"}
 SOMETIMES |= {"Attention", "unevenness", "own_class", "own_class_of_mean"}
+# These are there only on a set of graphs, or with a pooling that does not race at first.
+SOMETIMES |= {"planted_auc", "random_auc", "Without", "Graphs", "Weights", "Kept", "MinCut"}
+SOMETIMES |= {
+    "cut_loss",
+    *(name + end for name in ("attention", "top-k", "mincut") for end in ("", "_score")),
+}
+IN_OTHER_CASES = {"Embeddings": {"Level", "Vector"}, "Inside a pooling": {"Accuracy"}}
 
 
 def test_every_view_says_what_it_shows_and_every_term_and_symbol_in_it_is_defined(visitor):
@@ -98,9 +105,9 @@ def test_each_view_has_the_numbers_the_panels_and_the_buttons_that_it_offers(bro
             titles = visitor.page.locator(
                 "figcaption b, .gtitle, [class*=pooled] strong"
             ).all_text_contents()
-            for panel in {*OFFERS[page][view].panels} - SOMETIMES:
+            for panel in {*OFFERS[page][view].panels} - SOMETIMES - IN_OTHER_CASES.get(view, set()):
                 assert any(title.startswith(panel) for title in titles), (view, panel)
-            for button in OFFERS[page][view].buttons:
+            for button in {*OFFERS[page][view].buttons} - {"Another set"}:
                 expect(visitor.text(button)).to_be_attached()
             onward.click()
             expect(visitor.text("Answered")).to_be_visible()

@@ -40,8 +40,8 @@ def test_every_view_draws_every_catalogue_entry(address, name, request):
     entry = CATALOGUE[name]
     if entry.is_download:
         request.getfixturevalue("data_dir")
-    # A single graph takes no part in a race, and a set's graphs have no layers of their own.
-    left_out = {"By hand", *(VIEWS["Layers"][1:] if entry.is_set else RACES)}
+    # A single graph takes no part in a race, and a set has two views of its layers.
+    left_out = {"By hand", *(("Units", "Arithmetic", "Depth") if entry.is_set else RACES)}
     if name == "dd":  # Its race takes a minute to set up, and is that of PROTEINS but for its size.
         left_out |= RACES
     assert sweep(address, {"graph": name}, left_out) == {}

@@ -115,7 +115,7 @@ def test_a_name_that_xml_cannot_hold_is_refused_with_a_way_out():
 
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_set_is_exported_whole(kind):
-    graphs = Source("regions").load()
+    graphs = Source("regions", choices={"graphs": 30}).load()
     back = read(WRITERS[kind].write(graphs), f"g{WRITERS[kind].suffix}")
     assert np.array_equal(back.offsets, graphs.offsets)
     assert np.array_equal(back.union.pairs, graphs.union.pairs)

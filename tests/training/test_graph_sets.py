@@ -30,9 +30,9 @@ def coarsened(settings):
     return Trainer(partial(Coarsening, CLIQUES, settings), settings).finish()
 
 
-@pytest.mark.parametrize("pooling", ["diffpool", "mincut"])
-def test_it_learns_regions_with_clusters_that_follow_the_grids(pooling):
-    run = trainer_for(REGIONS, ENTRY.settings.updated({"pooling": pooling})).finish()
+def test_mincut_learns_regions_with_clusters_that_follow_the_grids():
+    """The lessons' tests hold DiffPool to the same."""
+    run = trainer_for(REGIONS, ENTRY.settings.updated({"pooling": "mincut"})).finish()
     assert run.test_score >= 0.95
     (level,) = passage(
         SetInputs(REGIONS, run.settings), run.snapshot_near(run.chosen_epoch), 0

@@ -17,7 +17,7 @@ from pydantic import (
     model_validator,
 )
 
-PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+PLACEHOLDER = re.compile(r"\{\{\s*([\w-]+)\s*\}\}")
 _IN_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _A_NUMBER = re.compile(r"[-+]?[\d.]{1,30}(e[-+]?\d{1,2}|/\d{1,30})?")
 
