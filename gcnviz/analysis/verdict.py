@@ -117,7 +117,8 @@ def _sentence(
         said = f"Ahead: {ahead}, over {behind}, with {evidence}."
     if len(scores) == len(names):
         return said
-    said += " Validation picked the two, as the best hierarchy and the best of the rest"
+    picker = "Validation" if finalists[0].is_validated else "Training"
+    said += f" {picker} picked the two, as the best hierarchy and the best of the rest"
     passed_over = []
     for name in (behind, ahead):
         best = next(each for each in ranked if _is_hierarchy(each) == _is_hierarchy(name))

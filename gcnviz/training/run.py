@@ -186,6 +186,10 @@ class Run:
         return self.metrics[self.chosen_epoch].score.get("test")
 
     @property
+    def is_validated(self) -> bool:
+        return len(self.problem.split.validation) > 0
+
+    @property
     def merit(self) -> float:
         """What to choose among runs by: the best validation score, or else the last in training."""
         scores = self.metrics[self.chosen_epoch].score

@@ -30,6 +30,7 @@ class Score:
     average_precision: Mapping[str, float]
     ms_per_epoch: float
     notes: Sequence[str]
+    is_validated: bool = True
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,14 @@ class Summary:
     average_precision: dict[str, float]
     failures: list[str]
     merit: float = 0.0
+    is_validated: bool = True
     parameters: dict[str, str] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
         """What `train --json` prints. Some keys appear only where they have something."""
         optional = ("average_precision", "failures", "parameters")
         entries = asdict(self)
-        del entries["merit"]
+        del entries["merit"], entries["is_validated"]
         entries["settings"]["metric"] = self.metric or self.settings.metric
         return {key: value for key, value in entries.items() if value or key not in optional}
 
@@ -104,6 +106,7 @@ def score_of(run: Run) -> Score:
         average_precisions(run),
         milliseconds,
         problem.notes,
+        run.is_validated,
     )
 
 
@@ -126,6 +129,7 @@ def summarize(settings: Settings, outcomes: Sequence[Score | str]) -> Summary:
         _means([each.average_precision for each in scores]),
         failures,
         fmean(each.merit for each in scores),
+        scores[0].is_validated,
     )
 
 

@@ -74,7 +74,7 @@ def test_mcnemars_test_is_a_binomial_test_on_the_disagreements():
 
 def run_with(pooling, right, validation=0.5):
     rows = np.arange(100)
-    problem = Problem("accuracy", Split(rows[:0], rows[:0], rows), Classes(0 * rows, ("a", "b")))
+    problem = Problem("accuracy", Split(rows[:0], rows[:1], rows), Classes(0 * rows, ("a", "b")))
     run = Run(Settings(pooling=pooling), problem)
     scores = {"validation": validation, "test": right / 100}
     run.record(Metrics(scores, scores), Snapshot(0, np.eye(2)[(rows >= right) * 1], {}))

@@ -121,7 +121,7 @@ def test_every_view_fits_a_projector_of_1280_by_720(visitor):
     for _, view in visitor.tour():
         main = visitor.settle().page.get_by_test_id("stMain")
         pictures = main.locator("figure .area, .js-plotly-plot, .surface, .scene table").all()
-        if view == "Race":  # Its loss is scrolled to, which leaves the scores a tall chart.
+        if view in ("Race", "On my graph"):  # The second chart is scrolled to, past the table.
             *pictures, scores, _, table = pictures
             assert scores.bounding_box()["height"] > 200
             pictures.append(table)

@@ -25,7 +25,7 @@ def test_the_race_runs_and_a_point_opens_its_graphs_hierarchy(visitor):
     expect(visitor.picture(name.capitalize())).to_be_visible()
 
     visitor.view("Inside a pooling").wait_for_epoch(15)
-    for title in (name.capitalize(), "Level 1", "Vector h", "C", "A′ = CᵀAC"):
+    for title in (name.capitalize(), "Level 1", "Vector h", "C", "A′"):
         expect(visitor.picture(title).first).to_be_in_viewport(ratio=1)
 
 
@@ -69,7 +69,7 @@ def test_the_sidebar_names_the_racing_set_and_offers_one_on_which_hierarchy_does
     visitor.press("A set where hierarchy does not pay")
     expect(visitor.text("have a house")).to_be_visible()
     visitor.settle().view("Inside a pooling").choose("Look inside", "top-k")
-    expect(visitor.text(re.compile(r"13 of 25, in \d+ pieces"))).to_be_visible()
+    expect(visitor.text(re.compile(r"13 of 25, in \d+ piece"))).to_be_visible()
     visitor.view("By hand")
     expect(sidebar.get_by_text("Zachary's karate club")).to_be_visible()
 

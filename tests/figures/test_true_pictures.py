@@ -157,7 +157,7 @@ def test_side_by_side_marks_the_nodes_whose_exports_differ_and_names_a_run_that_
 
 
 def test_a_rewound_race_stands_as_one_that_had_stopped_there():
-    source = Source("regions", choices={"graphs": 40, "side": 2})
+    source = Source("regions", choices={"graphs": 100, "side": 2})
     graphs = source.load()
 
     def scene(epochs, shown):

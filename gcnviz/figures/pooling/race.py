@@ -47,6 +47,7 @@ _COLOURS = (
     *("#7B52C7", "#009E73", "#0072B2", "#56B4E9", "#8C6D31"),
     *("#E69F00", "#D55E00", "#99AA22", "#CC79A7"),
 )
+_OF_THE_TABLE = "The table has each one's best validation score, and its test score then."
 _OF_CLUSTERS = (
     "Hover a cluster to light its nodes. A node that is unsure is greyer, and hangs between "
     "clusters."
@@ -82,7 +83,7 @@ class RaceScenes:
         ]
         panels += map(self._embedding, runs, projections)
         named = [(name, _colour(name), run) for name, run in zip(names, runs, strict=True)]
-        part = "validation" if len(problem.split.validation) else "train"
+        part = "validation" if runs[0].is_validated else "train"
         losses = chart("Training loss", [(*each, loss_on("train")) for each in named], shown)
         scores = score_chart([(*each, score_on(part)) for each in named], shown)
         # An untrained sum has a huge loss, which would flatten every curve.
@@ -99,7 +100,7 @@ class RaceScenes:
             charts_at="beside, narrow",
             tables=(Table(("Pooling", "Val.", "Test", "Weights", "Time"), standings),),
             readout=_readout(so_far, shown),
-            footnote="The table has each one's best validation score, and its test score then.",
+            footnote=_OF_THE_TABLE if runs[0].is_validated else "",
             epoch=shown,
             facts={"epoch": f"{shown:,}"}
             | {f"{name}_score": reported for name, _, reported, *_ in standings},

@@ -67,7 +67,7 @@ class LiveRuns:
         self.news = ""
         self._shown: dict[Purpose, tuple[list[KeptRun], Player]] = {}
         self._set_aside: set[int] = set()
-        self._was_open = ""
+        self._was_set_open = False
         KEEPERS.add(self)
 
     @property
@@ -181,10 +181,10 @@ class LiveRuns:
     def follow(self, data: Dataset, graph: Graph) -> None:
         """Pause what plays on data that is no longer open. `graph` is the one that is shown."""
         current: dict[Purpose, Dataset] = {"train": data, "fit": graph, "coarsening": graph}
-        # While one single graph stays open, the race goes on with a set of its own.
-        if isinstance(data, GraphSet) or data.content_key != self._was_open:
+        # While single graphs are open, the race has a set of its own.
+        if isinstance(data, GraphSet) or self._was_set_open:
             current["race"] = data
-        self._was_open = data.content_key
+        self._was_set_open = isinstance(data, GraphSet)
         for purpose, (entries, player) in self._shown.items():
             if purpose in current and entries[0].data.content_key != current[purpose].content_key:
                 player.pause()

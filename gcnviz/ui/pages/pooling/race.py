@@ -33,8 +33,7 @@ def live(workspace: Workspace) -> None:
     why = track.library.document.nouns.against_a_sum
     lead(
         r"h = \textstyle\sum_v z_v \quad\text{or}\quad X' = C^\top Z",
-        f"{plain(_question(track))} {why} A network pools each of {len(track.graphs):,} graphs "
-        "into one dot. Press Play to race the poolings.",
+        f"{plain(_question(track))} {why} Each dot is one graph. Press Play.",
         help="To be fair, all get the same inputs, one more layer after they pool, about as many "
         "weights, the same split and the same epochs. The verdict sets the best hierarchy against "
         "the best of the rest. The time is that of one epoch.",
