@@ -78,18 +78,21 @@ class Explained(NamedTuple):
     influence: Floats
 
 
-def explained(inputs: SetInputs, snapshot: Snapshot, batch: Batch) -> Explained:
+def explained(
+    inputs: SetInputs, snapshot: Snapshot, batch: Batch, toward: int | None = None
+) -> Explained:
     """Influence is how the answer grows as a node's last embedding is scaled up: zᵥᵀ ∂y/∂zᵥ.
 
-    The answer y is the predicted class's logit less the mean logit, or the first target in
-    standard deviations. Under a sum and a linear head it is each node's own term of y, which is
-    the class activation map of Pope et al. (2019).
+    y is the logit of the class `toward`, by default the predicted one, less the mean logit. Or it
+    is the first target in standard deviations. Under a sum and a linear head this is each node's
+    own term of y, which is the class activation map of Pope et al. (2019).
     """
     scores, _, (*_, embeddings), _ = inputs.network_at(snapshot).requires_grad_()(batch)
     if inputs.settings.task.is_regression:
         answers = scores[:, 0]
     else:
-        answers = scores.max(dim=1).values - scores.mean(dim=1)
+        logits = scores.max(dim=1).values if toward is None else scores[:, toward]
+        answers = logits - scores.mean(dim=1)
     (gradients,) = torch.autograd.grad(answers.sum(), embeddings)
     return Explained(to_array(scores), to_array((embeddings * gradients).sum(dim=1)))
 

@@ -35,9 +35,10 @@ def why_a_graph(
 ) -> Scene:
     """What is taken away is the selected node, or else the most influential, and its edges."""
     graph, problem = member.graph, run.problem
+    answer = int(snapshot.output[member.number].argmax())
 
     def case(title: str, own: Graph, batch: Batch) -> _Case:
-        (output,), influence = explained(inputs, snapshot, batch)
+        (output,), influence = explained(inputs, snapshot, batch, answer)
         if problem.targets is not None:
             mean, spread = problem.target_scales
             output, influence = mean + spread * output, spread[0] * influence
@@ -69,7 +70,10 @@ def why_a_graph(
         cut = Lines("the removed edge", np.array([[node, other]]), palette.THIRD, is_dashed=True)
         panels.append(replace(_panel(no_edge[other], problem, limit), lines=(cut,)))
     said, facts = _against_the_truth(inputs, run, snapshot)
-    footnote = f"It is {member.truth(problem)}. Red raises the answer that a picture names."
+    raised = (
+        "the prediction" if problem.targets is not None else f"“{problem.classes.names[answer]}”"
+    )
+    footnote = f"The truth is {member.truth(problem)}. Red raises {raised}."
     if len(around) > _MOST_EDGES:
         footnote += f" {_MOST_EDGES} of the node's {len(around):,} edges are tried."
     return Scene(

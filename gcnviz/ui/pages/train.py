@@ -56,7 +56,7 @@ def render(workspace: Workspace) -> None:
         said = plain(story(run, workspace.data, workspace.document.nouns))
         said += " Press Replay." if run.is_recorded else " Press Play."
         lead(formula, said, _FORMULA, ending=ending)
-        if run.settings.pooling_record.is_global and workspace.document.nouns.against_a_sum:
+        if workspace.document.nouns.against_a_sum:
             st.caption(workspace.document.nouns.against_a_sum)
         for note in run.problem.notes:
             st.caption(plain(note))

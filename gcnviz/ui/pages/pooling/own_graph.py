@@ -27,7 +27,7 @@ _LEADS = {
     ),
     MINCUT.name: (
         r"\min_C\, -\mathrm{tr}\,C^\top S C \,/\, \mathrm{tr}\,C^\top D C",
-        "by MinCut, which learns to cut few edges, the very aim that the eigenvectors serve",
+        "by MinCut, which learns to cut few edges, as those do",
         "The formula is the cut loss, which is −1 when no edge is cut. The orthogonality loss "
         "keeps the clusters apart and about equally large.",
     ),
