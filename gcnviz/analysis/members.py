@@ -56,11 +56,15 @@ def batch_of(inputs: SetInputs, *members: int) -> Batch:
 
 @dataclass(frozen=True, eq=False)
 class Passage:
-    """A graph's nodes after each layer, and then their weights or the levels of a hierarchy."""
+    """A graph's nodes after each layer, and then their weights or the levels of a hierarchy.
+
+    `vector` is what the pooling gives, before any dense layer.
+    """
 
     layers: list[Floats]
     node_weights: Floats | None
     levels: list[Clustering | Selection]
+    vector: Floats
 
 
 def passage(inputs: SetInputs, snapshot: Snapshot, member: int) -> Passage:
@@ -68,7 +72,8 @@ def passage(inputs: SetInputs, snapshot: Snapshot, member: int) -> Passage:
     found, weights = network(batch), None
     if isinstance(network.pooling, GlobalPool):
         weights = to_array(network.pooling.node_weights(found.layers[-1], batch))[:, 0]
-    return Passage(list(map(to_array, found.layers)), weights, levels_of(found.levels))
+    layers = list(map(to_array, found.layers))
+    return Passage(layers, weights, levels_of(found.levels), to_array(found.pooled)[0])
 
 
 class Explained(NamedTuple):
@@ -87,7 +92,8 @@ def explained(
     is the first target in standard deviations. Under a sum and a linear head this is each node's
     own term of y, which is the class activation map of Pope et al. (2019).
     """
-    scores, _, (*_, embeddings), _ = inputs.network_at(snapshot).requires_grad_()(batch)
+    found = inputs.network_at(snapshot).requires_grad_()(batch)
+    scores, embeddings = found.scores, found.layers[-1]
     if inputs.settings.task.is_regression:
         answers = scores[:, 0]
     else:

@@ -72,6 +72,7 @@ class GraphScores(NamedTuple):
     embedding: Tensor
     layers: list[Tensor]
     levels: list[Level]
+    pooled: Tensor
 
 
 class GraphNetwork(nn.Module):
@@ -100,4 +101,4 @@ class GraphNetwork(nn.Module):
         else:
             pooled, levels = self.pooling(nodes, batch), []
         embedding = self.dense(pooled)
-        return GraphScores(self.head(embedding), embedding, layers, levels)
+        return GraphScores(self.head(embedding), embedding, layers, levels, pooled)

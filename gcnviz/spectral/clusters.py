@@ -12,6 +12,8 @@ def eigenvector_coordinates(graph: Graph, count: int) -> Floats:
     D^-1/2 takes the degrees out, which leaves a well-connected region at nearly one point
     (Shi and Malik 2000). A graph with too few nodes is padded with zeros.
     """
+    if not count:
+        return np.zeros((graph.node_count, 0))
     vectors = lowest(graph, count + 1).vectors[:, 1:]
     vectors = vectors / np.sqrt(np.where(graph.degrees > 0, graph.degrees, 1))[:, None]
     scores = (vectors - vectors.mean(axis=0)) / (vectors.std(axis=0) + 1e-12)

@@ -10,7 +10,7 @@ import torch
 from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
 
-from gcnviz.analysis.members import SetInputs, batch_of, explained, recovery, without
+from gcnviz.analysis.members import SetInputs, batch_of, explained, passage, recovery, without
 from gcnviz.figures.layers.why_a_graph import why_a_graph
 from gcnviz.figures.pooling.coarsening import CoarseningScenes
 from gcnviz.figures.pooling.member import Member
@@ -24,6 +24,7 @@ from gcnviz.spectral.clusters import spectral_clusters
 from gcnviz.training.tasks.coarsening import COARSENING, Coarsening
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
+from gcnviz.ui.lessons.offers import OFFERS
 from tests.examples import KARATE
 
 HOUSE = nx.house_graph()
@@ -123,6 +124,28 @@ def test_every_pooling_is_drawn_to_the_answer_that_the_run_gave(pooling):
     assert scene.panels[0].note == panels[-1].note
     assert scene.panels[1].title == "Without node 5"
     assert len(scene.tables[1].rows) == 2 + min(as_networkx(member.graph).degree[5], 4)
+
+
+def test_the_vector_that_is_drawn_is_the_sum_itself_and_not_what_a_dense_layer_makes_of_it():
+    inputs, run = few(pooling="sum", dense=True)
+    found = passage(inputs, run.snapshots[-1], 4)
+    assert_allclose(found.vector, found.layers[-1].sum(axis=0), atol=1e-5)
+
+
+def test_the_node_that_is_taken_away_heads_the_table_whatever_its_sign(data_dir):
+    inputs, run = trained("mutag", data_dir, epochs=15)
+    member = Member(34, member_of(inputs.graphs, 34))
+    scene = why_a_graph(inputs, run, run.snapshots[-1], member, [])
+    name, effect, _ = scene.tables[0].rows[0]
+    assert (scene.panels[1].title, effect[0]) == (f"Without node {name}", "−")
+
+
+@pytest.mark.parametrize(("pooling", "title"), [("attention", "Weights"), ("top-k", "Kept")])
+def test_a_lesson_can_name_the_picture_of_a_pooling_s_first_step(pooling, title):
+    inputs, run = few(pooling=pooling)
+    found = passage(inputs, run.snapshots[-1], 4)
+    assert Member(4, member_of(inputs.graphs, 4)).first_step(found, run).title.startswith(title)
+    assert title in OFFERS["pooling"]["Race"].panels
 
 
 def test_top_k_s_picture_counts_the_pieces_that_it_leaves():

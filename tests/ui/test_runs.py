@@ -420,3 +420,20 @@ def test_two_runs_are_still_side_by_side_after_a_look_at_another_graph():
         workspace.open(Source(name))
         player = workspace.training()
     assert player.runs == [second.run, first.run]
+
+
+def test_without_the_graph_a_set_is_pooled_by_a_sum_as_a_hierarchy_would_read_the_edges():
+    workspace = Workspace(Document.of(SMALL_SET, None))
+    workspace.show_contrast(True)
+    train(workspace, pooling="diffpool")
+    beside = workspace.runs.beside.settings
+    assert (beside.model, beside.pooling) == ("mlp", "sum")
+
+
+def test_an_uploaded_set_can_race_while_a_single_graph_is_open():
+    workspace = reopened(Workspace(Document.of(SMALL_SET, None)))
+    workspace.open(Source("karate"))
+    workspace.race.offer(workspace.library.own.values())
+    assert (workspace.race.on, workspace.race.sets[-1]) == ("regions", "saved.gcnviz")
+    workspace.race.on = "saved.gcnviz"
+    assert len(workspace.track().graphs) == 20

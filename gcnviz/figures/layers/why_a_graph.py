@@ -50,7 +50,7 @@ def why_a_graph(
         return case(title, *without(inputs, member.number, graph, *ends))
 
     whole = case("As it is", graph, batch_of(inputs, member.number))
-    node = int(whole.influence.argmax())
+    node = int(np.abs(whole.influence).argmax())
     if selected and selected[0] in graph.nodes.index:
         node = graph.nodes.index.get_loc(selected[0])
     around = sorted(map(int, neighbours(graph, node)), key=lambda k: -abs(whole.influence[k]))

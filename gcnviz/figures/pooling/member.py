@@ -21,7 +21,7 @@ from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.wording import counted
 
-_MOST_LAYERS = 4
+MOST_LAYERS = 4
 
 
 class Member:
@@ -61,7 +61,7 @@ class Member:
         """From the graph through its layers, of which a few stand for many, to the answer."""
         found = passage(inputs, snapshot, self.number)
         count = len(found.layers)
-        shown = np.linspace(0, count - 1, min(count, _MOST_LAYERS)).round().astype(int)
+        shown = np.linspace(0, count - 1, min(count, MOST_LAYERS)).round().astype(int)
         own = Snapshot(
             snapshot.epoch, snapshot.output, {f"Layer {k + 1}": found.layers[k] for k in shown}
         )

@@ -112,8 +112,7 @@ class RaceScenes:
         run = next(run for run in runs if contestant_name(run.settings) == pooling)
         snapshot, member = run.snapshot_near(epoch), self._member
         found, first = self._passage(run, snapshot), member.as_given(run.problem)
-        vector = snapshot.layers["Graphs"][member.number][:, None]
-        heatmaps = [Heatmap.of("h", vector, ("", "unit of the vector"))]
+        heatmaps = [Heatmap.of("h", found.vector[:, None], ("", "unit of the vector"))]
         footnote, facts = "", {"epoch": f"{snapshot.epoch:,}"}
         shown = found.levels[level - 1] if found.levels else None
         if isinstance(shown, Clustering):

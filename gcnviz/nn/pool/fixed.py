@@ -33,6 +33,8 @@ class SpectralPool(FixedPool):
 
     @staticmethod
     def fixed_clusters(graphs: GraphSet, settings: Settings) -> Integers:
+        if len(graphs) == 1:  # A graph with something taken away must not push sets from the cache.
+            return spectral_clusters(graphs.union, settings.clusters)
         return _spectral_clusters(graphs, settings.clusters)
 
 

@@ -35,7 +35,7 @@ NOUNS = {
     "regions": Nouns(
         "graph",
         question="Is a graph “flat”, all noise, or “shifted”, with two grids redder and two bluer?",
-        against_a_sum="The shifts cancel in a plain sum, but not if each grid is pooled first.",
+        against_a_sum="A plain sum mixes red with blue; pooling each grid first does not.",
     ),
     "motifs": Nouns("graph", question="Does a graph have a house: a square with a roof?"),
     "cora": _PAPERS,

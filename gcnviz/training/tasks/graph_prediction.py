@@ -70,7 +70,7 @@ class GraphPrediction:
     def losses(self) -> Iterator[Tensor]:
         for index in self.rng.permutation(len(self._training)):
             batch, truth = self._training[index]
-            scores, _, _, levels = self.model(batch)
+            scores, _, _, levels, _ = self.model(batch)
             if self._regression:
                 loss = mse_loss(scores, truth)
             else:

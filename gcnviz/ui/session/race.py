@@ -1,5 +1,6 @@
 """What is to race, and on which set of graphs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -44,7 +45,7 @@ class Race:
 
     @property
     def sets(self) -> list[str]:
-        """Those of the catalogue, and any that came in a project."""
+        """Those of the catalogue, and the visitor's own."""
         return list(dict.fromkeys([*SETS, *self.tracks]))
 
     def own_track(self, data_dir: Path | None) -> Track:
@@ -54,8 +55,15 @@ class Race:
         return self.tracks[self.on]
 
     def take_up(self, document: Document, settings: Settings) -> None:
-        self.on, graphs = document.title, document.data
-        assert isinstance(graphs, GraphSet)
-        self.tracks[self.on] = Track(
-            Library(document, min(FIRST_MEMBER, len(graphs) - 1)), Setup(settings)
-        )
+        self.on, self.tracks[document.title] = document.title, _track_on(document, settings)
+
+    def offer(self, documents: Iterable[Document]) -> None:
+        """Let it be on any of these that is a set, too."""
+        for each in documents:
+            if isinstance(each.data, GraphSet) and each.title not in self.sets:
+                self.tracks[each.title] = _track_on(each, each.defaults)
+
+
+def _track_on(document: Document, settings: Settings) -> Track:
+    assert isinstance(document.data, GraphSet)
+    return Track(Library(document, min(FIRST_MEMBER, len(document.data) - 1)), Setup(settings))

@@ -34,10 +34,11 @@ _WHY_A_SET = "A race needs a set of many graphs. Your own graph stays open on th
 
 
 def choose_track(workspace: Workspace, *, shows_member: bool = True) -> Track:
-    """Race on the open set, or while a single graph is open, on one from the catalogue."""
+    """Race on the open set, or while a single graph is open, on another."""
     race = workspace.race
     if workspace.has_set_open:
         return workspace.track()
+    race.offer(workspace.library.own.values())
     race.on = linked(race.on, HIERARCHY_PAYS, partial(one_of, "Race on", race.sets), id="Race on")
     about = CATALOGUE[race.on].about if race.on in CATALOGUE else ""
     if not about:

@@ -22,7 +22,7 @@ def embeddings(inspection: Inspection) -> None:
     shown = inspection.shown
     members = open_members(inspection) if shown.workspace.has_set_open else {}
     action = "Press Play, and see whether the colours separate."
-    if members:
+    if members and not shown.run.is_recorded:
         action = "Press Play, and click a dot to open its graph."
     lead(
         r"X \to H^{(1)} \to H^{(2)} \to \cdots",

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from gcnviz.figures.layers.why_a_graph import why_a_graph
-from gcnviz.figures.pooling.member import Member
+from gcnviz.figures.pooling.member import MOST_LAYERS, Member
 from gcnviz.figures.scene import Marks, Scene
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.training.run import Run, Snapshot
@@ -33,9 +33,10 @@ def with_member(
     """Put the open graph's way through the network beside the picture of all graphs."""
     everyone = replace(scene.panels[-1], rings=Marks("the open graph", np.array([member.number])))
     panels = member.all_the_way(scenes.set_inputs, run, snapshot)
-    return replace(
-        scene, panels=(everyone, *panels), hero=True, columns=3 if len(panels) > 4 else 2
-    )
+    footnote, columns = scene.footnote, 3 if len(panels) > 4 else 2
+    if run.settings.layers > MOST_LAYERS:
+        footnote = f"{footnote} {MOST_LAYERS} of {run.settings.layers} layers are shown.".strip()
+    return replace(scene, panels=(everyone, *panels), hero=True, columns=columns, footnote=footnote)
 
 
 def why_this_answer(inspection: Inspection) -> None:
