@@ -85,10 +85,11 @@ def test_moving_erasing_and_undoing_leave_the_other_nodes_where_they_are(drawn):
 def test_a_press_that_rests_before_it_drags_is_no_click_and_two_slow_clicks_connect(drawn):
     drawn.drag(PLACES[0], PLACES[2], rest_ms=350)
     drawn.drag(PLACES[3], PLACES[5], rest_ms=350)
-    drawn.drag((400, 250), (460, 250), rest_ms=350)
     expect(drawn.settle().text("6 nodes, 7 edges")).to_be_visible()
     for place in (PLACES[0], PLACES[4]):
         drawn.page.mouse.click(*place, delay=400)
+    # This comes last, as it may move the sheet.
+    drawn.drag((400, 250), (460, 250), rest_ms=350)
     expect(drawn.settle().text("6 nodes, 8 edges")).to_be_visible()
 
 
