@@ -52,9 +52,17 @@ def test_two_painted_labels_spread_over_a_drawn_graph(drawn):
     assert blue[-1] < orange[0]
 
 
-def test_moving_erasing_and_undoing_leave_the_other_nodes_where_they_are(drawn):
-    paint(drawn, "class 1", PLACES)
+def test_painting_moving_erasing_and_undoing_leave_the_other_nodes_where_they_are(drawn):
     sheet = drawn.page.get_by_role("application")
+    # The second class keeps its colour while the first is unused, and keys work after a button.
+    paint(drawn, "class 2", PLACES[:1])
+    assert (len(drawn.spots(sheet, ORANGE)), drawn.spots(sheet, BLUE)) == (1, [])
+    chips = drawn.page.get_by_role("group", name="Classes").get_by_role("button")
+    expect(chips).to_have_text(["+ new class", "no class", "class 1", "class 2"])
+    drawn.press("class 1")
+    drawn.page.keyboard.press("Control+z")
+    assert drawn.settle().spots(sheet, ORANGE) == []
+    paint(drawn, "class 1", PLACES)
 
     def assert_nodes_at(places):
         assert_allclose(drawn.settle().spots(sheet, BLUE), places, atol=4)
@@ -82,7 +90,7 @@ def test_moving_erasing_and_undoing_leave_the_other_nodes_where_they_are(drawn):
     assert_nodes_at(moved)
 
 
-def test_a_press_that_rests_before_it_drags_is_no_click_and_two_slow_clicks_connect(drawn):
+def test_slow_presses_connect_too_and_the_drawing_outlives_another_graph_and_a_reload(drawn):
     drawn.drag(PLACES[0], PLACES[2], rest_ms=350)
     drawn.drag(PLACES[3], PLACES[5], rest_ms=350)
     expect(drawn.settle().text("6 nodes, 7 edges")).to_be_visible()
@@ -92,26 +100,9 @@ def test_a_press_that_rests_before_it_drags_is_no_click_and_two_slow_clicks_conn
     drawn.drag((400, 250), (460, 250), rest_ms=350)
     expect(drawn.settle().text("6 nodes, 8 edges")).to_be_visible()
 
-
-def test_the_second_class_keeps_its_colour_and_ctrl_z_works_after_its_button(drawn):
-    sheet, chips = (
-        drawn.page.get_by_role("application"),
-        drawn.page.get_by_role("group", name="Classes"),
-    )
-    paint(drawn, "class 2", PLACES[:1])
-    assert (len(drawn.spots(sheet, ORANGE)), drawn.spots(sheet, BLUE)) == (1, [])
-    expect(chips.get_by_role("button")).to_have_text(
-        ["+ new class", "no class", "class 1", "class 2"]
-    )
-    drawn.press("class 1")
-    drawn.page.keyboard.press("Control+z")
-    assert drawn.settle().spots(sheet, ORANGE) == []
-
-
-def test_a_drawing_outlives_another_graph_and_a_reload(drawn):
     expect(drawn.go("Spectrum").choose("Graph", "florentine").text("15 nodes, 20")).to_be_visible()
     drawn.reload()
-    expect(drawn.choose("Graph", "my drawing").text("6 nodes, 5 edges")).to_be_visible()
+    expect(drawn.choose("Graph", "my drawing").text("6 nodes, 8 edges")).to_be_visible()
 
 
 def test_a_moved_path_keeps_its_laplacian_for_a_second_person_and_so_does_a_ring(visitor):

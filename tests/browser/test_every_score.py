@@ -87,6 +87,8 @@ def test_every_score_on_the_screen_is_that_of_the_exported_epoch(visitor, query,
         screens.append(on_the_screen())
     visitor.go("Train")
     screens.append(on_the_screen())
+    for picture in visitor.page.locator(".scene").get_by_role("img").all():
+        expect(picture).to_be_in_viewport(ratio=1)
     for switch in visitor.page.get_by_text("Study the mistakes").all():
         switch.click()
         visitor.settle()

@@ -60,8 +60,15 @@ def opening(text):
     return max(re.split(r"\{\{.+?\}\}|\*\*", text), key=len).strip()
 
 
-@pytest.mark.parametrize("name", LESSONS)
-@pytest.mark.parametrize("language", ["en", "ko"])
+def walk(name, language):
+    """The first lesson has every kind of question, and stands for the others in Korean."""
+    is_usual = language == "en" or name == "00-message-passing"
+    return pytest.param(name, language, marks=() if is_usual else pytest.mark.exhaustive)
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [walk(name, language) for language in ("en", "ko") for name in LESSONS]
+)
 def test_a_lesson_with_wrong_answers_gets_hints_and_with_right_ones_its_tick(
     student, name, language
 ):

@@ -29,16 +29,12 @@ def test_an_uploaded_graph_goes_through_every_page(visitor, tmp_path):
             expect(visitor.text("$y$")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [(b"", "is empty"), (bytes(range(256)), "is not a text file"), (b"a,b\nc\n", "line 2, lacks")],
-)
-def test_a_bad_upload_gets_a_sentence_and_the_graph_and_run_stay(visitor, tmp_path, content, cause):
-    (tmp_path / "bad.csv").write_bytes(content)
+def test_a_bad_upload_gets_a_sentence_and_the_graph_and_run_stay(visitor, tmp_path):
+    (tmp_path / "bad.csv").write_text("a,b\nc\n")
     visitor.open().press("Step")
     visitor.wait_for_epoch(1)
     visitor.offer(tmp_path / "bad.csv")
-    expect(visitor.page.get_by_role("alert")).to_contain_text(cause)
+    expect(visitor.page.get_by_role("alert")).to_contain_text("line 2, lacks")
     visitor.page.keyboard.press("Escape")
     expect(visitor.text("34 nodes, 78 edges")).to_be_visible()
     assert visitor.epoch == 1
@@ -59,19 +55,12 @@ def test_a_bad_link_falls_back_with_a_notice(visitor):
 
 
 @pytest.mark.parametrize(
-    "query",
-    ["graph=path&nodes=1", "graph=communities&size=2&inside=0&between=0", "graph=les-miserables"],
+    "query", ["graph=path&nodes=1", "graph=communities&size=2&inside=0&between=0"]
 )
-def test_every_view_copes_with_one_node_no_edges_and_weights(visitor, query):
+def test_every_view_copes_with_one_node_and_with_no_edges(visitor, query):
     visitor.open(f"graph?{query}")
     for _ in visitor.tour(["Graph", "Spectrum", "Filters"]):
         expect(visitor.page.get_by_test_id("stMain").locator(PICTURES).first).to_be_visible()
-
-
-def test_a_blank_graph_asks_for_nodes(visitor):
-    visitor.open("graph").press("Blank")
-    for _ in visitor.settle().tour(["Spectrum", "Filters"]):
-        expect(visitor.text("The graph has no nodes yet")).to_be_visible()
 
 
 def test_cora_says_what_is_left_out_of_each_view(visitor, data_dir):

@@ -35,19 +35,37 @@ SOMETIMES |= {
 IN_OTHER_CASES = {"Embeddings": {"Level", "Vector"}, "Inside a pooling": {"Accuracy"}}
 
 
-def test_every_view_says_what_it_shows_and_every_term_and_symbol_in_it_is_defined(visitor):
+def assert_the_pictures_fit(page, view):
+    main = page.get_by_test_id("stMain")
+    pictures = main.locator("figure .area, .js-plotly-plot, .surface, .scene table").all()
+    if view in ("Race", "On my graph"):  # The second chart is scrolled to, past the table.
+        *pictures, scores, _, table = pictures
+        assert scores.bounding_box()["height"] > 200
+        pictures.append(table)
+    for picture in pictures if view != "Why this answer?" else pictures[:3]:
+        box = picture.bounding_box()
+        assert box["height"] > 85, view
+        assert box["y"] + box["height"] <= 720, view
+
+
+def test_every_view_fits_a_projector_and_says_what_it_shows_in_terms_that_are_defined(visitor):
+    """The sidebar is then out of sight, but its words are read too."""
     defined = {spelling for symbol in SYMBOLS for spelling in symbol.spellings} | SCHOOL_SIGNS
-    page, text, symbols = visitor.open().page, "", set()
+    page, text, symbols = visitor.page, "", set()
+    page.set_viewport_size({"width": 1280, "height": 720})
+    visitor.open().press("Projector")
     for name, view in visitor.tour():
+        assert_the_pictures_fit(visitor.settle().page, view)
         sentence = page.locator(".st-key-lead").inner_text()
         assert 8 < len(sentence.split()) < 40, (name, view)
         assert page.locator(".st-key-lead a").count(), (name, view)
         texts = page.locator("p:not(:has(.katex)), figcaption, .words, th").all_inner_texts()
         text += " ".join(["", *texts])
         symbols |= set(page.evaluate(SYMBOLS_ON_THE_PAGE))
+    assert "Learning rate" in text
     assert min(len(set(JARGON.findall(text))), len(symbols)) > 40
     undefined = re.sub(PATTERN, "", text, flags=re.IGNORECASE)
-    assert {found[0] for found in JARGON.finditer(undefined)} == set()
+    assert [undefined[each.start() :][:60] for each in JARGON.finditer(undefined)] == []
     assert {symbol for symbol in symbols - defined if not terms_in(symbol)} == set()
 
 
@@ -113,19 +131,3 @@ def test_each_view_has_the_numbers_the_panels_and_the_buttons_that_it_offers(bro
             expect(visitor.text("Answered")).to_be_visible()
             onward.click()
         visitor.context.close()
-
-
-def test_every_view_fits_a_projector_of_1280_by_720(visitor):
-    visitor.page.set_viewport_size({"width": 1280, "height": 720})
-    visitor.open().press("Projector")
-    for _, view in visitor.tour():
-        main = visitor.settle().page.get_by_test_id("stMain")
-        pictures = main.locator("figure .area, .js-plotly-plot, .surface, .scene table").all()
-        if view in ("Race", "On my graph"):  # The second chart is scrolled to, past the table.
-            *pictures, scores, _, table = pictures
-            assert scores.bounding_box()["height"] > 200
-            pictures.append(table)
-        for picture in pictures if view != "Why this answer?" else pictures[:3]:
-            box = picture.bounding_box()
-            assert box["height"] > 85, view
-            assert box["y"] + box["height"] <= 720, view

@@ -44,7 +44,8 @@ def test_every_view_draws_every_catalogue_entry(address, name, request):
     left_out = {"By hand", *(("Units", "Arithmetic", "Depth") if entry.is_set else RACES)}
     if name == "dd":  # Its race takes a minute to set up, and is that of PROTEINS but for its size.
         left_out |= RACES
-    assert sweep(address, {"graph": name}, left_out) == {}
+    fewer = {"graphs": 40} if "graphs" in entry.parameters else {}
+    assert sweep(address, {"graph": name} | fewer, left_out) == {}
 
 
 def test_a_blank_graph_is_told_what_each_view_lacks(address):

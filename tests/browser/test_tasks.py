@@ -16,23 +16,15 @@ def score(visitor):
     return float(words.split()[2].rstrip("%")) / (100 if "accuracy" in words else 1)
 
 
-@pytest.mark.parametrize(
-    ("task", "picture"),
-    [
-        ("node classification", "Confusion matrix"),
-        ("node regression", "Test nodes"),
-        ("link prediction", "Held-out edges"),
-        ("edge classification", "Predicted edge class"),
-    ],
-)
-def test_each_task_trains_and_its_metric_improves(visitor, task, picture):
-    visitor.open("?graph=communities&size=40").choose("Task", task).wait_for_epoch(0)
+def test_another_task_is_chosen_and_trains(visitor):
+    """tests/browser/test_every_score.py trains each of them."""
+    visitor.open("?graph=communities&size=40").choose("Task", "link prediction").wait_for_epoch(0)
     before = score(visitor)
     visitor.page.get_by_role("combobox", name="Speed").select_option("100 / s")
     visitor.press("Play")
     visitor.wait_for_epoch(200)
     assert score(visitor) > before
-    expect(visitor.page.get_by_role("img", name=picture)).to_be_in_viewport(ratio=1)
+    expect(visitor.page.get_by_role("img", name="Held-out edges")).to_be_in_viewport(ratio=1)
     visitor.go("Layers").wait_for_epoch(200)
 
 
