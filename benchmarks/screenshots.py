@@ -1,7 +1,9 @@
 """Takes the manual's pictures. Given a folder, it saves every view in both themes there instead."""
 
 import io
+import os
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.chromium import launch
 from tests.browser.serving import ROOT, serving
 from tests.browser.visitor import Visitor
+from tests.project.scripts import offer_data, run_script, source_of
 
 PICTURES = ROOT / "docs/pictures"
 
@@ -38,6 +41,14 @@ def run_comparison(visitor):
     visitor.text("60 of 60 runs").wait_for(timeout=300_000)
 
 
+def show_the_planted_bug(visitor):
+    """This needs the Planetoid files in GCNVIZ_DATA_DIR."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = offer_data(Path(os.environ["GCNVIZ_DATA_DIR"]).resolve(), Path(name))
+        run_script(source_of("planted_bug"), folder, 200)
+        visitor.upload(folder / "planted_bug.gcnviz").view("Depth")
+
+
 SHOTS = {
     "graph": ("graph?graph=tiny", None),
     "message-passing": ("graph?graph=tiny&View=Message passing&Round=2", None),
@@ -49,6 +60,7 @@ SHOTS = {
     "compare": ("compare?graph=karate", run_comparison),
     "lessons": ("lessons?graph=karate", None),
     "lesson": ("?lesson=00-message-passing", None),
+    "debugging": ("layers", show_the_planted_bug),
 }
 
 

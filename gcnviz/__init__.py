@@ -1,6 +1,6 @@
 """A browser laboratory for graph convolutional networks.
 
-`load`, `show` and `Recorder` are public. Every module is internal.
+The names in `__all__` are public. Every module is internal.
 """
 
 from importlib import import_module
@@ -9,10 +9,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gcnviz.project.loading import load
     from gcnviz.project.recording.recorder import Recorder
+    from gcnviz.project.results import load_run, train
     from gcnviz.project.viewing import show
 
-__all__ = ["Recorder", "load", "show"]
-_MODULES = {"Recorder": "recording.recorder", "load": "loading", "show": "viewing"}
+__all__ = ["Recorder", "load", "load_run", "show", "train"]
+_MODULES = {
+    "Recorder": "recording.recorder",
+    "load": "loading",
+    "load_run": "results",
+    "show": "viewing",
+    "train": "results",
+}
 
 
 def __getattr__(name: str) -> Any:

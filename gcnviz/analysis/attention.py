@@ -7,8 +7,10 @@ import numpy as np
 import torch
 
 from gcnviz.analysis.explanations import NetworkInputs, network_at
+from gcnviz.graphs.arcs import Arcs
 from gcnviz.graphs.columns import UNLABELLED
-from gcnviz.graphs.graph import Floats, Integers
+from gcnviz.graphs.graph import Floats, Graph, Integers
+from gcnviz.training.details import Detail
 from gcnviz.training.run import Snapshot
 
 
@@ -39,7 +41,8 @@ class Attention:
         That is the total variation distance, averaged over the nodes that have a neighbour.
         """
         gaps = np.bincount(self.receivers, np.abs(self.coefficients - self.plain.coefficients))
-        return float(gaps[np.bincount(self.receivers) > 1].mean() / 2)
+        gaps = gaps[np.bincount(self.receivers) > 1]
+        return float(gaps.mean() / 2) if len(gaps) else 0.0
 
     def own_class_share(self, codes: Integers) -> float:
         """Of what a labelled node gives its labelled neighbours, the share that goes to its class.
@@ -64,3 +67,13 @@ def attention_at(inputs: NetworkInputs, snapshot: Snapshot, layer: int) -> list[
     arcs = inputs.message_graph.looped
     weights = arcs.weights.numpy()
     return [Attention(arcs.receivers, arcs.senders, weights, head) for head in heads.numpy().T]
+
+
+def recorded_attention(graph: Graph, snapshot: Snapshot, layer: int) -> list[Attention]:
+    """The same for a recording, on the arcs that its layer has used. They all weigh the same."""
+    heads = snapshot.details.get((Detail.ATTENTION, list(snapshot.layers)[layer]))
+    if heads is None:
+        return []
+    arcs, used = Arcs.of(graph), ~np.isnan(heads[:, 0])
+    receivers, senders, weights = arcs.receivers[used], arcs.senders[used], np.ones(used.sum())
+    return [Attention(receivers, senders, weights, head) for head in heads[used].T]

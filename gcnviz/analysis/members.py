@@ -13,15 +13,26 @@ import torch
 
 from gcnviz.analysis.hierarchy import Clustering, Selection, levels_of
 from gcnviz.graphs import edits
-from gcnviz.graphs.graph import PLANTED, Floats, Graph, GraphSet, Integers, Mask
+from gcnviz.graphs.graph import (
+    PLANTED,
+    Dataset,
+    Floats,
+    Graph,
+    GraphSet,
+    Integers,
+    Mask,
+    whole_graph,
+)
 from gcnviz.nn.batch import Batch
 from gcnviz.nn.networks import GraphNetwork, InputWidths
 from gcnviz.nn.pool.pooling import GlobalPool
 from gcnviz.nn.weights import frozen_with
 from gcnviz.settings import Settings
+from gcnviz.training.details import POOLED, Detail
+from gcnviz.training.inputs import named_layers
 from gcnviz.training.metrics import auc
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Snapshot
+from gcnviz.training.run import Snapshot, unseen_in
 from gcnviz.training.tasks.graph_batches import GraphBatches, input_widths
 
 MOST_RANKED = 200
@@ -58,13 +69,13 @@ def batch_of(inputs: SetInputs, *members: int) -> Batch:
 class Passage:
     """A graph's nodes after each layer, and then their weights or the levels of a hierarchy.
 
-    `vector` is what the pooling gives, before any dense layer.
+    `vector` is what the pooling gives, before any dense layer. A recording may lack it.
     """
 
-    layers: list[Floats]
+    layers: dict[str, Floats]
     node_weights: Floats | None
     levels: list[Clustering | Selection]
-    vector: Floats
+    vector: Floats | None
 
 
 def passage(inputs: SetInputs, snapshot: Snapshot, member: int) -> Passage:
@@ -72,8 +83,29 @@ def passage(inputs: SetInputs, snapshot: Snapshot, member: int) -> Passage:
     found, weights = network(batch), None
     if isinstance(network.pooling, GlobalPool):
         weights = to_array(network.pooling.node_weights(found.layers[-1], batch))[:, 0]
-    layers = list(map(to_array, found.layers))
+    layers = named_layers(found.layers)
     return Passage(layers, weights, levels_of(found.levels), to_array(found.pooled)[0])
+
+
+def recorded_passage(data: Dataset, snapshot: Snapshot, member: int) -> Passage | None:
+    """The same from what a script has recorded, if it saw that member of a set."""
+    nodes: Integers = np.arange(whole_graph(data).node_count)
+    vector = None
+    if isinstance(data, GraphSet):
+        if snapshot.unseen[member]:
+            return None
+        nodes = data.nodes_of(member)
+        if POOLED in snapshot.layers:
+            vector = snapshot.layers[POOLED][member]
+    levels: list[Clustering | Selection] = []
+    for gates in snapshot.of_kind(Detail.GATES).values():
+        levels.append(Selection(gates[nodes, 0], ~np.isnan(gates[nodes, 0])))
+    for matrix in snapshot.of_kind(Detail.ASSIGNMENT).values():
+        if not unseen_in(own := matrix[nodes]).any():
+            adjacency = whole_graph(data).adjacency[nodes][:, nodes]
+            levels.append(Clustering(own, own, own.T @ (adjacency @ own)))
+    layers = {name: rows[nodes] for name, rows in snapshot.of_kind(Detail.NODE_LAYER).items()}
+    return Passage(layers, None, levels, vector)
 
 
 class Explained(NamedTuple):

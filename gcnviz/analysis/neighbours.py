@@ -22,7 +22,7 @@ def nearest(embedding: Floats, node: int, count: int) -> Integers:
     """The other nodes that are closest to `node`, from the closest."""
     distances = np.square(embedding - embedding[node], dtype=float).sum(axis=1)
     order = np.argsort(distances, kind="stable")[: count + 1]
-    return np.asarray(order[order != node][:count])
+    return np.asarray(order[(order != node) & ~np.isnan(distances[order])][:count])
 
 
 def evenly_spaced(count: int, most: int) -> Integers:

@@ -15,8 +15,8 @@ from scipy.sparse import csr_array
 from gcnviz.analysis import neighbours
 from gcnviz.analysis.components import SteadyComponents, components, sparse_components
 from gcnviz.analysis.neighbour_map import COLD, HOT, WARM, first_guess, relaxed
-from gcnviz.graphs.graph import Floats, Integers
-from gcnviz.training.run import Map, Run, Snapshot
+from gcnviz.graphs.graph import Floats, Integers, Mask
+from gcnviz.training.run import Map, Run, Snapshot, filled_in, unseen_in
 
 Way = Literal["", "map", "PCA"]
 """Left blank, a layer gets a map from the epoch on at which its components lose much."""
@@ -31,7 +31,7 @@ _LONG_GAP = 20
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """A place for each point, which is NaN for one that a map's sample leaves out.
+    """A place for each point, which is NaN for one that is not seen, or not in a map's sample.
 
     Attributes:
         way: blank for an embedding of one or two columns, which is drawn as it is.
@@ -107,6 +107,8 @@ class Projector:
         beside: Floats | None = None,
     ) -> Projection:
         embedding, picture = snapshot.layers[layer], (layer, snapshot.epoch)
+        if (is_unseen := unseen_in(embedding)).any():
+            return self._of_some(snapshot, layer, is_unseen, beside)
         if embedding.shape[1] <= 2:
             return Projection(components(embedding)[0])
         start = self._map_up_to(run, snapshot, layer)
@@ -123,6 +125,17 @@ class Projector:
             start = _Start(Map(first_guess(points[_sample(len(points))]), flat.kept), _LONG_GAP)
         settles = snapshot.epoch == run.epoch and not effort.is_playing
         return self._map(snapshot, layer, start, effort, settles=settles)
+
+    def _of_some(
+        self, snapshot: Snapshot, layer: str, is_unseen: Mask, beside: Floats | None
+    ) -> Projection:
+        """A map moves the same points from epoch to epoch, so a changing sample gets components."""
+        embedding = snapshot.layers[layer]
+        if embedding.shape[1] <= 2:
+            return Projection(np.where(is_unseen[:, None], np.nan, components(embedding)[0]))
+        points, explained = self._components(layer, snapshot.epoch, filled_in(embedding), beside)
+        kept = _kept_by(points[~is_unseen], embedding[~is_unseen])
+        return Projection(np.where(is_unseen[:, None], np.nan, points), "PCA", kept, explained)
 
     def _map_up_to(self, run: Run, snapshot: Snapshot, layer: str) -> _Start | None:
         """The latest map up to an epoch. A later one would bring groups that are yet to form."""

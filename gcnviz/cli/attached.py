@@ -1,26 +1,71 @@
-"""The server of `gcnviz.show`: `PORT SOURCE`. It ends with its parent, even one that is killed."""
+"""The server of `gcnviz.show`. It ends with its parent, even one that is killed.
+
+Its arguments are the parent's process number, the port, a private folder, whether to open a
+browser, and the source. With a blank source it follows the recording that is sent to the folder.
+"""
 
 import os
+import shutil
 import sys
+import time
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from threading import Thread
+
+import psutil
 
 from gcnviz.cli.options import source_of
 from gcnviz.errors import UserError
-from gcnviz.project.token import account_token
-from gcnviz.ui.server import default_data_dir, run
+from gcnviz.ui.server import default_data_dir, engine_is_loaded, run
 from gcnviz.ui.server.access import Access
 from gcnviz.ui.server.launch import Launch
 
+_PAUSE = 0.1
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+
+def _exit_with(parent: int, folder: Path) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_PAUSE)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
 
-Thread(target=_exit_with_parent, daemon=True).start()
-port, source = sys.argv[1:]
-try:
-    launch = Launch.of(source_of(source, None, None), default_data_dir())
-    run(launch, Access("127.0.0.1", token=account_token()), int(port), open_browser=True)
-except UserError as error:
-    sys.exit(str(error))
+def _launch_on(source: str) -> Launch:
+    return Launch.of(source_of(source, None, None), default_data_dir())
+
+
+def _follow(folder: Path, launch: Future[Launch]) -> None:
+    engine_is_loaded.wait()
+    from gcnviz.project.recording.relay import FIRST, take_news
+
+    while not (folder / FIRST).exists():
+        time.sleep(_PAUSE)
+    first = _launch_on(str(folder / FIRST))
+    document = replace(first.document, title="your script", family="your script")
+    assert document.recording is not None
+    document.recording.news_at = time.monotonic()
+    launch.set_result(replace(first, document=document))
+    while True:
+        take_news(folder, document.recording, document.data)
+        time.sleep(_PAUSE)
+
+
+def main(parent: str, port: str, private: str, browser: str, source: str) -> None:
+    folder, launch = Path(private), Future[Launch]()
+    Thread(target=_exit_with, args=(int(parent), folder), daemon=True).start()
+    try:
+        if source:
+            launch.set_result(_launch_on(source))
+        else:
+            Thread(target=_follow, args=(folder, launch), daemon=True).start()
+        access = Access("127.0.0.1", token=(folder / "token").read_text())
+        run(launch, access, int(port), open_browser=bool(browser))
+    except UserError as error:
+        sys.exit(str(error))
+
+
+main(*sys.argv[1:])

@@ -84,6 +84,10 @@ class ByClass:
         colours = palette.class_colours(len(classes.names))
         return cls(label, classes.codes, classes.names, colours, confidence)
 
+    def of_some(self, nodes: Integers) -> Self:
+        confidence = None if self.confidence is None else self.confidence[nodes]
+        return replace(self, codes=self.codes[nodes], confidence=confidence)
+
 
 @dataclass(frozen=True, eq=False)
 class ByValue:
@@ -119,6 +123,9 @@ class ByValue:
             hollow if np.isnan(values).any() else "",
             float(centre),
         )
+
+    def of_some(self, nodes: Integers) -> Self:
+        return replace(self, values=self.values[nodes])
 
 
 @dataclass(frozen=True, eq=False)

@@ -226,6 +226,11 @@ def whole_graph(data: Dataset) -> Graph:
     return data.union if isinstance(data, GraphSet) else data
 
 
+def row_count(data: Dataset) -> int:
+    """How many things there are to embed: a graph's nodes, or a set's graphs."""
+    return len(data) if isinstance(data, GraphSet) else data.node_count
+
+
 def as_users_own(data: Dataset) -> Dataset:
     """Mark data that came from a user's file or program."""
     graph = replace(whole_graph(data), follows_papers=False)

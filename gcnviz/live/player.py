@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -14,6 +15,8 @@ SPEEDS = {"5 / s": 5.0, "30 / s": 30.0, "100 / s": 100.0, "Full speed": math.inf
 USUAL_SPEED = "30 / s"
 _SHORTEST_REPLAY = 2.0
 """The seconds that a whole history takes at full speed. It costs nothing, and would be a blink."""
+_QUIET = 2.0
+"""A script that has recorded nothing for so many seconds is taken to be at rest."""
 
 
 class Player:
@@ -22,6 +25,8 @@ class Player:
     So Play after a rewind replays the history, and then trains on. The player pauses itself once
     nobody `is_watching`. A run that is only shown `beside` the others comes last, and is spared
     by Reset. `cursor` is the epoch on the screen, which each run remembers.
+
+    A script's recording grows by itself. While the player `is_following`, it stays at the end.
     """
 
     def __init__(
@@ -39,6 +44,7 @@ class Player:
         self._paused.set()
         self.speed = USUAL_SPEED
         self._is_closed = False
+        self.is_following = self.is_live
 
     @property
     def runs(self) -> list[Run]:
@@ -54,6 +60,10 @@ class Player:
         return not self._is_closed and any(learner.can_train for learner in self.learners)
 
     @property
+    def is_live(self) -> bool:
+        return self.runs[0].news_at is not None
+
+    @property
     def can_reset(self) -> bool:
         own = (learner for learner in self.learners if learner is not self._beside)
         return self.can_train and not any(learner.is_pinned for learner in own)
@@ -67,12 +77,28 @@ class Player:
         return not self._paused.is_set()
 
     @property
+    def is_moving(self) -> bool:
+        """Whether it plays, or follows a script that is training."""
+        news_at = self.runs[0].news_at
+        has_news = news_at is not None and time.monotonic() - news_at < _QUIET
+        return self.is_playing or (self.is_following and has_news)
+
+    @property
     def is_finished(self) -> bool:
         return self.cursor == self.last and all(each.is_finished for each in self.learners)
+
+    def follow(self) -> None:
+        self.pause()
+        self.is_following = self.is_live
+
+    def catch_up(self) -> None:
+        if self.is_following:
+            self._move_to(self.runs[0].epoch)
 
     def play(self) -> None:
         """Go on from the cursor. After the last epoch, train for as many again."""
         with self._stepping:
+            self.is_following = False
             if self.is_playing or self.failure or self._is_closed:
                 return
             if self.is_finished:
@@ -85,6 +111,7 @@ class Player:
 
     def pause(self) -> None:
         """Return once the epoch under way has ended."""
+        self.is_following = False
         self._paused.set()
         with self._stepping:
             pass

@@ -5,10 +5,11 @@ import pandas as pd
 from scipy.special import expit, softmax
 
 from gcnviz.analysis.mistakes import errors
+from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers
 from gcnviz.sources.spreadsheets import as_text, table_bytes
 from gcnviz.training.metrics import link_threshold
-from gcnviz.training.run import Problem, Snapshot
+from gcnviz.training.run import Problem, Snapshot, unseen_in
 
 
 def embedding_csv(data: Dataset, embedding: Floats) -> bytes:
@@ -30,14 +31,15 @@ def rows_of(data: Dataset, problem: Problem, snapshot: Snapshot, rows: Integers)
             table["confidence"] = softmax(output, axis=1).max(axis=1)
         else:
             table["prediction"] = output[:, 0]
+        table["prediction"] = table["prediction"].mask(unseen_in(output))
         table["error"] = errors(problem, output)
     columns = data.table if isinstance(data, GraphSet) else data.nodes
     own = columns.iloc[rows].set_axis(rows)
-    return table.iloc[rows].join(own, rsuffix=" (column)")
+    return table.iloc[rows].join(own.rename(columns={name: f"{name} (column)" for name in table}))
 
 
 def predictions_csv(data: Dataset, problem: Problem, snapshot: Snapshot) -> bytes:
-    return table_bytes(_predictions(data, problem, snapshot))
+    return table_bytes(predictions_table(data, problem, snapshot))
 
 
 def projector_vectors(embedding: Floats) -> bytes:
@@ -48,7 +50,7 @@ def projector_metadata(data: Dataset, problem: Problem, snapshot: Snapshot) -> b
     """TensorBoard splits at tabs and knows no quotes. With one column it wants no header."""
     table = _names(data)
     if problem.pairs is None and snapshot.output.size:
-        table = _predictions(data, problem, snapshot)
+        table = predictions_table(data, problem, snapshot)
     elif not isinstance(data, GraphSet) and data.target:
         table["class"] = data.nodes[data.target].to_numpy()
     cells = table.astype("str").fillna("")
@@ -65,9 +67,11 @@ def _names(data: Dataset) -> pd.DataFrame:
     )
 
 
-def _predictions(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd.DataFrame:
-    """One row for each node, pair or graph."""
+def predictions_table(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd.DataFrame:
+    """One row for each node, pair or graph. One that a recording has not seen has no answer."""
     table, output = _names(data), snapshot.output
+    if problem.pairs is not None:
+        problem = problem.at(snapshot)
     if problem.pairs is not None:
         table = pd.DataFrame(table["id"].to_numpy()[problem.pairs], columns=["source", "target"])
     table["split"] = problem.split.roles(len(table))
@@ -85,7 +89,8 @@ def _predictions(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd.Data
         np.c_[expit(-output), expit(output)] if output.shape[1] == 1 else softmax(output, axis=1)
     )
     table["true"] = pd.Categorical.from_codes(problem.classes.codes, names)
-    table["predicted"] = pd.Categorical.from_codes(chances.argmax(axis=1), names)
+    answers = np.where(unseen_in(output), UNLABELLED, chances.argmax(axis=1))
+    table["predicted"] = pd.Categorical.from_codes(answers, names)
     table = pd.concat([table, pd.DataFrame(chances, columns=[f"p({n})" for n in names])], axis=1)
     if problem.pairs is not None and output.shape[1] == 1:
         threshold = link_threshold(problem, output)

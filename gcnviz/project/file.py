@@ -8,6 +8,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from pydantic import BaseModel
+
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, whole_graph
 from gcnviz.project.extras import Extras, restore_extras, store_extras
@@ -85,6 +88,10 @@ def project_bytes(project: Project) -> bytes:
         run=store_run(project.run, project.checkpoint, members) if project.run else None,
         extras=store_extras(project.extras, members) if project.extras else None,
     )
+    return archive_bytes(manifest, members)
+
+
+def archive_bytes(manifest: BaseModel, members: Members) -> bytes:
     text = json.dumps(manifest.model_dump())
     size = len(text) + sum(array.nbytes + 256 for array in members.arrays.values())
     if size > MAX_BYTES or len(members.arrays) >= _MOST_MEMBERS:
@@ -97,15 +104,20 @@ def project_bytes(project: Project) -> bytes:
         archive.writestr(MANIFEST, text)
         for name, array in members.arrays.items():
             # Learned numbers barely compress, and there are many of them.
-            method = zipfile.ZIP_STORED if array.ndim > 2 else None
+            method = zipfile.ZIP_STORED if array.ndim > 1 and array.dtype == np.float32 else None
             archive.writestr(name, array_bytes(array), method)
     return stream.getvalue()
 
 
+def read_archive(file: File) -> tuple[dict[str, Any], dict[str, File]]:
+    """The manifest, and the other members by name."""
+    parts = {each.name: each for each in unzipped(file, _MOST_MEMBERS)}
+    return json.loads(parts.pop(MANIFEST).content), parts
+
+
 def read_project(file: File) -> Project:
     try:
-        parts = {each.name: each for each in unzipped(file, _MOST_MEMBERS)}
-        content = json.loads(parts.pop(MANIFEST).content)
+        content, parts = read_archive(file)
         require(content["format"] == FORMAT, "the format")
         if content["version"] > VERSION:
             versions = f"format {content['version']}, and this gcnviz reads up to {VERSION}"

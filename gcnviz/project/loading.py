@@ -1,6 +1,7 @@
 """`gcnviz.load`: one way in for names, files and other libraries' graphs."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -9,7 +10,8 @@ import pandas as pd
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet, as_users_own
-from gcnviz.project.file import open_source
+from gcnviz.project.file import Project, open_source
+from gcnviz.settings import Settings
 from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.roles.choices import NODE_ROLES, ROLES, Roles
@@ -18,7 +20,7 @@ from gcnviz.sources.source import Source, locate
 
 Location = str | os.PathLike[str]
 
-PATH_READ: WeakKeyDictionary[Dataset, Path] = WeakKeyDictionary()
+_PATH_READ: WeakKeyDictionary[Dataset, Path] = WeakKeyDictionary()
 """The file that `load` has read each graph from, which saving must not replace."""
 
 
@@ -32,13 +34,33 @@ def load(
 
     Args:
         source: a catalogue name, the path of a file or a folder, a networkx graph, a SciPy or
-            NumPy adjacency matrix, or a PyTorch Geometric graph or batch of graphs.
+            NumPy adjacency matrix, a PyTorch Geometric graph or data set, or a list of graphs.
         nodes: a node table, as a path or a DataFrame.
         data_dir: where to look for benchmark data before downloading it.
         roles: answers where a file has two readings, such as `decimal="comma"`.
     """
     if unknown := [name for name in roles if name not in ROLES]:
         raise UserError(f"There is no role {unknown[0]!r}; choose from {', '.join(ROLES)}.")
+    return _opened(source, nodes, data_dir, roles)[0].data
+
+
+def load_with_settings(
+    source: Any,
+    nodes: Location | pd.DataFrame | None,
+    data_dir: Location | None,
+    choices: Mapping[str, Value],
+) -> tuple[Dataset, Settings]:
+    """What `load` reads, and the settings that suit it with any `choices` on top of them."""
+    project, chosen = _opened(source, nodes, data_dir, choices)
+    return project.data, chosen.settings(project.data, project.settings)
+
+
+def _opened(
+    source: Any,
+    nodes: Location | pd.DataFrame | None,
+    data_dir: Location | None,
+    choices: Mapping[str, Value],
+) -> tuple[Project, Source]:
     table = None
     if isinstance(nodes, pd.DataFrame):
         table = File.of_text("the node table", _as_csv(nodes))
@@ -46,18 +68,22 @@ def load(
         table = File.at(Path(nodes).expanduser())
     if isinstance(source, str | os.PathLike):
         folder = data_dir or os.environ.get("GCNVIZ_DATA_DIR")
-        origin = locate(source)
-        data = open_source(
-            Source(origin, table, roles), Path(folder).expanduser() if folder else None
-        ).data
-        if not isinstance(origin, str):
-            PATH_READ[data] = Path(source).expanduser().absolute()
-        return data
+        chosen = Source(locate(source), table, choices)
+        project = open_source(chosen, Path(folder).expanduser() if folder else None)
+        if not isinstance(chosen.origin, str):
+            _PATH_READ[project.data] = Path(source).expanduser().absolute()
+        return project, chosen
+    chosen = Source(File("The graph", b""), table, choices)
     if not isinstance(source, Graph | GraphSet):
         # With a node table, the roles of the nodes' columns are about that.
-        own = {name: value for name, value in roles.items() if not table or name not in NODE_ROLES}
+        own = {k: value for k, value in choices.items() if not table or k not in NODE_ROLES}
         source = as_users_own(graph_of_object(source, Roles.among(own)))
-    return Source(File("The graph", b""), table, roles).with_nodes(source)
+    data = chosen.with_nodes(source)
+    return Project(data, chosen.defaults(data)), chosen
+
+
+def inputs_of(data: Dataset) -> list[Path]:
+    return [_PATH_READ[data]] if data in _PATH_READ else []
 
 
 def _as_csv(nodes: pd.DataFrame) -> str:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, FiniteFloat, NonNegativeInt, PositiveInt
 
 from gcnviz.settings import Metric
+from gcnviz.training.details import Detail
 
 FORMAT, VERSION = "gcnviz", 2
 Member = str
@@ -79,6 +80,7 @@ class StoredMetrics(BaseModel):
     score: dict[Part, Member]
     levels: Member
     gradients: Member
+    own: dict[str, Member] = {}
 
 
 class StoredMaps(BaseModel):
@@ -88,6 +90,16 @@ class StoredMaps(BaseModel):
     points: Member
     kept: list[FiniteFloat]
     rounds: list[NonNegativeInt]
+
+
+class StoredDetail(BaseModel):
+    """`array` has the matrices of `epochs` one below another, each with so many `rows`."""
+
+    kind: Detail
+    name: str
+    epochs: list[NonNegativeInt]
+    rows: list[NonNegativeInt]
+    array: Member
 
 
 class StoredSnapshots(BaseModel):
@@ -101,6 +113,7 @@ class StoredSnapshots(BaseModel):
     layers: dict[str, Member]
     weights: dict[str, Member]
     maps: dict[str, StoredMaps] = {}
+    details: list[StoredDetail] = []
 
 
 class StoredCheckpoint(BaseModel):

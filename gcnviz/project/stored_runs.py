@@ -7,20 +7,19 @@ import numpy as np
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes
-from gcnviz.graphs.graph import Dataset, Floats, GraphSet
+from gcnviz.graphs.graph import Dataset, Floats, row_count
 from gcnviz.project.manifest import (
     Member,
     StoredCheckpoint,
-    StoredMaps,
     StoredMetrics,
     StoredProblem,
     StoredRun,
     StoredSettings,
-    StoredSnapshots,
 )
 from gcnviz.project.members import Members, require
+from gcnviz.project.stored_snapshots import restore_snapshots, store_snapshots
 from gcnviz.settings import Settings
-from gcnviz.training.run import Checkpoint, Map, Metrics, Problem, Run, Snapshot
+from gcnviz.training.run import Checkpoint, Metrics, Problem, Run
 from gcnviz.training.splits import Split
 
 _RUN_STATE = ("chosen_epoch", "tested", "has_new_labels", "stride", "seconds")
@@ -38,9 +37,9 @@ def store_run(run: Run, checkpoint: Checkpoint | None, members: Members) -> Stor
     return StoredRun(
         is_recorded=run.is_recorded,
         trained_earlier=run.trained_earlier.tolist(),
-        problem=_store_problem(run.problem, members),
-        metrics=_store_metrics(run.metrics, members),
-        snapshots=_store_snapshots(run.snapshots, members),
+        problem=store_problem(run.problem, members),
+        metrics=store_metrics(run.metrics, members),
+        snapshots=store_snapshots(run.snapshots, members),
         checkpoint=_store_checkpoint(checkpoint, members) if checkpoint else None,
         **{name: getattr(run, name) for name in _RUN_STATE},
     )
@@ -49,12 +48,11 @@ def store_run(run: Run, checkpoint: Checkpoint | None, members: Members) -> Stor
 def restore_run(
     stored: StoredRun, data: Dataset, settings: Settings, members: Members
 ) -> tuple[Run, Checkpoint | None]:
-    points = len(data) if isinstance(data, GraphSet) else data.node_count
-    problem = _restore_problem(stored.problem, points, members)
+    problem = restore_problem(stored.problem, row_count(data), members)
     run = Run(settings, problem, is_recorded=stored.is_recorded)
-    rows = points if problem.pairs is None else len(problem.pairs)
-    run.snapshots = _restore_snapshots(stored.snapshots, points, rows, members)
-    run.metrics = _restore_metrics(stored.metrics, run.epoch + 1, members)
+    run.snapshots = restore_snapshots(stored.snapshots, data, problem, members)
+    require(run.snapshots[0].epoch == 0, "the epochs")
+    run.metrics = restore_metrics(stored.metrics, run.epoch + 1, members)
     for name in _RUN_STATE:
         setattr(run, name, getattr(stored, name))
     run.trained_earlier = np.array(stored.trained_earlier, dtype=np.int64)
@@ -65,7 +63,7 @@ def restore_run(
     return run, _restore_checkpoint(stored.checkpoint, run.snapshots[-1].weights, members)
 
 
-def _store_problem(problem: Problem, members: Members) -> StoredProblem:
+def store_problem(problem: Problem, members: Members) -> StoredProblem:
     return StoredProblem.model_validate(
         {
             "metric": problem.metric,
@@ -82,7 +80,7 @@ def _store_problem(problem: Problem, members: Members) -> StoredProblem:
     )
 
 
-def _restore_problem(stored: StoredProblem, points: int, members: Members) -> Problem:
+def restore_problem(stored: StoredProblem, points: int, members: Members) -> Problem:
     pairs = members.numbers_below(stored.pairs, points) if stored.pairs else None
     rows = points if pairs is None else len(pairs)
     codes = members.numbers_below(stored.classes, len(stored.class_names), -1)
@@ -103,7 +101,7 @@ def _restore_problem(stored: StoredProblem, points: int, members: Members) -> Pr
     )
 
 
-def _store_metrics(metrics: Sequence[Metrics], members: Members) -> StoredMetrics:
+def store_metrics(metrics: Sequence[Metrics], members: Members) -> StoredMetrics:
     def curves(epochs: Sequence[Mapping[str, float]]) -> dict[Any, Member]:
         parts = dict.fromkeys(part for each in epochs for part in each)
         return {part: members.put([each.get(part, np.nan) for each in epochs]) for part in parts}
@@ -113,10 +111,11 @@ def _store_metrics(metrics: Sequence[Metrics], members: Members) -> StoredMetric
         score=curves([each.score for each in metrics]),
         levels=members.put([each.levels for each in metrics]),
         gradients=members.put([each.gradients for each in metrics]),
+        own=curves([each.own for each in metrics]),
     )
 
 
-def _restore_metrics(stored: StoredMetrics, count: int, members: Members) -> list[Metrics]:
+def restore_metrics(stored: StoredMetrics, count: int, members: Members) -> list[Metrics]:
     def by_epoch(curves: Mapping[Any, Member]) -> list[dict[str, float]]:
         values = {part: members.get(name, "f", count).tolist() for part, name in curves.items()}
         return [
@@ -127,85 +126,8 @@ def _restore_metrics(stored: StoredMetrics, count: int, members: Members) -> lis
     levels, gradients = (
         members.get(name, "f", count, None).tolist() for name in (stored.levels, stored.gradients)
     )
-    return list(map(Metrics, by_epoch(stored.loss), by_epoch(stored.score), levels, gradients))
-
-
-def _store_snapshots(snapshots: Sequence[Snapshot], members: Members) -> StoredSnapshots:
-    def stacked(tables: Sequence[Mapping[str, Floats]]) -> dict[str, Member]:
-        return {name: members.put([table[name] for table in tables]) for name in tables[0]}
-
-    with_output = [each for each in snapshots if each.output.size]
-    raw = {each.epoch: each.raw_output for each in snapshots if each.raw_output is not None}
-    return StoredSnapshots(
-        epochs=[each.epoch for each in snapshots],
-        output_epochs=[each.epoch for each in with_output],
-        output=members.put([each.output for each in with_output]),
-        raw_epochs=list(raw),
-        raw_output=members.put(list(raw.values())) if raw else None,
-        layers=stacked([each.layers for each in snapshots]),
-        weights=stacked([each.weights for each in snapshots]),
-        maps=_store_maps(snapshots, members),
-    )
-
-
-def _store_maps(snapshots: Sequence[Snapshot], members: Members) -> dict[str, StoredMaps]:
-    stored = {}
-    for layer in snapshots[0].layers:
-        if maps := {each.epoch: each.maps[layer] for each in snapshots if layer in each.maps}:
-            stored[layer] = StoredMaps(
-                epochs=list(maps),
-                points=members.put([each.points for each in maps.values()]),
-                kept=[each.kept for each in maps.values()],
-                rounds=[each.rounds for each in maps.values()],
-            )
-    return stored
-
-
-def _restore_maps(
-    stored: Mapping[str, StoredMaps], points: int, members: Members
-) -> dict[int, dict[str, Map]]:
-    found: dict[int, dict[str, Map]] = {}
-    for layer, maps in stored.items():
-        stack = members.get(maps.points, "f", len(maps.epochs), None, 2)
-        require(
-            stack.ndim == 3 and 2 < stack.shape[1] <= points and np.isfinite(stack).all(), layer
-        )
-        restored = map(Map, map(np.array, stack), maps.kept, maps.rounds)
-        for epoch, each in zip(maps.epochs, restored, strict=True):
-            found.setdefault(epoch, {})[layer] = each
-    return found
-
-
-def _restore_snapshots(
-    stored: StoredSnapshots, points: int, rows: int, members: Members
-) -> list[Snapshot]:
-    epochs = stored.epochs
-    require(stored.layers and epochs[0] == 0 and (np.diff(epochs) > 0).all(), "the epochs")
-    layers = {
-        name: members.get(each, "f", len(epochs), points, None)
-        for name, each in stored.layers.items()
-    }
-    weights = {name: members.get(each, "fi", len(epochs)) for name, each in stored.weights.items()}
-
-    # Copies, so that thinning the history frees its memory.
-    def by_epoch(kept: list[int], name: Member | None) -> dict[int, Floats]:
-        stack = members.get(name, "f", None, rows, None) if name and kept else ()
-        return {epoch: each.copy() for epoch, each in zip(kept, stack, strict=True)}
-
-    outputs = by_epoch(stored.output_epochs, stored.output)
-    raw_outputs = by_epoch(stored.raw_epochs, stored.raw_output)
-    maps = _restore_maps(stored.maps, points, members)
-    return [
-        Snapshot(
-            epoch,
-            outputs.get(epoch, np.zeros((rows, 0), np.float32)),
-            {name: np.array(stack[k]) for name, stack in layers.items()},
-            {name: np.array(stack[k]) for name, stack in weights.items()},
-            raw_outputs.get(epoch),
-            maps.get(epoch, {}),
-        )
-        for k, epoch in enumerate(epochs)
-    ]
+    loss, score, own = by_epoch(stored.loss), by_epoch(stored.score), by_epoch(stored.own)
+    return list(map(Metrics, loss, score, levels, gradients, own))
 
 
 def _store_checkpoint(checkpoint: Checkpoint, members: Members) -> StoredCheckpoint:

@@ -1,5 +1,6 @@
-"""PyTorch Geometric's `Data` and `Batch`. It is no dependency, so they are read by attribute."""
+"""PyTorch Geometric's graphs. It is no dependency, so they are read by attribute."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -23,7 +24,8 @@ Arrays = dict[str, NDArray[Any]]
 
 _MASKS = {"train": "train_mask", "validation": "val_mask", "test": "test_mask"}
 _WEIGHTS = ("edge_weight", "weight", "edge_attr")
-_MATRICES = ("edge_index", "x", "y", "pos", *_MASKS.values())
+_EDGES = ("edge_index", "adj_t", "adj")
+_MATRICES = ("x", "y", "pos", *_MASKS.values())
 _BOOKKEEPING = ("batch", "n_id", "e_id", "input_id", "num_nodes")
 
 
@@ -35,9 +37,84 @@ class _Labels(NamedTuple):
     numeric_target: str = ""
 
 
+def is_geometric(data: Any) -> bool:
+    return hasattr(data, "to_dict") and any(
+        getattr(data, name, None) is not None for name in _EDGES
+    )
+
+
+def edge_index_of(data: Any) -> Integers:
+    """The 2 × m senders and receivers of a graph or a batch, however it holds them."""
+    if getattr(data, "edge_index", None) is None:
+        return arcs_of_matrix(data)[0]
+    arcs = as_array(data.edge_index).astype(np.int64, copy=False)
+    if arcs.ndim == 2 and len(arcs) == 2:
+        return arcs
+    if not arcs.size:
+        return arcs.reshape(2, 0)
+    way_out = "give edge_index.t()" if arcs.shape[1:] == (2,) else "mend it"
+    raise UserError(
+        f"edge_index has the shape {arcs.shape}, and needs 2 rows with a column for each edge; "
+        f"{way_out}."
+    )
+
+
+def arcs_of_matrix(data: Any) -> tuple[Integers, NDArray[Any] | None]:
+    """The entries of `adj_t`, whose rows are the receivers, or of a dense `adj`."""
+    if getattr(data, "adj_t", None) is not None:
+        (receivers, senders), weights = entries_of(data.adj_t)
+        return np.array([senders, receivers]), weights
+    return entries_of(data.adj)
+
+
+def entries_of(matrix: Any) -> tuple[Integers, NDArray[Any] | None]:
+    """The rows and columns of a torch matrix's entries, and their values if they are numbers."""
+    if hasattr(matrix, "coo"):  # torch-sparse's SparseTensor
+        rows, columns, values = matrix.coo()
+        places = np.array([as_array(rows), as_array(columns)])
+    else:
+        entries = (matrix.to_sparse(2) if matrix.ndim > 2 else matrix.to_sparse_coo()).coalesce()
+        places, values = as_array(entries.indices()), entries.values()
+    return places, as_array(values) if values is not None and values.ndim == 1 else None
+
+
+def as_array(value: Any) -> NDArray[Any]:
+    """Of a tensor, a list or a number. It may share the tensor's memory."""
+    if hasattr(value, "detach"):
+        value = value.detach().cpu().to_dense()
+        # NumPy has no bfloat16.
+        is_half = value.is_floating_point() and value.element_size() < 4
+        value = (value.float() if is_half else value).numpy()
+    return np.atleast_1d(value)
+
+
 def read_geometric(data: Any, roles: Roles) -> Dataset:
+    return _dataset(*_arrays(data), roles)
+
+
+def read_geometric_graphs(graphs: Iterable[Any], roles: Roles) -> Dataset:
+    """Join them as a `Batch` would. What only some of them have is not used."""
+    counts, members, unread = zip(*map(_arrays, graphs), strict=True)
+    offsets = np.cumsum([0, *counts])
+    is_on_nodes = all(len(each.get("y", ())) == n for each, n in zip(members, counts, strict=True))
+    for arrays, offset in zip(members, offsets, strict=False):
+        arrays["edge_index"] = (arrays["edge_index"] + offset).T
+        if "y" in arrays and arrays["y"].ndim == 1 and not is_on_nodes:
+            arrays["y"] = arrays["y"][None]
+    joined, left_out = {"ptr": offsets}, list(unread[0])
+    for name in dict.fromkeys(name for arrays in members for name in arrays):
+        parts = [arrays[name] for arrays in members if name in arrays]
+        if len(parts) == len(members) and len({part.shape[1:] for part in parts}) == 1:
+            joined[name] = np.concatenate(parts)
+        else:
+            left_out.append(name)
+    joined["edge_index"] = joined["edge_index"].T
+    return _dataset(int(offsets[-1]), joined, left_out, roles)
+
+
+def _dataset(count: int, arrays: Arrays, unread: list[str], roles: Roles) -> Dataset:
     """Each step takes the arrays that it reads, and a note lists those that are left."""
-    count, (arrays, unread) = int(data.num_nodes), _arrays(data)
+    arc_count = arrays["edge_index"].shape[1]
     check_size(count)
     offsets, y = arrays.pop("ptr", np.zeros(0)), arrays.pop("y", None)
     graph = _with_masks(_with_features(_structure(arrays, count), arrays), arrays)
@@ -46,12 +123,12 @@ def read_geometric(data: Any, roles: Roles) -> Dataset:
     graphs = max(len(offsets) - 1, 1)
     of_graphs = _Labels(pd.DataFrame(index=range(graphs)))
     if y is not None and len(y) == count:
-        table, target, numeric_target = _labels(y)
+        table, target, numeric_target = labels_of(y)
         nodes = graph.nodes.assign(**table.set_axis(graph.nodes.index))
         graph = replace(graph, nodes=nodes, target=target, numeric_target=numeric_target)
     elif y is not None and len(y) == graphs > 1:
-        of_graphs = _labels(y)
-    elif y is not None and len(y) in (graphs, data.edge_index.shape[1]):
+        of_graphs = labels_of(y)
+    elif y is not None and len(y) in (graphs, arc_count):
         arrays["y"] = y  # Then y labels the whole graph or its edges, and not the nodes.
     elif y is not None:
         raise UserError(
@@ -63,7 +140,7 @@ def read_geometric(data: Any, roles: Roles) -> Dataset:
     return GraphSet(graph, offsets, *of_graphs) if graphs > 1 else graph
 
 
-def _labels(y: NDArray[Any]) -> _Labels:
+def labels_of(y: NDArray[Any]) -> _Labels:
     """Classes keep their numbers, which are those of a model's outputs."""
     y = y.reshape(len(y), -1)
     if y.dtype.kind not in "biuf":
@@ -91,26 +168,33 @@ def _classes(numbers: ArrayLike, count: int) -> _Labels:
     return _Labels(pd.DataFrame({"y": numbered_classes(numbers, count)}), "y")
 
 
-def _arrays(data: Any) -> tuple[Arrays, list[str]]:
-    """Return the attributes that may have a role, and the names of the other matrices.
+def _arrays(data: Any) -> tuple[int, Arrays, list[str]]:
+    """Return the number of nodes, the attributes that may have a role, and the others' names.
 
     Those are not copied, as they may be large. `from_networkx` leaves words in lists.
     """
-    arrays, unread = {}, []
+    arrays, unread = {"edge_index": edge_index_of(data)}, []
     for name, value in data.to_dict().items():
-        is_list = isinstance(value, list) and all(map(np.isscalar, value))
-        if name in _BOOKKEEPING or not (is_list or hasattr(value, "shape")):
+        is_list = isinstance(value, list | tuple) and (name == "y" or all(map(np.isscalar, value)))
+        is_label = name == "y" and np.isscalar(value)
+        if name in _BOOKKEEPING + _EDGES or not (is_list or is_label or hasattr(value, "shape")):
             continue
-        if not (is_list or name in _MATRICES or tuple(value.shape[1:]) in ((), (1,))):
-            unread.append(name)
-        elif hasattr(value, "detach"):
-            tensor = value.detach().cpu().to_dense()
-            # NumPy has no bfloat16.
-            is_half = tensor.is_floating_point() and tensor.element_size() < 4
-            arrays[name] = np.atleast_1d(tensor.float() if is_half else tensor)
+        if is_list or name in _MATRICES or tuple(value.shape[1:]) in ((), (1,)):
+            arrays[name] = as_array(value)
         else:
-            arrays[name] = np.atleast_1d(value)
-    return arrays, unread
+            unread.append(name)
+    if getattr(data, "edge_index", None) is not None:
+        return int(data.num_nodes), arrays, unread
+    if (weights := arcs_of_matrix(data)[1]) is not None and (weights != 1).any():
+        arrays["edge_weight"] = weights
+    count = int(data.num_nodes)
+    if "adj" in data and "mask" in arrays:  # `ToDense` pads every graph to one size.
+        mask = arrays.pop("mask")
+        count = int(mask.sum())
+        arrays |= {
+            k: arrays[k][mask] for k in ("x", "y", "pos") if len(arrays.get(k, ())) == len(mask)
+        }
+    return count, arrays, unread
 
 
 def _structure(arrays: Arrays, count: int) -> Graph:

@@ -5,6 +5,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from scipy.sparse import issparse
 
 from gcnviz.errors import UserError
@@ -16,7 +17,7 @@ from gcnviz.sources.files.formats.records import draft_of_records, records_of_ne
 from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import NONE, Roles
 from gcnviz.sources.files.roles.node_columns import with_roles
-from gcnviz.sources.geometric import read_geometric
+from gcnviz.sources.geometric import is_geometric, labels_of, read_geometric, read_geometric_graphs
 
 
 def graph_of_object(source: Any, roles: Roles) -> Dataset:
@@ -40,20 +41,32 @@ def _read(source: Any, roles: Roles) -> Dataset:
         return with_roles(replace(draft, keeps_order=True), replace(roles, name=roles.name or NONE))
     if issparse(source) or isinstance(source, np.ndarray):
         return graph_of_matrix(File("The matrix", b""), source)
-    # PyTorch Geometric is not a dependency, so its classes are known by what they have.
-    if (
-        hasattr(source, "num_node_features")
-        and hasattr(source, "get")
-        and hasattr(source, "indices")
-    ):
-        if len(source) != 1:
-            raise UserError(
-                f"This data set has {len(source):,} graphs; give one, or its TU folder."
-            )
-        source = source[0]
-    if getattr(source, "edge_index", None) is not None:
+    if is_geometric(source):
         return read_geometric(source, roles)
+    if graphs := graphs_in(source):
+        if len(graphs) == 1:
+            return _read(graphs[0], roles)
+        if all(map(is_geometric, graphs)):
+            return read_geometric_graphs(graphs, roles)
+        if all(isinstance(graph, nx.Graph) for graph in graphs):
+            return _read_networkx_graphs(graphs, roles)
+        raise UserError("A list needs graphs of one kind, PyTorch Geometric's or networkx's.")
     raise UserError(
         f"A {type(source).__name__} is not a graph; give a name, a path, a networkx graph, "
-        "a SciPy matrix or a PyTorch Geometric graph with an edge_index."
+        "a SciPy matrix, or a PyTorch Geometric graph or data set."
     )
+
+
+def graphs_in(source: Any) -> list[Any]:
+    """Those of a list or of a PyTorch Geometric data set, and none of anything else."""
+    is_data_set = all(hasattr(source, name) for name in ("num_node_features", "get", "indices"))
+    return list(source) if is_data_set or isinstance(source, list | tuple) else []
+
+
+def _read_networkx_graphs(graphs: list[nx.Graph], roles: Roles) -> GraphSet:
+    """Each one's label is its attribute y, as PyTorch Geometric would have it."""
+    union = whole_graph(_read(nx.disjoint_union_all(graphs), roles))
+    offsets = np.cumsum([0, *map(len, graphs)])
+    if all("y" in graph.graph for graph in graphs):
+        return GraphSet(union, offsets, *labels_of(np.array([each.graph["y"] for each in graphs])))
+    return GraphSet(union, offsets, pd.DataFrame(index=range(len(graphs))), "")

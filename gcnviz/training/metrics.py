@@ -53,8 +53,9 @@ def link_threshold(problem: Problem, output: Floats) -> float:
 
     A dot product has no bias, so it often gives most non-edges a probability above a half.
     """
-    test = problem.split.test
-    return float(np.quantile(output[test[problem.classes.codes[test] == 0], 0], FOUND_ABOVE))
+    scored = problem.split.scored
+    of_non_edges = output[scored[problem.classes.codes[scored] == 0], 0]
+    return float(np.quantile(of_non_edges, FOUND_ABOVE)) if len(of_non_edges) else 0.0
 
 
 def as_two_logits(logit: Floats) -> Floats:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gcnviz.graphs.columns import NO_CLASSES, Classes
-from gcnviz.graphs.graph import Floats, Integers
+from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.settings import Metric, Settings
+from gcnviz.training.details import VALUES, Detail, Details, Key
 from gcnviz.training.splits import Split
 
 SNAPSHOT_BUDGET = 96 * 2**20
@@ -56,6 +57,33 @@ class Problem:
         """A score as a number that is higher for a better model."""
         return -score if self.metric == Metric.MAE else score
 
+    def at(self, snapshot: "Snapshot") -> "Problem":
+        """A recorded epoch may have scored other pairs, or have seen only some of the rows."""
+        problem = self
+        if (own := snapshot.details.get((Detail.PAIRS, ""))) is not None:
+            split = self.split
+            if len(split.labelled):
+                split = replace(split, labelled=np.arange(len(own)))
+            classes = Classes(own[:, 2], self.classes.names)
+            problem = replace(self, split=split, classes=classes, pairs=own[:, :2])
+        if (is_unseen := unseen_in(snapshot.output)).any():
+            parts = (rows[~is_unseen[rows]] for rows in vars(problem.split).values())
+            problem = replace(problem, split=Split(*parts))
+        return problem
+
+
+def unseen_in(rows: Floats) -> Mask:
+    """Which rows of a layer or an output were in none of an epoch's mini-batches."""
+    return np.asarray(np.isnan(rows[:, :1]).any(axis=1))
+
+
+def filled_in(rows: Floats) -> Floats:
+    """Put those at the mean of the others, where they change no principal component."""
+    is_unseen = unseen_in(rows)
+    if not is_unseen.any():
+        return rows
+    return np.where(is_unseen[:, None], rows[~is_unseen].mean(axis=0), rows)
+
 
 @dataclass(frozen=True)
 class Metrics:
@@ -63,12 +91,14 @@ class Metrics:
 
     For each level of a pooling with losses of its own, `levels` has those and the clusters in use.
     For each layer, `gradients` has the norm of the loss's gradient with respect to its weights.
+    `own` has what a recorded script has measured for itself.
     """
 
     loss: Mapping[str, float]
     score: Mapping[str, float]
     levels: Sequence[Sequence[float]] = ()
     gradients: Sequence[float] = ()
+    own: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +119,7 @@ class Snapshot:
 
     A recorded model may have given no `output`, which then has no columns. If it gave
     probabilities, or one column for two classes, that is `raw_output`, and `output` is the logits.
+    The rows that it has not seen in this epoch are NaN.
     `maps` gains an entry when a layer is first drawn as one. Training never reads it.
     """
 
@@ -98,6 +129,18 @@ class Snapshot:
     weights: Mapping[str, Floats] = field(default_factory=dict)
     raw_output: Floats | None = None
     maps: dict[str, Map] = field(default_factory=dict)
+    details: Details = field(default_factory=dict)
+
+    def of_kind(self, kind: Detail) -> dict[str, Floats]:
+        return {name: array for (own, name), array in self.details.items() if own is kind}
+
+    @property
+    def unseen(self) -> Mask:
+        return unseen_in(next(iter(self.layers.values())))
+
+    @property
+    def has_values(self) -> bool:
+        return any(kind in VALUES for kind, _ in self.details)
 
     @property
     def as_given(self) -> Floats:
@@ -106,6 +149,7 @@ class Snapshot:
     @property
     def size(self) -> int:
         arrays = [self.output, self.raw_output, *self.layers.values(), *self.weights.values()]
+        arrays += self.details.values()
         return sum(array.nbytes for array in arrays if array is not None)
 
 
@@ -135,6 +179,7 @@ class Run:
         chosen_epoch, tested: the epoch whose test score is reported, and on how many rows.
         has_new_labels: whether the labels have changed since the last epoch.
         trained_earlier: the rows that trained before they last changed.
+        news_at: while a script's recording is followed, when it last grew, by `time.monotonic`.
     """
 
     def __init__(
@@ -153,6 +198,8 @@ class Run:
         self._budget, self.stride = budget, 1
         self.has_new_labels = False
         self.trained_earlier = problem.split.train[:0]
+        self.news_at: float | None = None
+        self._with_values = 0
         self._curves: dict[Callable[[Metrics], float], Floats] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -162,6 +209,21 @@ class Run:
     @property
     def epoch(self) -> int:
         return self.snapshots[-1].epoch
+
+    @property
+    def details(self) -> list[Key]:
+        """Those that any kept epoch has."""
+        return list(dict.fromkeys(key for each in self.snapshots for key in each.details))
+
+    @property
+    def own_metrics(self) -> list[str]:
+        """The names of those that a script has given in any epoch."""
+        return list(dict.fromkeys(name for each in self.metrics for name in each.own))
+
+    @property
+    def has_output(self) -> bool:
+        """A recording may have one in some epochs only, or in none."""
+        return any(each.output.size for each in reversed(self.snapshots))
 
     @property
     def parameter_count(self) -> int:
@@ -211,24 +273,37 @@ class Run:
 
     def record(self, metrics: Metrics, snapshot: Snapshot) -> None:
         self.metrics.append(metrics)
-        chosen_before, stride_before = self.chosen_epoch, self.stride
+        spared_before, stride_before = {self.chosen_epoch, self._with_values}, self.stride
         if self.has_new_labels or self._is_best(metrics):
             self.chosen_epoch, self.has_new_labels = snapshot.epoch, False
             self.tested = len(self.problem.split.test)
 
-        # Evenly spaced epochs are kept, with the chosen and the last, and the spacing doubles.
+        if snapshot.has_values:
+            self._with_values = snapshot.epoch
+
+        # Evenly spaced epochs are kept, and the spacing doubles. So are the last, the chosen one,
+        # and the latest to which a script has added values.
+        spared = {self.chosen_epoch, self._with_values}
         room = min(max(self._budget // max(snapshot.size, 1), 3), _MOST_SNAPSHOTS)
+        room -= bool(self._with_values)
         while snapshot.epoch // self.stride + 3 > room and self.stride <= snapshot.epoch:
             self.stride *= 2
-        # Only the previous epoch, and those since the earlier chosen one, can be needless now.
-        since = chosen_before if self.chosen_epoch != chosen_before else snapshot.epoch - 1
+        # Only the previous epoch, and those that are no longer spared, can be needless now.
+        since = min([snapshot.epoch - 1, *(spared_before - spared)])
         settled = _place_of(since, self.snapshots) if self.stride == stride_before else 0
         stay = [
             kept
             for kept in self.snapshots[settled:]
-            if kept.epoch % self.stride == 0 or kept.epoch == self.chosen_epoch
+            if kept.epoch % self.stride == 0 or kept.epoch in spared
         ]
         self.snapshots = [*self.snapshots[:settled], *stay, snapshot]
+
+    def add_values(self, values: Details) -> None:
+        """Add them to the last epoch."""
+        *earlier, last = self.snapshots
+        stay = [k for k in earlier if k.epoch % self.stride == 0 or k.epoch == self.chosen_epoch]
+        self.snapshots = [*stay, replace(last, details={**last.details, **values})]
+        self._with_values = last.epoch
 
     def is_finished(self, start: int) -> bool:
         """Whether it has had its epochs since `start`, or has run out of patience."""
@@ -262,6 +337,13 @@ class Run:
         for snapshot in snapshots:
             if self._is_best(metrics[snapshot.epoch]):
                 self.chosen_epoch = snapshot.epoch
+
+    def follow(self, start: int, metrics: list[Metrics], snapshots: list[Snapshot]) -> None:
+        """Catch up with a script's run, given its metrics from `start` on, and its snapshots."""
+        self.metrics = [*self.metrics[:start], *metrics]
+        if not start:
+            self._curves = {}
+        self.snapshots = snapshots
 
     def curve(self, read: Callable[[Metrics], float]) -> Floats:
         """What `read` gives for every epoch. Given that function again, it reads only new ones."""
@@ -304,7 +386,7 @@ class Run:
         """The best validation score wins, and the lower validation loss breaks a tie."""
         chosen = self.metrics[self.chosen_epoch]
         if "validation" not in chosen.score:
-            return True
+            return bool(metrics.score or not chosen.score)
         if "validation" not in metrics.score:
             return False
         new, best = (

@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import gcnviz
 from gcnviz.figures.palette import class_colours
 from tests.browser.light_client import light_client
 from tests.browser.visitor import HeldSocket
-from tests.project.geometric import as_data, train_gat
+from tests.project.scripts import offer_data, run_script, source_of
 
 
 def expect_selected(visitor, titles, words):
@@ -25,7 +24,7 @@ def trained(visitor):
 
 
 def test_a_recorded_gat_opens_and_a_clicked_node_shows_in_every_panel(visitor, data_dir, tmp_path):
-    train_gat(as_data(gcnviz.load("cora", data_dir=data_dir)), 5, tmp_path / "gat.gcnviz")
+    run_script(source_of("gat"), offer_data(data_dir, tmp_path), 5)
     visitor.open("layers").upload(tmp_path / "gat.gcnviz").wait_for_epoch(4)
     titles = ["Graph", "Input", "conv1", "conv2"]
     # A map is still settling, and would move a point from under the pointer.
@@ -38,7 +37,8 @@ def test_a_recorded_gat_opens_and_a_clicked_node_shows_in_every_panel(visitor, d
     expect(visitor.button("Play")).to_be_hidden()
     expect(visitor.page.get_by_role("radio", name="Arithmetic")).to_have_count(0)
     for view, words in [
-        ("Units", "conv1: units 1 to 8 of 32"),
+        ("Units", "conv1: units 1 to 8 of 64"),
+        ("Attention", "head 1; it keeps"),
         ("Embeddings", f"Nearest to {name}"),
         ("Depth", "The bands are Chebyshev filters"),
     ]:

@@ -118,7 +118,7 @@ def test_the_answer_without_something_is_that_for_a_set_which_never_had_it(ends,
 def test_every_pooling_is_drawn_to_the_answer_that_the_run_gave(pooling):
     inputs, run = few(pooling=pooling, levels=2, inputs="degree")
     member, snapshot = Member(4, member_of(inputs.graphs, 4)), run.snapshots[-1]
-    panels = member.all_the_way(inputs, run, snapshot)
+    panels = member.all_the_way(passage(inputs, snapshot, 4), run, snapshot)
     assert [each.title for each in panels[:4]] == ["Graph 4", "Layer 1", "Layer 2", "Layer 3"]
     scene = why_a_graph(inputs, run, snapshot, member, ["5"])
     assert scene.panels[0].note == panels[-1].note
@@ -129,7 +129,7 @@ def test_every_pooling_is_drawn_to_the_answer_that_the_run_gave(pooling):
 def test_the_vector_that_is_drawn_is_the_sum_itself_and_not_what_a_dense_layer_makes_of_it():
     inputs, run = few(pooling="sum", dense=True)
     found = passage(inputs, run.snapshots[-1], 4)
-    assert_allclose(found.vector, found.layers[-1].sum(axis=0), atol=1e-5)
+    assert_allclose(found.vector, found.layers["Layer 3"].sum(axis=0), atol=1e-5)
 
 
 def test_the_node_that_is_taken_away_heads_the_table_whatever_its_sign(data_dir):
@@ -151,7 +151,9 @@ def test_a_lesson_can_name_the_picture_of_a_pooling_s_first_step(pooling, title)
 def test_top_k_s_picture_counts_the_pieces_that_it_leaves():
     inputs, run = few(pooling="top-k", levels=2)
     member = Member(1, member_of(inputs.graphs, 1))
-    *_, first, second, _ = member.all_the_way(inputs, run, run.snapshots[-1])
+    *_, first, second, _ = member.all_the_way(
+        passage(inputs, run.snapshots[-1], 1), run, run.snapshots[-1]
+    )
     for panel, count in ((first, 7), (second, 4)):
         left = as_networkx(member.graph).subgraph(np.flatnonzero(np.isfinite(panel.paint.values)))
         assert panel.note.startswith(f"{count} of 13, in {nx.number_connected_components(left)} ")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import roc_auc_score
 from torch_geometric.data import Batch
 from torch_geometric.nn import global_add_pool
 from torch_geometric.utils import from_networkx
@@ -14,8 +15,7 @@ from torch_geometric.utils import from_networkx
 import gcnviz
 from gcnviz.errors import UserError
 from gcnviz.figures.training.run_scenes import RunScenes
-from gcnviz.project.file import read_project
-from gcnviz.sources.files.file import File
+from gcnviz.project.results import Result
 
 COUNT = 30
 ROWS = torch.arange(COUNT)
@@ -27,15 +27,6 @@ def ring(**attributes):
     data = from_networkx(nx.cycle_graph(COUNT))
     masks = {f"{part}_mask": k == ROWS // 10 for k, part in enumerate(["train", "val", "test"])}
     return data.update({"y": LABELS} | masks | attributes)
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def reopen(recorder):
-        recorder.save(tmp_path / "run.gcnviz")
-        return read_project(File.at(tmp_path / "run.gcnviz"))
-
-    return reopen
 
 
 @pytest.fixture
@@ -232,3 +223,85 @@ def test_a_batch_is_scored_graph_by_graph(saved):
 def test_a_batch_with_labels_on_its_nodes_is_scored_node_by_node(recorded):
     batch = batch_of(torch.tensor([[0, 1, 0], [1, 1, 0]]))
     assert recorded(batch, torch.eye(2)[batch.y]).run.metrics[0].score == {"labelled": 1}
+
+
+def test_a_regression_that_is_named_reads_zeros_and_ones_as_numbers(recorded):
+    run = recorded(ring(), 0.5 * LABELS, task="node-regression").run
+    assert (run.problem.metric, run.test_score) == ("r2", pytest.approx(0.5))
+
+
+def test_an_explainer_s_passes_do_not_replace_the_layers_behind_an_output(saved):
+    model = Network().eval()
+    recorder, own = gcnviz.Recorder(model, ring(), ["head"]), model(torch.eye(COUNT))
+    for _ in range(20):
+        model(torch.rand(COUNT, COUNT))
+    recorder.step(own, values={"mask": ROWS})
+    assert_array_equal(saved(recorder).run.snapshots[0].layers["head"], own.detach())
+
+
+def test_what_is_measured_now_and_then_is_charted_and_reported(saved):
+    model = torch.nn.Identity().eval()
+    recorder = gcnviz.Recorder(model, ring(), [""], split={"test": ROWS})
+    for epoch in range(8):
+        output, own = model(PERFECT), {"val_f1": epoch, "test_f1": torch.tensor(-epoch)}
+        recorder.step(*((output, 1.0, own) if epoch % 3 == 0 else ()))
+    project = saved(recorder)
+    run = project.run
+    assert (run.chosen_epoch, run.test_score) == (6, 1)
+    _, scores, own = RunScenes(project.data, run).training(run, run.snapshots[-1]).charts
+    assert scores.series[0].x.tolist() == [0, 3, 6]
+    assert (own.title, [each.y.tolist() for each in own.series]) == (
+        "Your f1",
+        [[0, 3, 6], [0, -3, -6]],
+    )
+
+
+def test_each_epoch_may_score_other_pairs_and_another_number_of_them(saved):
+    model, rng, given = torch.nn.Identity().eval(), np.random.default_rng(0), []
+    recorder = gcnviz.Recorder(model, ring(), [""])
+    for count in (20, 26, 14):
+        model(PERFECT)
+        scores, pairs = rng.normal(size=count), rng.integers(COUNT, size=(2, count))
+        given.append((scores, pairs, np.arange(count) % 2))
+        recorder.step(scores, pairs=pairs, labels=given[-1][2])
+    project = saved(recorder)
+    result, run = Result(project), project.run
+    for epoch, (scores, pairs, labels) in enumerate(given):
+        assert result.scores["labelled_auc"][epoch] == pytest.approx(roc_auc_score(labels, scores))
+        table = result.predictions(epoch)
+        assert_array_equal(table[["source", "target"]].astype(int).T, pairs)
+        assert_allclose(table["score"], scores, atol=1e-6)
+        scene = RunScenes(project.data, run).training(run, run.snapshots[epoch], picked=["1"])
+        assert f"of {labels.sum()} found" in scene.panels[0].note
+
+
+def test_pairs_with_a_column_for_each_class_are_split_by_their_own_rows(saved):
+    model, split = torch.nn.Identity().eval(), {"train": range(40), "test": range(40, 60)}
+    data, labels = ring(), torch.arange(60) % 3
+    recorder = gcnviz.Recorder(model, data, [""], "edge-classification", split)
+    model(PERFECT)
+    answers = torch.where(torch.arange(60) < 55, labels, (labels + 1) % 3)
+    recorder.step(5 * torch.eye(3)[answers], pairs=data.edge_index, labels=labels)
+    assert saved(recorder).run.metrics[0].score == {"train": 1, "test": 0.75}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"pairs": [[0], [1]]}, "give step.. output, pairs and labels"),
+        ({"output": [1.0] * 3, "pairs": [[0, 1]] * 3, "labels": [0] * 3}, "give pairs.t"),
+        ({"output": [1.0], "pairs": [[0], [30]], "labels": [0]}, "from 0 to 29"),
+        ({"output": [1.0], "pairs": [[0], [1]], "labels": [2]}, "from 0 to 1"),
+        ({"metrics": {"f1": [1, 2]}}, "'f1'. is not one number"),
+        ({"values": {"mask": torch.ones(COUNT, 2)}}, "give its sum"),
+        ({"values": {"mask": [1, 2]}}, "give 30, one a node, or 60, one an edge"),
+    ],
+)
+def test_a_wrong_step_gets_a_sentence_and_the_next_is_recorded(saved, arguments, cause):
+    model = torch.nn.Identity().eval()
+    recorder = gcnviz.Recorder(model, ring(), [""])
+    model(PERFECT)
+    with pytest.raises(UserError, match=cause):
+        recorder.step(**arguments)
+    recorder.step(PERFECT)
+    assert [each.score["test"] for each in saved(recorder).run.metrics] == [1]

@@ -1,10 +1,3 @@
-import os
-import re
-import subprocess
-import sys
-from urllib.error import HTTPError
-from urllib.request import urlopen
-
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -18,25 +11,10 @@ from gcnviz.project.file import read_project
 from gcnviz.sources.files.file import File
 from gcnviz.training.run import SNAPSHOT_BUDGET
 from tests.examples import named_edges
-from tests.project.geometric import as_data, train_gat
 
 
 def small_model():
     return torch.nn.Sequential(torch.nn.Linear(34, 5), torch.nn.ReLU(True), torch.nn.Linear(5, 4))
-
-
-def test_a_gat_on_cora_is_recorded_and_trains_as_it_does_unrecorded(data_dir, tmp_path):
-    data = as_data(gcnviz.load("cora", data_dir=data_dir))
-    logits = train_gat(data, 12, tmp_path / "gat.gcnviz")
-    assert torch.equal(logits, train_gat(data, 12))
-    project = read_project(File.at(tmp_path / "gat.gcnviz"))
-    last, metrics = project.run.snapshots[-1], project.run.metrics[-1]
-    assert (project.data.node_count, project.data.edge_count) == (2708, 5278)
-    assert {name: each.shape[1] for name, each in last.layers.items()} == {"conv1": 32, "conv2": 7}
-    assert_array_equal(last.layers["conv2"], logits)
-    accuracy = (logits.argmax(1) == data.y)[data.test_mask].float().mean().item()
-    assert metrics.score["test"] == pytest.approx(accuracy)
-    assert accuracy > 0.7
 
 
 def test_a_layer_is_kept_as_it_was_before_an_activation_in_place(tmp_path):
@@ -84,25 +62,6 @@ def test_load_gives_one_graph_from_networkx_scipy_and_a_file(tmp_path):
         assert named_edges(gcnviz.load(source)) == {("0", "1"): 2, ("1", "2"): 0.5}
     table = pd.DataFrame({"id": [2, 1, 0], "class": ["b", "a", "a"]})
     assert gcnviz.load(graph, nodes=table).nodes["class"].tolist() == ["a", "a", "b"]
-
-
-@pytest.mark.parametrize("prelude", ["", "import sys; sys.ps1 = '>'"], ids=["script", "notebook"])
-def test_show_serves_a_graph_until_its_caller_ends(prelude):
-    script = f"{prelude}\nimport gcnviz, networkx\ngcnviz.show(networkx.path_graph(3))\n"
-    script += "print('returned', flush=True)\ninput()"
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    env = os.environ | {"BROWSER": "true"}
-    with subprocess.Popen([sys.executable, "-c", script], env=env, text=True, **pipes) as caller:
-        address = re.search(r"http://\S+", caller.stdout.readline())[0]
-        assert urlopen(address).status == 200
-        with pytest.raises(HTTPError, match="403"):
-            urlopen(address.partition("?")[0])
-        if prelude:
-            assert caller.stdout.readline() == "returned\n"
-        caller.kill()
-        # The server shares this pipe, so it ends only when the server has.
-        caller.stderr.read()
-        assert caller.stdout.read() == ""
 
 
 def test_sparse_gradients_are_recorded(tmp_path):

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gcnviz.analysis.attention import Attention, attention_at
+from gcnviz.analysis.attention import Attention, attention_at, recorded_attention
 from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import shortened
@@ -13,6 +13,7 @@ from gcnviz.figures.scene import Axis, ByClass, Chart, Drawing, Lines, Marks, Pa
 from gcnviz.figures.training.colouring import node_classes
 from gcnviz.figures.training.curves import charted_snapshots
 from gcnviz.graphs.graph import Floats
+from gcnviz.training.details import Detail
 from gcnviz.training.run import Run, Snapshot
 
 _UNTRAINED = "Untrained, this head is {:.1%} away from a plain mean."
@@ -26,12 +27,36 @@ def attention_lines(attention: Attention, node: int, label: str = "attention") -
     return replace(lines, values=coefficients[senders != node])
 
 
-def with_attention(scene: Scene, inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Scene:
-    """Draw the last layer's attention into a node on the first panel."""
-    (head,) = attention_at(inputs, snapshot, len(snapshot.layers) - 1)
+def attending_layers(run: Run) -> list[int]:
+    """Their numbers, from 0."""
+    names = list(run.snapshots[0].layers)
+    if run.is_recorded:
+        return [names.index(name) for kind, name in run.details if kind is Detail.ATTENTION]
+    return list(range(len(names))) if run.settings.model_record.has_attention else []
+
+
+def heads_of(inputs: NetworkInputs, run: Run, snapshot: Snapshot, layer: int) -> list[Attention]:
+    if run.is_recorded:
+        return recorded_attention(inputs.graph, snapshot, layer)
+    return attention_at(inputs, snapshot, layer)
+
+
+def with_attention(
+    scene: Scene, inputs: NetworkInputs, run: Run, snapshot: Snapshot, node: int
+) -> Scene:
+    """Draw the last layer's attention into a node on the first panel, as the mean of its heads."""
+    layer = attending_layers(run)[-1]
+    if not (heads := heads_of(inputs, run, snapshot, layer)):
+        return scene
+    mean = replace(heads[0], coefficients=np.mean([each.coefficients for each in heads], axis=0))
+    label = "its attention in the last layer"
+    if run.is_recorded:
+        label = f"its attention in {shortened(list(snapshot.layers)[layer])}"
+    if len(heads) > 1:
+        label += f", the mean of {len(heads)} heads"
     first, *others = scene.panels
-    lines = attention_lines(head, node, "its attention in the last layer")
-    return replace(scene, panels=(replace(first, lines=(*first.lines, lines)), *others))
+    lines = (*first.lines, attention_lines(mean, node, label))
+    return replace(scene, panels=(replace(first, lines=lines), *others))
 
 
 class AttentionScenes:
@@ -45,9 +70,14 @@ class AttentionScenes:
     def __call__(
         self, scene: Scene, run: Run, snapshot: Snapshot, node: int, layer: int, head: int
     ) -> Scene:
-        attention = attention_at(self._inputs, snapshot, layer)[head]
+        if not (heads := heads_of(self._inputs, run, snapshot, layer)):
+            return replace(scene, readout="No attention was recorded here.")
+        attention = heads[head := min(head, len(heads) - 1)]
         now = self._measures(run, snapshot, layer, head, attention)
         kept = charted_snapshots(run, snapshot)
+        if run.is_recorded:
+            key = (Detail.ATTENTION, list(snapshot.layers)[layer])
+            kept = [each for each in kept if key in each.details]
         epochs = np.array([each.epoch for each in kept])
         uneven, own, plain = np.array([self._measures(run, each, layer, head) for each in kept]).T
         across = Axis("epoch", (0, max(int(epochs[-1]), 1)), "whole")
@@ -78,7 +108,9 @@ class AttentionScenes:
             panels=(self._panel(run, attention, node, head),),
             charts=tuple(charts),
             heatmaps=(),
-            readout=_verdict(*now) if snapshot.epoch else _UNTRAINED.format(now[0]),
+            readout=_verdict(*now)
+            if snapshot.epoch or run.is_recorded
+            else _UNTRAINED.format(now[0]),
             facts=scene.facts | facts,
         )
 
@@ -87,7 +119,7 @@ class AttentionScenes:
     ) -> Floats:
         measured = self._measured.setdefault(snapshot, {})
         if (layer, head) not in measured:
-            attention = known or attention_at(self._inputs, snapshot, layer)[head]
+            attention = known or heads_of(self._inputs, run, snapshot, layer)[head]
             codes = node_classes(self._inputs.graph, run.problem).codes
             shares = (each.own_class_share(codes) for each in (attention, attention.plain))
             measured[layer, head] = np.array([attention.unevenness, *shares])
@@ -96,11 +128,12 @@ class AttentionScenes:
     def _panel(self, run: Run, attention: Attention, node: int, head: int) -> Panel:
         graph, (senders, coefficients) = self._inputs.graph, attention.into(node)
         classes = node_classes(graph, run.problem)
+        said = f"it keeps {coefficients[senders == node].sum():.2f} for itself"
         return Panel(
             f"Attention of {shortened(graph.names[node])}",
             Drawing.of(graph),
             ByClass.of("true class" if classes.names else "", classes),
-            f"head {head + 1}; it keeps {coefficients[senders == node][0]:.2f} for itself",
+            f"head {head + 1}; {said if len(senders) else 'it was not seen'}",
             rings=Marks("", np.array([node])),
             lines=(attention_lines(attention, node),),
         )

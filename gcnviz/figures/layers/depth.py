@@ -18,7 +18,7 @@ from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import shown_inputs
-from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.run import Problem, Run, Snapshot, filled_in
 
 _MEASURES = {
     "Dirichlet energy": Axis("0 is all alike", scale="log"),
@@ -48,7 +48,7 @@ class DepthScenes:
         """`layer` is the one whose filters are shown, if the model learns their shape."""
         names = tuple(shortened(name.removeprefix("Layer "), 8) for name in snapshot.layers)
         by_layer, by_epoch = self._smoothing(run, snapshot, names)
-        spreads = [*self._input.values(), *map(self._bands.spread, snapshot.layers.values())]
+        spreads = [*self._input.values(), *map(self._bands.spread, _layers(snapshot).values())]
         names = (*self._input, *names)
         filters: tuple[Chart, ...] = ()
         if not run.is_recorded:
@@ -70,7 +70,7 @@ class DepthScenes:
             heatmaps=(self._energy_by_band(names, spreads),),
             readout=readout.format_map(facts) if len(snapshot.layers) > 1 else "",
             footnote=self._method(snapshot),
-            warning=dead_layers_warning(snapshot.layers),
+            warning=dead_layers_warning(_layers(snapshot)),
             epoch=snapshot.epoch,
             facts=facts,
         )
@@ -108,7 +108,7 @@ class DepthScenes:
     def _measures(self, run: Run, snapshot: Snapshot) -> Floats:
         """A row for each layer, and a column for each of `_MEASURES`."""
         if snapshot not in self._measured:
-            layers = snapshot.layers.values()
+            layers = _layers(snapshot).values()
             gradients = run.metrics[snapshot.epoch].gradients or [np.nan] * len(layers)
             measures = [Smoothness.of(h, self._a_hat, self._codes) for h in layers]
             self._measured[snapshot] = np.column_stack([np.array(measures), gradients])
@@ -150,7 +150,13 @@ class DepthScenes:
         widest = max(self._input_width, *(h.shape[1] for h in snapshot.layers.values()))
         if widest > (most := bands.most_columns):
             said += f" Anything wider than {most} is measured on random mixtures of columns."
+        if unseen := snapshot.unseen.sum():
+            said += f" The {unseen:,} nodes not seen in this epoch are put at the others' mean."
         return said
+
+
+def _layers(snapshot: Snapshot) -> dict[str, Floats]:
+    return {name: filled_in(layer) for name, layer in snapshot.layers.items()}
 
 
 def _by_layer(names: tuple[str, ...]) -> Axis:

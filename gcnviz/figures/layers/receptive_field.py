@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from gcnviz.figures.scene import ByClass, ByValue, Drawing, Marks, Panel, Scene
+from gcnviz.figures.scene import ByValue, Drawing, Marks, Panel, Scene
 from gcnviz.graphs.graph import Graph, Integers
 from gcnviz.graphs.layout import in_rings
 from gcnviz.spectral.signals import hops_from
@@ -40,16 +40,10 @@ class _Field:
         return replace(
             whole,
             drawing=self.drawing,
-            paint=self._paint(whole.paint),
+            paint=whole.paint.of_some(self.nodes),
             rings=self._marks(whole.rings),
             lines=tuple(lines),
         )
-
-    def _paint(self, paint: ByClass | ByValue) -> ByClass | ByValue:
-        if isinstance(paint, ByValue):
-            return replace(paint, values=paint.values[self.nodes])
-        confidence = None if paint.confidence is None else paint.confidence[self.nodes]
-        return replace(paint, codes=paint.codes[self.nodes], confidence=confidence)
 
     def _marks(self, marks: Marks | None) -> Marks | None:
         if marks is None:

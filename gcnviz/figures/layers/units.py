@@ -6,6 +6,7 @@ import numpy as np
 
 from gcnviz.analysis.explanations import network_at
 from gcnviz.figures.scene import Heatmap, Scene, signal_panel
+from gcnviz.figures.training.outcomes import NOT_SEEN
 from gcnviz.figures.training.run_scenes import RunScenes, grid_columns
 from gcnviz.figures.training.unit_names import unit_names
 from gcnviz.graphs.graph import Floats
@@ -18,8 +19,9 @@ def units(run: Run, snapshot: Snapshot, scenes: RunScenes, layer: int, first: in
     name, embedding = list(snapshot.layers.items())[layer]
     panels, names = [], unit_names(run, snapshot, layer)
     for k, values in list(enumerate(embedding.T))[first : first + UNITS_AT_ONCE]:
-        note = "" if values.any() else "0 on every node"
-        panels.append(signal_panel(names[k], scenes.drawing, values, note, _limit(values)))
+        note = "" if np.nan_to_num(values).any() else "0 on every node"
+        limit = _limit(values)
+        panels.append(signal_panel(names[k], scenes.drawing, values, note, limit, NOT_SEEN))
     if run.is_recorded:
         matrices, axes = _recorded_weights(snapshot, name), ("column", "row")
     else:
@@ -39,14 +41,14 @@ def units(run: Run, snapshot: Snapshot, scenes: RunScenes, layer: int, first: in
             "epoch": f"{snapshot.epoch:,}",
             "layer": str(layer + 1),
             "units": f"{embedding.shape[1]:,}",
-            "dead_units": f"{(~embedding.any(axis=0)).sum():,}",
+            "dead_units": f"{(~np.nan_to_num(embedding).any(axis=0)).sum():,}",
         },
     )
 
 
 def _limit(values: Floats) -> float:
     """Among many nodes, a few hubs would grey all the rest."""
-    return float(np.quantile(np.abs(values), 0.98 if len(values) > 1000 else 1))
+    return float(np.nanquantile(np.abs(values), 0.98 if len(values) > 1000 else 1))
 
 
 def _heatmap(title: str, weights: Floats, axes: tuple[str, str]) -> Heatmap:

@@ -5,10 +5,11 @@ from functools import cached_property
 from itertools import cycle, islice
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from gcnviz.analysis.hierarchy import Clustering, Selection
-from gcnviz.analysis.members import Passage, SetInputs, passage
+from gcnviz.analysis.members import Passage
 from gcnviz.analysis.projection import Projector
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded, shortened
@@ -16,12 +17,12 @@ from gcnviz.figures.pooling import clusters
 from gcnviz.figures.scene import ByClass, ByValue, Drawing, Lines, Panel
 from gcnviz.figures.training.embeddings import embedding_panel
 from gcnviz.figures.training.unit_names import numbered
-from gcnviz.graphs.columns import classes_of
+from gcnviz.graphs.columns import Classes, classes_of
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.wording import counted
 
-MOST_LAYERS = 4
+MOST_LAYERS, _MOST_KINDS = 4, 10
 
 
 class Member:
@@ -33,19 +34,18 @@ class Member:
 
     @cached_property
     def paint(self) -> ByClass | ByValue:
-        """By the first feature, or else by degree."""
-        nodes = self.graph.nodes
+        """By the first feature, by the kind that one-hot features name, or else by degree."""
+        nodes, matrix = self.graph.nodes, self.graph.features
+        if not self.graph.feature_columns and matrix is not None and _is_one_hot(matrix):
+            return _by_kind(
+                "feature", Classes(matrix.indices, tuple(map(str, range(matrix.shape[1]))))
+            )
         if not self.graph.feature_columns:
             return ByValue.amount("degree", self.graph.degrees)
         name = self.graph.feature_columns[0]
         if nodes[name].dtype.kind in "fi":
             return ByValue.of(name, nodes[name].to_numpy(dtype=float))
-        # Nodes and graphs both have classes here, so the nodes' take other colours.
-        classes = classes_of(nodes, name)
-        names = tuple(f"{name} {each}" for each in classes.names)
-        colours = palette.class_colours(12)
-        spare = list(islice(cycle(colours[6:] + colours[2:6]), len(names)))
-        return ByClass(name, classes.codes, names, spare)
+        return _by_kind(name, classes_of(nodes, name))
 
     def as_given(self, problem: Problem) -> Panel:
         note = f"{self.truth(problem)}; by {self.paint.label}"
@@ -57,14 +57,12 @@ class Member:
         code = problem.classes.codes[self.number]
         return f"“{shortened(problem.classes.names[code], 22)}”" if code >= 0 else "no class"
 
-    def all_the_way(self, inputs: SetInputs, run: Run, snapshot: Snapshot) -> list[Panel]:
+    def all_the_way(self, found: Passage, run: Run, snapshot: Snapshot) -> list[Panel]:
         """From the graph through its layers, of which a few stand for many, to the answer."""
-        found = passage(inputs, snapshot, self.number)
-        count = len(found.layers)
-        shown = np.linspace(0, count - 1, min(count, MOST_LAYERS)).round().astype(int)
-        own = Snapshot(
-            snapshot.epoch, snapshot.output, {f"Layer {k + 1}": found.layers[k] for k in shown}
-        )
+        names = list(found.layers)
+        shown = np.linspace(0, len(names) - 1, min(len(names), MOST_LAYERS)).round().astype(int)
+        layers = {names[k]: found.layers[names[k]] for k in shown}
+        own = Snapshot(snapshot.epoch, snapshot.output, layers)
         panels, beside = [self.as_given(run.problem)], self.drawing.points
         for name, layer in own.layers.items():
             projection = self._projector(run, own, name, "PCA", beside)
@@ -79,7 +77,7 @@ class Member:
         panels = []
         for number, level in enumerate(found.levels, 1):
             if isinstance(level, Selection):
-                panels.append(self._kept(f"Level {number}", level))
+                panels.append(self._kept(f"Level {number}", level, run))
             else:
                 panels.append(clusters.gathered(f"Level {number}", self.drawing, level))
         return panels
@@ -95,7 +93,7 @@ class Member:
                 f"Weights in {name}", self.drawing, ByValue.amount("weight", weights), note
             )
         if isinstance(level := found.levels[0], Selection):
-            return self._kept(f"Kept by {name}", level)
+            return self._kept(f"Kept by {name}", level, run)
         panel = clusters.on_the_graph(f"Clusters of {name}", self.drawing, level.membership)
         return replace(panel, note=panel.note.removesuffix(" hold nodes"))
 
@@ -104,19 +102,34 @@ class Member:
         as_one = Clustering(everyone, everyone, np.ones((1, 1)))
         panel = clusters.gathered("Vector h", self.drawing, as_one)
         grey = ByClass("", np.zeros(len(everyone), int), ("",), [palette.MUTED])
-        said = answer_in_words(run.problem, snapshot.output[self.number])
+        note = "no output was recorded"
+        if (output := snapshot.output[self.number]).size and not np.isnan(output).any():
+            note = f"predicts {answer_in_words(run.problem, output)}"
         if found.levels and isinstance(last := found.levels[-1], Selection):
             assert panel.points is not None
             panel = replace(panel, points=np.where(last.kept[:, None], panel.points, np.nan))
-        return replace(panel, paint=grey, note=f"predicts {said}")
+        return replace(panel, paint=grey, note=note)
 
-    def _kept(self, title: str, level: Selection) -> Panel:
+    def _kept(self, title: str, level: Selection, run: Run) -> Panel:
         kept, pairs = level.kept, self.graph.ties.pairs
         pieces = len(self.graph.subgraph(np.flatnonzero(kept)).components)
-        paint = ByValue.of("tanh y", np.where(kept, level.gates, np.nan), hollow="dropped")
+        label = "score" if run.is_recorded else "tanh y"
+        paint = ByValue.of(label, np.where(kept, level.gates, np.nan), hollow="dropped")
         note = f"{kept.sum():,} of {len(kept):,}, in {counted(pieces, 'piece')}"
         lines = Lines("kept edge", pairs[kept[pairs].all(axis=1)])
         return Panel(title, self.drawing, paint, note, lines=(lines,))
+
+
+def _is_one_hot(features: csr_array) -> bool:
+    has_one_each = (np.diff(features.indptr) == 1).all() and (features.data == 1).all()
+    return bool(has_one_each and features.shape[1] <= _MOST_KINDS)
+
+
+def _by_kind(label: str, classes: Classes) -> ByClass:
+    """Nodes and graphs both have classes here, so the nodes' take other colours."""
+    names, colours = tuple(f"{label} {each}" for each in classes.names), palette.class_colours(12)
+    spare = list(islice(cycle(colours[6:] + colours[2:6]), len(names)))
+    return ByClass(label, classes.codes, names, spare)
 
 
 def answer_in_words(problem: Problem, output: Floats) -> str:

@@ -6,18 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.analysis.hierarchy import Clustering, collapse_warning
 from gcnviz.analysis.members import Passage, SetInputs, passage
 from gcnviz.analysis.projection import Projection, Projector, Way
 from gcnviz.analysis.verdict import verdict
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import duration
-from gcnviz.figures.pooling import clusters
+from gcnviz.figures.pooling.inside import inside_a_pooling
 from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.scene import (
     Axis,
     Drawing,
-    Heatmap,
     Marks,
     Panel,
     Scene,
@@ -25,11 +23,7 @@ from gcnviz.figures.scene import (
 )
 from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.curves import (
-    OtherRuns,
     chart,
-    learning_curves,
-    level_curves,
-    level_facts,
     loss_on,
     score_chart,
     score_on,
@@ -48,10 +42,6 @@ _COLOURS = (
     *("#E69F00", "#D55E00", "#99AA22", "#CC79A7"),
 )
 _OF_THE_TABLE = "The table has each one's best validation score, and its test score then."
-_OF_CLUSTERS = (
-    "Hover a cluster to light its nodes. A node that is unsure is greyer, and hangs between "
-    "clusters."
-)
 
 
 class RaceScenes:
@@ -110,33 +100,8 @@ class RaceScenes:
     def inside(self, runs: Sequence[Run], epoch: int, *, pooling: str, level: int) -> Scene:
         """One pooling's levels side by side, with the matrices and the curves of one."""
         run = next(run for run in runs if contestant_name(run.settings) == pooling)
-        snapshot, member = run.snapshot_near(epoch), self._member
-        found, first = self._passage(run, snapshot), member.as_given(run.problem)
-        heatmaps = [Heatmap.of("h", found.vector[:, None], ("", "unit of the vector"))]
-        footnote, facts = "", {"epoch": f"{snapshot.epoch:,}"}
-        shown = found.levels[level - 1] if found.levels else None
-        if isinstance(shown, Clustering):
-            coloured = member.first_step(found, run)
-            first = replace(coloured, title=first.title, note=member.truth(run.problem))
-            heatmaps[:0] = clusters.matrices(shown, level, is_first=level == 1)
-            footnote = _OF_CLUSTERS
-        charts = learning_curves(run, snapshot.epoch, OtherRuns())
-        if run.settings.pooling_record.losses:
-            charts = level_curves(run, level - 1, snapshot.epoch)
-            facts = level_facts(run, level - 1, snapshot.epoch)
-            footnote += " The curves are means over all graphs."
-        panels = (first, *member.pooled(found, run), member.answered(found, run, snapshot))
-        return Scene(
-            panels,
-            columns=len(panels),
-            charts=charts,
-            charts_at="below, tall",
-            heatmaps=tuple(heatmaps),
-            footnote=footnote,
-            warning=collapse_warning(run, snapshot.epoch),
-            epoch=snapshot.epoch,
-            facts=facts,
-        )
+        snapshot = run.snapshot_near(epoch)
+        return inside_a_pooling(self._member, self._passage(run, snapshot), run, snapshot, level)
 
     def _passage(self, run: Run, snapshot: Snapshot) -> Passage:
         name = contestant_name(run.settings)

@@ -1,6 +1,7 @@
 """Loss and score over the epochs, for the stage's charts."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,7 +17,10 @@ from gcnviz.settings import Metric
 from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES
 from gcnviz.training.run import Metrics, Run, Snapshot
 
-_MOST_POINTS = 400
+_MOST_POINTS, _MOST_OWN_CHARTS = 400, 3
+_PART_IN_A_NAME = re.compile(
+    r"(?i)^(train|val|valid|validation|test)[\W_]+|[\W_]+(train|val|test)$"
+)
 PART_COLOURS = {
     "train": palette.MUTED,
     "validation": "#7B52C7",
@@ -49,10 +53,21 @@ def chart(title: str, curves: Iterable[Curve], shown: int, faint: Iterable[Curve
 def _series(curve: Curve, shown: int, end: int) -> Series:
     """A long run is charted at evenly spaced epochs, always with the last and the one `shown`."""
     name, colour, run, read = curve
-    last = min(run.epoch, end)
-    spaced = np.arange(0, last, end // _MOST_POINTS + 1)
-    epochs = np.union1d(spaced, [min(shown, last), min(run.chosen_epoch, last), last])
-    return Series(name, colour, epochs, run.curve(read)[epochs])
+    last, values = min(run.epoch, end), run.curve(read)
+    epochs = np.arange(0, last, end // _MOST_POINTS + 1)
+    if run.is_recorded:  # A script may measure something only now and then.
+        measured = np.flatnonzero(~np.isnan(values[: last + 1]))
+        epochs = measured[:: len(measured) // _MOST_POINTS + 1]
+    epochs = np.union1d(epochs, [min(shown, last), min(run.chosen_epoch, last), last])
+    if run.is_recorded:
+        epochs = epochs[~np.isnan(values[epochs])]
+    return Series(
+        name,
+        colour,
+        epochs,
+        values[epochs],
+        "dots" if run.is_recorded and len(epochs) == 1 else "line",
+    )
 
 
 def score_chart(curves: Sequence[Curve], shown: int, faint: Iterable[Curve] = ()) -> Chart:
@@ -68,8 +83,8 @@ def _lowest(scores: Chart) -> float:
     lowest = 0.0
     for series in (each for each in scores.series if each.style != "faint"):
         values = np.nan_to_num(series.y, neginf=0)
-        now = values[(series.x == scores.cursor) | (series.x == series.x[-1])]
-        lowest = min(lowest, max(values.min(), -1), now.min())
+        now = values[(series.x == scores.cursor) | (series.x == series.x.max(initial=0))]
+        lowest = min(lowest, max(values.min(initial=0), -1), now.min(initial=0))
     return 1.05 * float(lowest)
 
 
@@ -104,6 +119,11 @@ def score_on(part: str) -> Read:
 
 
 @cache
+def _own(name: str) -> Read:
+    return lambda metrics: metrics.own.get(name, np.nan)
+
+
+@cache
 def _of_level(level: int, entry: int) -> Read:
     return lambda metrics: metrics.levels[level][entry]
 
@@ -125,6 +145,12 @@ def learning_curves(run: Run, shown: int, others: OtherRuns) -> tuple[Chart, ...
     Each other run adds its last part, which is the test if there is one.
     """
     latest, charts = run.metrics[run.epoch], []
+    losses, scores = list(latest.loss), list(latest.score)
+    if run.is_recorded:
+        losses, scores = (
+            [part for part in PART_COLOURS if not np.isnan(run.curve(read(part))).all()]
+            for read in (loss_on, score_on)
+        )
 
     def own(parts: Iterable[str], read: Callable[[str], Read]) -> list[Curve]:
         return [(part, PART_COLOURS[part], run, read(part)) for part in parts]
@@ -136,16 +162,36 @@ def learning_curves(run: Run, shown: int, others: OtherRuns) -> tuple[Chart, ...
             if other is not run and _is_scored_alike(run, other)
         ]
 
-    if latest.loss:
-        part = list(latest.loss)[-1]
+    if losses:
+        part = losses[-1]
         faint = theirs({**others.earlier, **others.shown()}, part, loss_on(part))
-        charts.append(chart("Loss", own(latest.loss, loss_on), shown, faint))
-    if latest.score:
-        part = list(latest.score)[-1]
+        charts.append(chart("Loss", own(losses, loss_on), shown, faint))
+    if scores:
+        part = scores[-1]
         beside = theirs(others.shown(), part, score_on(part), palette.THIRD)
         faint = theirs(others.earlier, part, score_on(part))
-        charts.append(score_chart([*own(latest.score, score_on), *beside], shown, faint))
-    return tuple(charts)
+        charts.append(score_chart([*own(scores, score_on), *beside], shown, faint))
+    return (*charts, *_own_charts(run, shown)) if run.is_recorded else tuple(charts)
+
+
+def _own_charts(run: Run, shown: int) -> list[Chart]:
+    """A script's metrics. Those such as val_f1 and test_f1 share a chart, and so do the last."""
+    groups: dict[str, list[str]] = {}
+    for name in run.own_metrics:
+        topic = _PART_IN_A_NAME.sub("", name) or name
+        is_one_too_many = topic not in groups and len(groups) >= _MOST_OWN_CHARTS - 1
+        groups.setdefault("" if is_one_too_many else topic, []).append(name)
+    charts = []
+    for topic, names in groups.items():
+        colours = palette.class_colours(len(names))
+        curves = [
+            (shortened(name, 24), colour, run, _own(name))
+            for name, colour in zip(names, colours, strict=True)
+        ]
+        topic = topic or (names[0] if len(names) == 1 else "other metrics")
+        found = chart(f"Your {shortened(topic, 20)}", curves, shown)
+        charts.append(replace(found, y=Axis(shortened(topic, 20) if topic in groups else "value")))
+    return charts
 
 
 def _is_scored_alike(one: Run, other: Run) -> bool:

@@ -26,21 +26,27 @@ def linked(
     inputs: NetworkInputs,
     problem: Problem,
     snapshot: Snapshot,
-    picked: Sequence[int],
+    picked: Sequence[int] | None,
     paint: ByClass,
 ) -> Outcome:
-    """Held-out edges light up once they outscore nine in ten of the test non-edges."""
+    """Held-out edges light up once they outscore nine in ten of the test non-edges.
+
+    A recording has no model to ask about other pairs, so there nothing can be `picked`.
+    """
     assert problem.pairs is not None
-    seen, test = inputs.graph, problem.split.test
+    seen, test = inputs.graph, problem.split.scored
     edges = test[problem.classes.codes[test] == 1]
     held = problem.pairs[edges]
     is_found = snapshot.output[edges, 0] > link_threshold(problem, snapshot.output)
     note = f"{is_found.sum():,} of {len(held):,} found"
     if len(held) > _MOST_LINES:
         note += f"; {_MOST_LINES:,} drawn"
+    is_held_out = len(problem.split.test) > 0
     drawn, lit = held[:_MOST_LINES], is_found[:_MOST_LINES]
     lines = [
-        Lines("held out", drawn[~lit], palette.MUTED, is_dashed=True),
+        Lines(
+            "held out" if is_held_out else "not found", drawn[~lit], palette.MUTED, is_dashed=True
+        ),
         Lines(
             f"found: above {FOUND_ABOVE:.0%} of non-edges",
             drawn[lit],
@@ -51,7 +57,9 @@ def linked(
 
     tables: tuple[Table, ...] = ()
     footnote = "Click a node for its likeliest missing links, and then another for their score."
-    if len(picked) == 2:
+    if picked is None:
+        footnote = ""
+    elif len(picked) == 2:
         lines.append(Lines("asked about", np.array([picked]), palette.ACCENT))
         footnote = _arithmetic(inputs, snapshot, *picked)
     elif picked:
@@ -61,9 +69,8 @@ def linked(
         rows = tuple(zip(names, map(rounded, best), strict=True))
         tables = (Table((f"From {shortened(seen.names[picked[0]], 10)} to", "Score"), rows),)
     rings = Marks("clicked", np.array(picked)) if picked else None
-    panel = Panel(
-        "Held-out edges", Drawing.of(seen), _grey(seen), note, rings=rings, lines=tuple(lines)
-    )
+    title = "Held-out edges" if is_held_out else "Scored edges"
+    panel = Panel(title, Drawing.of(seen), _grey(seen), note, rings=rings, lines=tuple(lines))
     return Outcome(panel, paint, tables=tables, footnote=footnote)
 
 
@@ -93,9 +100,9 @@ def edges_classified(graph: Graph, problem: Problem, snapshot: Snapshot, paint: 
     shown: Integers = np.arange(len(predicted))
     note = "dashed where wrong"
     if len(shown) > _MOST_LINES:
-        test = problem.split.test
-        shown = test[:: len(test) // _MOST_LINES + 1]
-        note += f"; {len(shown):,} test edges coloured"
+        scored = problem.split.scored
+        shown = scored[:: len(scored) // _MOST_LINES + 1]
+        note += f"; {len(shown):,} {'test ' if len(problem.split.test) else ''}edges coloured"
     truth, lines = classes.codes[shown], []
     is_wrong = (predicted[shown] != truth) & (truth != UNLABELLED)
     for code, colour in enumerate(palette.class_colours(len(classes.names))):

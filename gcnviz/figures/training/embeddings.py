@@ -38,7 +38,7 @@ def embedding_panel(
         note, axes = f"{len(units)}-D, as it is", (units[0], units[1] if len(units) > 1 else "")
     if projection.way != "map" and len(points) > _FEWEST_TO_PIN:
         # One hub far out would otherwise squeeze all the rest into a corner.
-        centre, reach = points.mean(axis=0), 4 * points.std(axis=0)
+        centre, reach = np.nanmean(points, axis=0), 4 * np.nanstd(points, axis=0)
         points, note = points.clip(centre - reach, centre + reach), f"{note}; outliers at the edge"
     has_few_edges = len(drawing.edges) <= _MOST_EDGES
     return Panel(title, drawing, paint, note, points, axes, show_edges=has_few_edges)

@@ -21,19 +21,21 @@ _groupings = lru_cache(maxsize=8)(mistakes.groupings)
 
 
 def has_mistakes_to_study(run: Run) -> bool:
-    has_output = run.problem.pairs is None and run.snapshots[-1].output.size > 0
+    has_output = run.problem.pairs is None and run.has_output
     return has_output and len(run.problem.split.scored) > 0
 
 
 def mistake_scene(run: Run, snapshot: Snapshot, data: Dataset) -> Scene:
-    problem, output = run.problem, snapshot.output
+    problem, output = run.problem.at(snapshot), snapshot.output
+    if not (output.size and len(problem.split.scored)):
+        return Scene((), readout="Nothing was scored in this epoch.", epoch=snapshot.epoch)
     scored, wrong = problem.split.scored, mistakes.worst_mistakes(problem, output)
     part = "test" if len(problem.split.test) else "labelled"
     if isinstance(data, GraphSet):
         worst, noun, groupings = wrong[:_WORST_GRAPHS], "graphs", [mistakes.by_size(data)]
         panels = tuple(_wrong_graph(data, int(k), problem, output) for k in worst)
     else:
-        worst, noun, groupings = wrong[:_WORST_NODES], "nodes", _groupings(data, problem)
+        worst, noun, groupings = wrong[:_WORST_NODES], "nodes", _groupings(data, run.problem)
         panels = (_on_the_graph(data, wrong, problem, snapshot),)
     if problem.targets is None:
         scores, up = 1.0 * ~np.isin(scored, wrong), Axis("accuracy", (0, 1.08), "share")

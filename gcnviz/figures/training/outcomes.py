@@ -21,12 +21,13 @@ from gcnviz.figures.scene import (
     Table,
 )
 from gcnviz.graphs.columns import UNLABELLED, Classes
-from gcnviz.graphs.graph import Floats, Integers
+from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.training.metrics import confusion
-from gcnviz.training.run import Problem, Snapshot
+from gcnviz.training.run import Problem, Snapshot, unseen_in
 
 _MOST_DOTS, _MOST_CONFUSED_CLASSES = 500, 20
 _MOST_RINGS = 300
+NOT_SEEN = "not seen"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,19 @@ def truth(problem: Problem) -> ByClass | ByValue:
     return _true_values(problem.targets)
 
 
+def only_seen(paint: ByClass | ByValue, is_unseen: Mask) -> ByClass | ByValue:
+    """Set apart the rows that were in none of a recorded epoch's mini-batches."""
+    if not is_unseen.any():
+        return paint
+    if isinstance(paint, ByValue):
+        return replace(paint, values=np.where(is_unseen, np.nan, paint.values), hollow=NOT_SEEN)
+    sure = None if paint.confidence is None else np.where(is_unseen, 1, paint.confidence)
+    codes = np.where(is_unseen, len(paint.names), paint.codes)
+    return ByClass(
+        paint.label, codes, (*paint.names, NOT_SEEN), [*paint.colours, palette.UNSEEN], sure
+    )
+
+
 def _true_values(targets: pd.DataFrame) -> ByValue:
     values = targets.iloc[:, 0]
     label, limit = f"true {values.name}", 2 * values.std(ddof=0)
@@ -56,8 +70,8 @@ def _true_values(targets: pd.DataFrame) -> ByValue:
 
 def predicted_values(targets: pd.DataFrame, output: Floats) -> ByValue:
     """On the scale of the true values."""
-    label = f"predicted {targets.columns[0]}"
-    return replace(_true_values(targets), label=label, values=output[:, 0], hollow="")
+    label, hollow = f"predicted {targets.columns[0]}", NOT_SEEN if unseen_in(output).any() else ""
+    return replace(_true_values(targets), label=label, values=output[:, 0], hollow=hollow)
 
 
 def classified(
@@ -66,7 +80,8 @@ def classified(
     classes, train = problem.classes, problem.split.train
     chances = softmax(snapshot.output, axis=1)
     predicted = chances.argmax(axis=1)
-    prediction = ByClass.of("predicted", Classes(predicted, classes.names), chances.max(axis=1))
+    answers = ByClass.of("predicted", Classes(predicted, classes.names), chances.max(axis=1))
+    prediction = only_seen(answers, unseen_in(snapshot.output))
     scored = np.union1d(train, problem.split.scored)
     wrong = Marks("wrong", scored[predicted[scored] != classes.codes[scored]])
     rings, note = None, "greyer is less sure"
@@ -115,7 +130,12 @@ def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot, noun: str)
     centre, spread = np.nanmean(true, axis=0), np.nanstd(true, axis=0)
     paint = _true_values(problem.targets)
     prediction = predicted_values(problem.targets, snapshot.output)
-    shown = problem.split.scored[:_MOST_DOTS]
+    panel, shown = (
+        Panel("Prediction", drawing, prediction, names[0]),
+        problem.split.scored[:_MOST_DOTS],
+    )
+    if not len(shown):
+        return Outcome(panel, paint)
     x, y, unit = true[shown], snapshot.output[shown], ""
     if len(names) > 1:
         x, y, unit = *((each - centre) / np.where(spread > 0, spread, 1) for each in (x, y)), ", σ"
@@ -132,4 +152,4 @@ def regressed(drawing: Drawing, problem: Problem, snapshot: Snapshot, noun: str)
     chart = Chart(
         title, Axis(f"true{unit}", limits), Axis(f"predicted{unit}", limits), (diagonal, *dots)
     )
-    return Outcome(Panel("Prediction", drawing, prediction, names[0]), paint, (chart,))
+    return Outcome(panel, paint, (chart,))

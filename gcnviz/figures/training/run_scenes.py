@@ -23,6 +23,7 @@ from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import Task
 from gcnviz.training.inputs import followed_graph, shown_inputs
 from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.wording import counted
 
 _MOST_RINGS, _MOST_BESIDE = 30, 4
 
@@ -77,7 +78,8 @@ class RunScenes:
         way: Way = "",
     ) -> Scene:
         outcome = self._outcome(run, snapshot, picked, mark_mistakes)
-        first, footnote, count = outcome.panel, outcome.footnote, len(snapshot.layers)
+        first, count = outcome.panel, len(snapshot.layers)
+        footnote = f"{outcome.footnote} {self._of_the_unseen(snapshot)}".strip()
         shown = np.linspace(0, count - 1, min(count, _MOST_BESIDE)).round().astype(int).tolist()
         if count > _MOST_BESIDE:
             footnote += f" {_MOST_BESIDE} of {count} layers are shown; Layers has them all."
@@ -113,9 +115,19 @@ class RunScenes:
                 first = embedding_panel("Input", self.drawing, paint, drawn, units, has_room=True)
                 panels.insert(0, first)
             note = f"by {paint.label}" if paint.label else ""
-            panels.insert(0, Panel("Graph", self.drawing, paint, note))
-        scene = Scene(tuple(panels), columns=grid_columns(len(panels)))
+            seen = outcomes.only_seen(paint, snapshot.unseen)
+            panels.insert(0, Panel("Graph", self.drawing, seen, note))
+        columns, footnote = grid_columns(len(panels)), self._of_the_unseen(snapshot)
+        scene = Scene(tuple(panels), columns=columns, footnote=footnote)
         return with_projections(with_scores(scene, run, snapshot), projections)
+
+    def _of_the_unseen(self, snapshot: Snapshot) -> str:
+        if not (unseen := snapshot.unseen.sum()):
+            return ""
+        whole = counted(
+            len(snapshot.unseen), "graph" if isinstance(self.data, GraphSet) else "node"
+        )
+        return f"The layers lack {unseen:,} of {whole}, which were not seen in this epoch."
 
     def _projections(
         self, run: Run, snapshot: Snapshot, layers: Sequence[int], way: Way
@@ -159,10 +171,11 @@ class RunScenes:
     def _outcome(
         self, run: Run, snapshot: Snapshot, picked: Sequence[str], mark_mistakes: bool
     ) -> Outcome:
-        data, task, problem = self.data, run.settings.task, run.problem
+        data, task, problem = self.data, run.settings.task, run.problem.at(snapshot)
         if not snapshot.output.size:
             paint = self._truth(problem)
-            return Outcome(Panel("Graph", self.drawing, paint, "no output was recorded"), paint)
+            seen = outcomes.only_seen(paint, snapshot.unseen)
+            return Outcome(Panel("Graph", self.drawing, seen, "no output was recorded"), paint)
         if problem.targets is not None:
             noun = "graph" if task.is_on_graphs else "node"
             return outcomes.regressed(self.drawing, problem, snapshot, noun)
@@ -170,7 +183,13 @@ class RunScenes:
             return outcomes.classified(self.drawing, problem, snapshot, mark_mistakes=mark_mistakes)
         if task is Task.LINK_PREDICTION:
             nodes = [k for k in data.nodes.index.get_indexer(picked[:2]).tolist() if k >= 0]
-            return edge_outcomes.linked(self.inputs, problem, snapshot, nodes, self._node_classes)
+            return edge_outcomes.linked(
+                self.inputs,
+                problem,
+                snapshot,
+                None if run.is_recorded else nodes,
+                self._node_classes,
+            )
         return edge_outcomes.edges_classified(data, problem, snapshot, self._node_classes)
 
     @cached_property

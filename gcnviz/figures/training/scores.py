@@ -21,7 +21,7 @@ def with_scores(scene: Scene, run: Run, snapshot: Snapshot) -> Scene:
 
 def score_in(run: Run, snapshot: Snapshot, metric: str = "") -> float | None:
     """The test score of the very output that is drawn and exported, on today's labels."""
-    problem = run.problem
+    problem = run.problem.at(snapshot)
     if not (snapshot.output.size and len(problem.split.test)):
         return None
     return score(problem, snapshot.output, problem.split.test, metric or problem.metric)
@@ -30,18 +30,27 @@ def score_in(run: Run, snapshot: Snapshot, metric: str = "") -> float | None:
 def headline(run: Run, snapshot: Snapshot) -> str:
     """The score of the epoch on the screen, and what it has to beat."""
     if (own := score_in(run, snapshot)) is None:
-        return ""
+        return _without_a_test(run, snapshot.epoch) if run.is_recorded else ""
     problem, form = run.problem, partial(written, run.problem.metric)
     said, precisions = f"Test {METRIC_NAMES[problem.metric]} {form(own)}", {}
     if problem.metric == Metric.AUC and run.settings.task is Task.LINK_PREDICTION:
         said += f" (AP {score_in(run, snapshot, Metric.AVERAGE_PRECISION):.3f})"
         precisions = {name: f" (AP {ap:.3f})" for name, ap in problem.baseline_precisions.items()}
+    if (seen := len(problem.at(snapshot).split.test)) < len(problem.split.test):
+        said += f" on the {seen:,} of {len(problem.split.test):,} that were seen"
     said += f"{_on_fewer(run, len(problem.split.test))} at epoch {snapshot.epoch:,}"
     rivals = (
         f"{name.replace('_', ' ')} {form(value)}{precisions.get(name, '')}"
         for name, value in problem.baselines.items()
     )
     return " · ".join([said, *rivals])
+
+
+def _without_a_test(run: Run, epoch: int) -> str:
+    if not (scores := run.metrics[epoch].score):
+        return ""
+    (part, value), metric = list(scores.items())[-1], run.problem.metric
+    return f"{part.capitalize()} {METRIC_NAMES[metric]} {written(metric, value)} at epoch {epoch:,}"
 
 
 def reported(run: Run, snapshot: Snapshot) -> Jump | None:

@@ -11,7 +11,7 @@ from gcnviz.figures.scene import ByValue, Marks, Scene
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.figures.training.scores import run_facts
 from gcnviz.graphs.graph import Graph, Mask
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run, Snapshot, unseen_in
 
 DrawOne = Callable[[RunScenes, Run, Snapshot], Scene]
 _SPREADS_APART = 0.5
@@ -101,4 +101,5 @@ def disagreement(runs: Sequence[Run], snapshots: Sequence[Snapshot]) -> tuple[st
     is_same_target = np.array_equal(one.classes.codes, other.classes.codes)
     if not (is_same_target and one.classes.names and one.classes.names == other.classes.names):
         return "", None
-    return "they disagree", first.argmax(axis=1) != second.argmax(axis=1)
+    is_seen = ~(unseen_in(first) | unseen_in(second))
+    return "they disagree", is_seen & (first.argmax(axis=1) != second.argmax(axis=1))

@@ -1,7 +1,7 @@
 """What a run is about, in a sentence for someone who has never seen one."""
 
 from gcnviz.graphs.features import has_features
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, row_count
 from gcnviz.settings import Inputs, Settings, Task
 from gcnviz.settings.models import GAT, GCN, LABEL_PROPAGATION, MLP
 from gcnviz.sources.catalogue.nouns import Nouns
@@ -21,8 +21,10 @@ _INPUTS = {Inputs.DEGREE: "their degrees", Inputs.RANDOM: "random numbers"}
 def story(run: Run, data: Dataset, nouns: Nouns) -> str:
     """It may hold the name of a user's column, and is not Markdown."""
     task, problem = run.settings.task, run.problem
-    count = len(data) if isinstance(data, GraphSet) else data.node_count
+    count = row_count(data)
     things, known = counted(count, nouns.thing), len(problem.split.train)
+    if run.news_at is not None:
+        return f"What your script's network makes of {things}, epoch by epoch, as it trains."
     if run.is_recorded:
         return f"What a network that was trained elsewhere made of {things}, epoch by epoch."
 

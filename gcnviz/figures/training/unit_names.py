@@ -12,7 +12,7 @@ def unit_names(run: Run, snapshot: Snapshot, layer: int) -> tuple[str, ...]:
     """A layer that is itself the answer has a column for each class, or for each target."""
     values, problem = list(snapshot.layers.values())[layer], run.problem
     if run.is_recorded:
-        is_answer = np.array_equal(values, snapshot.as_given)
+        is_answer = np.array_equal(values, snapshot.as_given, equal_nan=True)
     else:
         is_answer = layer == len(snapshot.layers) - 1 and run.settings.head is Head.CONVOLUTION
     names = problem.classes.names

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import torch
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, Integers, row_count
+from gcnviz.sources.geometric import as_array
 from gcnviz.training.splits import PARTS, Split, own_split
 
 
@@ -17,8 +17,8 @@ def with_split(
 ) -> tuple[Dataset, Split | None]:
     """Return the split, if one is known, and the data with no other, for our models to train on."""
     if isinstance(choice, Mapping):
-        count = len(data) if isinstance(data, GraphSet) else data.node_count
-        split = _of_rows(choice, count)
+        count = row_count(data)
+        split = split_of_rows(choice, count)
         if isinstance(data, Graph):
             nodes = data.nodes.assign(split=split.roles(count).astype("str"))
             data = replace(data, nodes=nodes, splits=("split",))
@@ -42,21 +42,23 @@ def with_split(
     return data, None
 
 
-def _of_rows(parts: Mapping[str, Any], count: int) -> Split:
+def split_of_rows(parts: Mapping[str, Any], count: int) -> Split:
     if unknown := [name for name in parts if name not in PARTS]:
         raise UserError(f"split has a part {unknown[0]!r}; name them {', '.join(PARTS)}.")
-    found = []
-    for name in PARTS:
-        given = parts.get(name, [])
-        rows = given.numpy(force=True) if isinstance(given, torch.Tensor) else np.asarray(given)
-        if rows.dtype == bool and rows.shape == (count,):
-            rows = np.flatnonzero(rows)
-        is_numbers = rows.ndim == 1 and rows.dtype.kind in "iu"
-        if rows.size and not (is_numbers and 0 <= rows.min() <= rows.max() < count):
-            raise UserError(
-                f"split[{name!r}] must be row numbers from 0 to {count - 1:,}, or a mask."
-            )
-        found.append(np.unique(rows).astype(np.int64))
+    found = [
+        np.unique(row_numbers(parts.get(name, []), count, f"split[{name!r}]")) for name in PARTS
+    ]
     if (uses := np.bincount(np.concatenate(found), minlength=count)).max() > 1:
         raise UserError(f"Row {uses.argmax()} is in two parts of split; keep it in one.")
     return Split(*found)
+
+
+def row_numbers(given: Any, count: int, what: str) -> Integers:
+    """Read numbers or a mask of `count` rows."""
+    rows = as_array(given)
+    if rows.dtype == bool and rows.shape == (count,):
+        rows = np.flatnonzero(rows)
+    is_numbers = rows.ndim == 1 and rows.dtype.kind in "iu"
+    if rows.size and not (is_numbers and 0 <= rows.min() <= rows.max() < count):
+        raise UserError(f"{what} must be row numbers from 0 to {count - 1:,}.")
+    return rows.astype(np.int64)

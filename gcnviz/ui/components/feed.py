@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from gcnviz.figures.scene import Scene
+from gcnviz.graphs.graph import digest
 from gcnviz.live.pace import PACE
 from gcnviz.live.player import SPEEDS, Player
 from gcnviz.training.run import Run
-from gcnviz.ui.components.messages import Frame, FrameRequest, RunStatus
+from gcnviz.ui.components.messages import Frame, FrameRequest, RunStatus, ScriptStatus
 
 if TYPE_CHECKING:  # The server loads this module before torch.
     from gcnviz.ui.components.dial import Dial
@@ -51,12 +52,13 @@ class RunFeed(Feed):
             player.speed = request.speed
         if request.position is not None:
             player.seek(request.position)
-        if request.action == "step" or (request.action and player.can_train):
+        if request.action and (player.can_train or request.action not in ("play", "reset")):
             getattr(player, request.action)()
         # Read before the epoch, so that a frame that says "paused" is the last one.
-        is_playing = player.is_playing
+        is_playing = player.is_moving
+        player.catch_up()
         cursor = player.cursor
-        is_news = request.seen != cursor or not is_playing
+        is_news = request.seen != cursor or not (is_playing or request.is_idle)
         with PACE.drawing(self.token, is_playing and is_news):
             draw = self.draw_about(request.selected)
             scene = draw(player.runs, cursor) if is_news else None
@@ -69,8 +71,15 @@ class RunFeed(Feed):
             can_reset=player.can_reset,
             speed=player.speed,
             failure=player.failure,
+            script=_script_status(player) if player.is_live else None,
         )
         return Frame(scene, status)
+
+
+def _script_status(player: Player) -> ScriptStatus:
+    run = player.runs[0]
+    contents = digest(run.details, run.problem.notes, run.has_output)
+    return ScriptStatus(player.is_following, contents)
 
 
 class DialFeed(Feed):

@@ -105,15 +105,25 @@ class StageEvent(BaseModel):
 class FrameRequest(BaseModel):
     """`position` is where the slider has been moved to. `selected` has the first two such nodes.
 
-    The epoch that has been `seen`, and the `drawings`, need not be sent again.
+    The epoch that has been `seen`, and the `drawings`, need not be sent again. A browser that
+    `is_idle` only asks whether a script has gone on.
     """
 
-    action: Literal["play", "pause", "step", "reset"] | None = None
+    action: Literal["play", "pause", "step", "reset", "follow"] | None = None
     speed: str | None = None
     position: int | None = None
     selected: list[str] = []
     seen: int | None = None
+    is_idle: bool = False
     drawings: list[str] = []
+
+
+@dataclass(frozen=True)
+class ScriptStatus:
+    """Of a script's live recording. When its `contents` change, the page has more to offer."""
+
+    is_following: bool
+    contents: str
 
 
 @dataclass(frozen=True)
@@ -133,6 +143,7 @@ class RunStatus:
     can_reset: bool
     speed: str
     failure: str
+    script: ScriptStatus | None = None
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def _choose_partner(
     options = {_ALONE: "Side by side: off"} | {
         number: f"Beside {labels[number]}"
         for number, entry in by_number.items()
-        if entry is not current and entry.data.content_key == current.data.content_key
+        if entry is not current and entry.can_be_shown_with(current.data)
     }
     partner = workspace.runs.partner_on(workspace.data)
     chosen, key = partner.number if partner else _ALONE, f"beside {current.number} of {scope}"

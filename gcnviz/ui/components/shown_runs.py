@@ -35,6 +35,7 @@ class ShownRuns:
     def of(cls, workspace: Workspace) -> Self:
         with st.spinner("Building the model…"):
             player, runs = workspace.training(), workspace.runs
+            player.catch_up()
             entries = [each for each in (runs.current, runs.partner_on(workspace.data)) if each]
             scenes = [_scenes(workspace, side, entry) for side, entry in enumerate(entries)]
         for each in scenes:
@@ -104,4 +105,6 @@ def _scenes(workspace: Workspace, side: int, entry: KeptRun) -> RunScenes:
     data = workspace.data
     places = b"" if workspace.has_set_open else positions_of(workspace.graph).tobytes()
     version = (entry.number, data.content_key, places)
+    if entry.data.content_key != data.content_key:
+        data = entry.data
     return remembered(f"run scenes {side}", lambda: RunScenes(data, entry.run), version)

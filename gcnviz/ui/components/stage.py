@@ -106,7 +106,7 @@ def linked_way(viewpoint: Viewpoint) -> Way:
 
 
 def effort_for(player: Player) -> Callable[[], Effort]:
-    return lambda: EFFORT.get() or Effort(player.is_playing, PACE.share_for_a_map())
+    return lambda: EFFORT.get() or Effort(player.is_moving, PACE.share_for_a_map())
 
 
 def dial_stage(

@@ -17,7 +17,7 @@ from gcnviz.ui.manual import ADDRESS, DOCS, glossary
 
 CONTENTS = (
     *("tutorial", "pages", "glossary", "teaching", "mathematics", "data", "files"),
-    *("project-files", "command-line", "python", "benchmarks", "architecture"),
+    *("project-files", "command-line", "python", "debugging", "benchmarks", "architecture"),
 )
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from gcnviz.figures.layers.attention import with_attention
+from gcnviz.figures.layers.attention import attending_layers, with_attention
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.mistakes import has_mistakes_to_study, mistake_scene
 from gcnviz.figures.training.pipeline import pipeline
@@ -54,8 +54,9 @@ def render(workspace: Workspace) -> None:
         if not run.is_recorded:
             formula, ending = pipeline(run, shown.scenes[0].data, shown.scenes[0].input_width)
         said = plain(story(run, workspace.data, workspace.document.nouns))
-        said += " Press Replay." if run.is_recorded else " Press Play."
-        lead(formula, said, _FORMULA, ending=ending)
+        if not shown.player.is_live:
+            said += " Press Replay." if run.is_recorded else " Press Play."
+        lead(formula, said, "" if run.is_recorded else _FORMULA, ending=ending)
         if workspace.document.nouns.against_a_sum:
             st.caption(workspace.document.nouns.against_a_sum)
         for note in run.problem.notes:
@@ -68,10 +69,10 @@ def render(workspace: Workspace) -> None:
         scene = scenes.training(
             run, snapshot, others, picked=selected, mark_mistakes=marks_mistakes, way=way
         )
-        has_attention = run.settings.model_record.has_attention and run.settings.task.is_on_nodes
+        has_attention = attending_layers(run) and run.settings.task.is_on_nodes
         if has_attention and len(selected) == 1 and selected[0] in scenes.inputs.graph.nodes.index:
             node = scenes.inputs.graph.nodes.index.get_loc(selected[0])
-            return with_attention(scene, scenes.inputs, snapshot, node)
+            return with_attention(scene, scenes.inputs, run, snapshot, node)
         return scene
 
     def draw_about(selected: Sequence[str]) -> DrawOne:

@@ -7,10 +7,11 @@ import socket
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
+from concurrent.futures import Future, wait
 from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 from typing import Any
 
 import streamlit as st
@@ -28,6 +29,7 @@ from gcnviz.ui.server.memory import never_collected, share_heaps
 from gcnviz.ui.server.visitors import sweep_forever
 
 CONFIG = Path(__file__).parents[1] / "streamlit.toml"
+engine_is_loaded = Event()
 
 
 def default_data_dir() -> Path | None:
@@ -42,8 +44,10 @@ def streamlit_run_options() -> dict[str, Any]:
     return app_options(Launch.of(Source("karate"), default_data_dir()), access)
 
 
-def app_options(launch: Launch, access: Access, *, open_browser: bool = False) -> dict[str, Any]:
-    """Return the arguments of `st.App`."""
+def app_options(
+    launch: Launch | Future[Launch], access: Access, *, open_browser: bool = False
+) -> dict[str, Any]:
+    """Return the arguments of `st.App`. A script's recording is there after its first epoch."""
 
     # torch loads while the browser fetches and starts Streamlit's own scripts.
     loading = Thread(target=_load_engine, daemon=True)
@@ -52,7 +56,9 @@ def app_options(launch: Launch, access: Access, *, open_browser: bool = False) -
         loading.join()
         from gcnviz.ui.app import main
 
-        main(launch)
+        if isinstance(launch, Future) and not launch.done():
+            _wait_for_the_script(launch)
+        main(launch.result() if isinstance(launch, Future) else launch)
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
@@ -74,6 +80,12 @@ def app_options(launch: Launch, access: Access, *, open_browser: bool = False) -
     }
 
 
+def _wait_for_the_script(launch: Future[Launch]) -> None:
+    st.info("Waiting for your script's first epoch, which `recorder.step` ends.")
+    wait([launch], timeout=1)
+    st.rerun()
+
+
 def _open_browser(access: Access, port: int) -> None:
     address = access.address(port)
     webbrowser.open(private_redirect(address, port) if access.token else address)
@@ -88,6 +100,7 @@ def _load_engine() -> None:
     threads = max((os.cpu_count() or 1) // 2, 1)
     torch.set_num_threads(threads)
     threadpool_limits(threads)
+    engine_is_loaded.set()
 
 
 def _report_fault(_: Exception) -> bool:
@@ -96,7 +109,9 @@ def _report_fault(_: Exception) -> bool:
     return True
 
 
-def run(launch: Launch, access: Access, port: int | None, *, open_browser: bool) -> None:
+def run(
+    launch: Launch | Future[Launch], access: Access, port: int | None, *, open_browser: bool
+) -> None:
     _check_address(access.host, port)
     share_heaps()
     config = dict(_flattened(tomllib.loads(CONFIG.read_text()))) | {"server.address": access.host}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal
 
-from gcnviz.graphs.graph import Dataset
+from gcnviz.graphs.graph import Dataset, whole_graph
 from gcnviz.live.learner import Learner
 from gcnviz.settings import Settings
 from gcnviz.training.run import Run
@@ -48,6 +48,14 @@ class KeptRun:
     @property
     def settings(self) -> Settings:
         return self.run.settings
+
+    def can_be_shown_with(self, data: Dataset) -> bool:
+        """Two scripts may scale one graph's features, or split it, in different ways."""
+        if self.data.content_key == data.content_key:
+            return True
+        own, other = whole_graph(self.data), whole_graph(data)
+        is_same_graph = own.structure_key == other.structure_key and own.names == other.names
+        return self.run.is_recorded and is_same_graph and self.data.names == data.names
 
 
 def names_in(entries: list[KeptRun]) -> dict[KeptRun, str]:

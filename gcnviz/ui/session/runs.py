@@ -137,7 +137,7 @@ class LiveRuns:
     def partner_on(self, data: Dataset) -> KeptRun | None:
         """The run beside the current one, while it is on this data."""
         partner = self.beside
-        if partner and partner.data.content_key == data.content_key:
+        if partner and partner.can_be_shown_with(data):
             return partner if partner in self.kept.entries else None
         return None
 

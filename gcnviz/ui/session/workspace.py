@@ -151,9 +151,8 @@ class Workspace:
         read = {file.name: read_embeddings(file, graph) for file in files}
         split = own_split(graph, np.arange(graph.node_count), 0) if graph.splits else None
         recording = Recording(graph, split, self.target)
-        recording.add({name: values for name, (values, _) in read.items()})
-        for note in (note for _, notes in read.values() for note in notes):
-            recording.note(note)
+        notes = [note for _, notes in read.values() for note in notes]
+        recording.add({name: values for name, (values, _) in read.items()}, notes=notes)
         title = self.library.unused_title(f"embeddings of {document.family}")
         recorded = replace(document, title=title, data=graph, source=None, is_private=True)
         self.library.open(replace(recorded, recording=recording.run, was_public=False))

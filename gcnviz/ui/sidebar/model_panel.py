@@ -21,7 +21,7 @@ _FOLDED = ("activation", "residual", "embedding", "dropout", "weight_decay", "no
 
 def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
     if workspace.document.recording:
-        place.caption("This run was made elsewhere, so it can be replayed but not trained.")
+        place.caption("This is a recording of your own model, which gcnviz cannot train.")
         place.button("Train a GCN on this graph", on_click=workspace.leave_recording)
         return
 

@@ -32,6 +32,7 @@ class StoredFeed extends Feed {
       can_reset: false,
       speed: "",
       failure: "",
+      script: null,
     };
     const message = { status, scene: frames[at].message, position: null };
     return { message, drawings: frames[0].drawings, bytes: null };

@@ -4,13 +4,15 @@ from functools import partial
 
 import streamlit as st
 
+from gcnviz.figures.layers.own_values import DRAWN
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.file import File
+from gcnviz.training.details import Detail
 from gcnviz.ui.components.controls import View, choose_view
 from gcnviz.ui.components.frame import folded
 from gcnviz.ui.components.shown_runs import ShownRuns
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.pages.layers import depth, look, one_graph, one_node
+from gcnviz.ui.pages.layers import depth, look, one_graph, one_node, recorded
 from gcnviz.ui.pages.layers.inspection import Inspection
 from gcnviz.ui.session.state import pending_controls, widget_value
 from gcnviz.ui.session.workspace import Workspace
@@ -28,7 +30,12 @@ _OF_A_SET = (
     View(id="Embeddings", label="Embeddings", render=look.embeddings),
     View(id="Why this answer?", label="Why this answer?", render=one_graph.why_this_answer),
 )
-_NEED_A_MODEL = ("Arithmetic", "Why this answer?")
+_OF_A_RECORDING = {
+    "Arithmetic": View(id="Arithmetic", label="Attention", render=recorded.attention),
+    "Why this answer?": View(
+        id="Why this answer?", label="Why this answer?", render=recorded.values
+    ),
+}
 
 
 def render(workspace: Workspace) -> None:
@@ -49,9 +56,11 @@ def render(workspace: Workspace) -> None:
 
 def _views_of(shown: ShownRuns) -> list[View[Inspection]]:
     views = list(_OF_A_SET if shown.workspace.has_set_open else _VIEWS)
-    if shown.run.is_recorded:
-        return [view for view in views if view.id not in _NEED_A_MODEL]
-    return views
+    if not shown.run.is_recorded:
+        return views
+    kinds = {kind for kind, _ in shown.run.details}
+    has = {"Arithmetic": Detail.ATTENTION in kinds, "Why this answer?": kinds.intersection(DRAWN)}
+    return [_OF_A_RECORDING.get(view.id, view) for view in views if has.get(view.id, True)]
 
 
 def _own_embeddings(workspace: Workspace) -> None:

@@ -15,10 +15,11 @@ from gcnviz.ui.sidebar.spectra import whole_if_quick
 
 
 def render(inspection: Inspection) -> None:
+    to_try = "" if inspection.run.is_recorded else " Try 10 layers, untrained."
     lead(
         r"\mathrm{tr}\,H^\top (I - \hat A) H \,/\, \|H\|^2",
         f"Do the {inspection.subject} grow alike from layer to layer? That is over-smoothing: "
-        "these charts would fall. Try 10 layers, untrained.",
+        f"these charts would fall.{to_try}",
         help="The formula is the Dirichlet energy. Up to 40 epochs are charted. Smoothing helps "
         "where the labels are smooth too, so their frequencies are shown beside the layers'. "
         "The GCN, SGC and APPNP also show their responses, and ChebNet the filters that it learns.",

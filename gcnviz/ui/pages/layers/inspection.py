@@ -46,6 +46,11 @@ class Inspection:
         return counted(len(self.shown.scenes[0].drawing.names), workspace.document.nouns.thing)
 
     @property
+    def starter(self) -> str:
+        """The button that sets the picture moving."""
+        return "Replay" if self.run.is_recorded else "Play"
+
+    @property
     def graph(self) -> Graph:
         data = self.shown.scenes[0].data
         assert isinstance(data, Graph)

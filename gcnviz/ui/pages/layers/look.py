@@ -21,13 +21,11 @@ from gcnviz.ui.session.state import pending_controls, shown_controls
 def embeddings(inspection: Inspection) -> None:
     shown = inspection.shown
     members = open_members(inspection) if shown.workspace.has_set_open else {}
-    action = "Press Play, and see whether the colours separate."
-    if members and not shown.run.is_recorded:
-        action = "Press Play, and click a dot to open its graph."
+    action = "click a dot to open its graph" if members else "see whether the colours separate"
     lead(
         r"X \to H^{(1)} \to H^{(2)} \to \cdots",
         f"Each dot is one of {inspection.subject}. A layer puts those that it finds alike close "
-        f"together: that is their embedding. {action}",
+        f"together: that is their embedding. Press {inspection.starter}, and {action}.",
         help="A layer with more than 2 numbers for each point is drawn by PCA, or as a map where "
         "PCA loses much. Neither is told the classes. Each picture says how many of a point's "
         "ten nearest stay its nearest there.",
@@ -50,7 +48,7 @@ def embeddings(inspection: Inspection) -> None:
     def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
         colouring = paints[scenes].get(name) or next(iter(paints[scenes].values()))
         scene = scenes.layers(run, snapshot, colouring, way)
-        if members and not run.is_recorded:
+        if members:
             return with_member(scene, members[scenes], scenes, run, snapshot)
         graph = scenes.data
         if isinstance(graph, Graph) and len(selected) == 1 and selected[0] in graph.nodes.index:
@@ -64,7 +62,7 @@ def units(inspection: Inspection) -> None:
     lead(
         "H_{:,j}",
         f"Each picture is one unit of a layer: a number that it works out for each of the "
-        f"{inspection.subject}, with the weights on the right. Press Play.",
+        f"{inspection.subject}, with the weights on the right. Press {inspection.starter}.",
     )
     chosen = inspection.choose_units(unit_figures.UNITS_AT_ONCE, 0)
     inspection.show(lambda scenes, run, at: unit_figures.units(run, at, scenes, *chosen(run)[:2]))

@@ -6,10 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from gcnviz.analysis.members import passage, recorded_passage
 from gcnviz.figures.layers.why_a_graph import why_a_graph
 from gcnviz.figures.pooling.member import MOST_LAYERS, Member
 from gcnviz.figures.scene import Marks, Scene
 from gcnviz.figures.training.run_scenes import RunScenes
+from gcnviz.training.details import POOLED
 from gcnviz.training.run import Run, Snapshot
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import FOCUS
@@ -31,11 +33,21 @@ def with_member(
     scene: Scene, member: Member, scenes: RunScenes, run: Run, snapshot: Snapshot
 ) -> Scene:
     """Put the open graph's way through the network beside the picture of all graphs."""
-    everyone = replace(scene.panels[-1], rings=Marks("the open graph", np.array([member.number])))
-    panels = member.all_the_way(scenes.set_inputs, run, snapshot)
-    footnote, columns = scene.footnote, 3 if len(panels) > 4 else 2
-    if run.settings.layers > MOST_LAYERS:
-        footnote = f"{footnote} {MOST_LAYERS} of {run.settings.layers} layers are shown.".strip()
+    names = list(snapshot.layers)
+    pooled = scene.panels[names.index(POOLED) if POOLED in names else -1]
+    everyone = replace(pooled, rings=Marks("the open graph", np.array([member.number])))
+    if run.is_recorded:
+        found = recorded_passage(scenes.data, snapshot, member.number)
+    else:
+        found = passage(scenes.set_inputs, snapshot, member.number)
+    panels, footnote = [member.as_given(run.problem)], scene.footnote
+    if found is None:
+        footnote += " The open graph was not seen."
+    else:
+        panels = member.all_the_way(found, run, snapshot)
+        if len(found.layers) > MOST_LAYERS:
+            footnote = f"{footnote} {MOST_LAYERS} of {len(found.layers)} layers are shown.".strip()
+    columns = 3 if len(panels) > 4 else 2
     return replace(scene, panels=(everyone, *panels), hero=True, columns=columns, footnote=footnote)
 
 
@@ -50,6 +62,8 @@ def why_this_answer(inspection: Inspection) -> None:
     members = open_members(inspection)
 
     def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
+        if run.is_recorded:
+            return Scene((), readout="A recording has no model to explain.", epoch=snapshot.epoch)
         return why_a_graph(scenes.set_inputs, run, snapshot, members[scenes], selected)
 
     inspection.show_about(lambda selected: partial(draw, selected), FOCUS)

@@ -65,7 +65,7 @@ def arithmetic(inspection: Inspection) -> None:
             )
         return scene, scenes.inputs.graph, run.reach(layer + 1, snapshot)
 
-    _show(inspection, explain, FOCUS)
+    show_about_a_node(inspection, explain, FOCUS)
 
 
 def why_this_answer(inspection: Inspection) -> None:
@@ -107,7 +107,7 @@ def why_this_answer(inspection: Inspection) -> None:
         else:
             inspection.shown.workspace.viewpoint.selection = names
 
-    _show(inspection, explain, Pointer("focus", pick))
+    show_about_a_node(inspection, explain, Pointer("focus", pick))
 
 
 @lru_cache(maxsize=4)
@@ -119,7 +119,9 @@ def _far_first(graph: Graph, node: int) -> Integers:
     return order[hops[order] > 1]
 
 
-def _show(inspection: Inspection, explain: Explain, pointer: Pointer) -> None:
+def show_about_a_node(
+    inspection: Inspection, explain: Explain, pointer: Pointer, *, needs_a_model: bool = True
+) -> None:
     inspection.focus()
     is_large = inspection.graph.node_count > _MOST_NODES_IN_WHOLE
     with inspection.controls:
@@ -128,7 +130,7 @@ def _show(inspection: Inspection, explain: Explain, pointer: Pointer) -> None:
         is_alone = toggle(label, is_large, id="Receptive field alone", key=key, help=help)
 
     def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
-        if run.is_recorded:
+        if run.is_recorded and needs_a_model:
             said = "A recording has no model to explain."
             return Scene((), readout=said, epoch=snapshot.epoch)
         node = inspection.node_or_example(selected)

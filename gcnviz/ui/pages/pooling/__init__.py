@@ -1,7 +1,8 @@
 """Pooling: global or hierarchical?"""
 
+from gcnviz.figures.pooling.inside import has_recorded_pooling
 from gcnviz.ui.components.controls import View, choose_view
-from gcnviz.ui.pages.pooling import by_hand, own_graph, race
+from gcnviz.ui.pages.pooling import by_hand, own_graph, race, recorded
 from gcnviz.ui.session.workspace import Workspace
 
 _VIEWS = (
@@ -10,7 +11,11 @@ _VIEWS = (
     View(id="Race", label="Race", render=race.live),
     View(id="Inside a pooling", label="Inside a pooling", render=race.inside),
 )
+_OF_A_RECORDING = View(id="Your pooling", label="Your pooling", render=recorded.render)
 
 
 def render(workspace: Workspace) -> None:
-    choose_view(_VIEWS, "pooling view", opens_on="Race").render(workspace)
+    views, first = list(_VIEWS), "Race"
+    if has_recorded_pooling(workspace.document.recording):
+        views, first = [*views, _OF_A_RECORDING], _OF_A_RECORDING.id
+    choose_view(views, f"pooling view from {first}", opens_on=first).render(workspace)

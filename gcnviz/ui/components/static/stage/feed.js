@@ -3,7 +3,7 @@
 import { clamp } from "../numbers.js";
 import { unpack } from "../wire.js";
 
-/** @typedef {Pick<Py.FrameRequest, "action" | "speed" | "position" | "seen">} Command */
+/** @typedef {Pick<Py.FrameRequest, "action" | "speed" | "position" | "seen" | "is_idle">} Command */
 /** @typedef {Packet<Py.Frame> & { bytes: Uint8Array | null }} Answer */
 /**
  * @typedef {object} Listener
@@ -15,6 +15,7 @@ import { unpack } from "../wire.js";
 
 const FRAME_MS = 1000 / 30;
 const HIDDEN_FRAME_MS = 1000;
+const IDLE_MS = 400;
 
 export class Feed {
   /** Those that wait to be sent. @type {Command[]} */
@@ -23,6 +24,8 @@ export class Feed {
   seen = null;
   /** @type {{ last: number, epochsPerMs: number, origin: number } | null} */
   replay = null;
+  /** While a script may go on and nothing moves, the epoch that is shown. @type {number | null} */
+  idleAt = null;
   isPulling = false;
   /** Ends the rest between two requests. */
   wake = () => {};
@@ -59,7 +62,7 @@ export class Feed {
 
   /** What to ask when no command waits. @returns {Command} */
   onward() {
-    if (!this.replay) return { seen: this.seen };
+    if (!this.replay) return { seen: this.idleAt ?? this.seen, is_idle: this.idleAt !== null };
     const { last, epochsPerMs, origin } = this.replay;
     const position = Math.min(Math.floor((performance.now() - origin) * epochsPerMs), last);
     if (position === last) this.replay = null;
@@ -71,28 +74,30 @@ export class Feed {
     this.pull();
   }
 
-  /** Ask for frames for as long as a command waits, the run plays, a map settles, or a history is replayed. */
+  /** Ask for frames for as long as a command waits, the run plays, a map settles, a history is replayed or a script lives. */
   async pull() {
     this.wake();
     if (this.isPulling) return;
     this.isPulling = true;
     try {
       let isMoving = false;
-      while (this.listener.isOpen(this) && (isMoving || this.replay || this.commands.length)) {
+      while (this.listener.isOpen(this) && (isMoving || this.replay || this.commands.length || this.idleAt !== null)) {
         const started = performance.now();
         const answer = await this.ask(this.commands.shift() ?? this.onward());
         if (!this.listener.isOpen(this)) break;
         const { status, scene } = answer.message;
         isMoving = Boolean(status?.playing || scene?.is_settling);
         if (status?.playing && scene) this.seen = status.cursor;
+        this.idleAt = status?.script && !isMoving ? status.cursor : null;
         this.listener.onFrame(answer, !this.commands.some((waiting) => Object.keys(waiting).length));
         const remaining = (status?.rest || FRAME_MS) - (performance.now() - started);
         const isFollowing = (isMoving || this.replay) && !this.commands.length;
         if (isFollowing) await this.rest(document.hidden ? HIDDEN_FRAME_MS : remaining);
+        else if (this.idleAt !== null && !this.commands.length) await this.rest(IDLE_MS);
       }
     } catch {
       this.commands = [];
-      this.replay = null;
+      this.replay = this.idleAt = null;
       if (this.listener.isOpen(this)) this.listener.onLost();
     } finally {
       this.isPulling = false;

@@ -1,4 +1,4 @@
-// Reset, Play, Step, Replay, the slider over epochs and the speed.
+// Live, Play, Step, Reset, Replay, the slider over epochs and the speed.
 /** @import { View as Stage } from "../stage.js" */
 import { element, icon, setText } from "../dom.js";
 import { setExplained } from "../terms.js";
@@ -21,6 +21,8 @@ export class Transport {
       stage.feed?.command({ action: this.isPlaying ? "pause" : "play" });
       this.showPlaying(!this.isPlaying);
     };
+    this.live = element("button", { title: "Stay at your script's latest epoch", hidden: true }, "Live");
+    this.live.onclick = () => stage.feed?.command({ action: this.live.ariaPressed === "true" ? "pause" : "follow" });
     this.replay = element("button", { title: "Go through the epochs so far again" }, "Replay");
     this.replay.onclick = () => {
       const [epoch, last] = [this.slider.valueAsNumber, Number(this.slider.max)];
@@ -41,7 +43,7 @@ export class Transport {
     const label = element("span");
     setExplained(label, "Epoch");
     const epoch = element("span", { className: "epoch" }, label, " ", this.count);
-    const controls = [this.play, this.step, this.reset, this.replay, epoch, this.slider, this.speed];
+    const controls = [this.live, this.play, this.step, this.reset, this.replay, epoch, this.slider, this.speed];
     this.root = element("div", { className: "transport" }, ...controls);
 
     /** page.js turns keys into this event. @param {Event} event */
@@ -53,6 +55,7 @@ export class Transport {
       event.preventDefault();
       if (this.root.hidden) return;
       if (event instanceof CustomEvent && event.detail === "step") this.step.click();
+      else if (!this.live.hidden) this.live.click();
       else if (this.play.hidden) this.replay.click();
       else this.play.click();
     };
@@ -64,11 +67,13 @@ export class Transport {
    * @param {boolean} isCurrent False while a later command is on its way, whose effect is already shown.
    */
   update(status, isCurrent) {
-    const { cursor, last, can_train, failure } = status;
+    const { cursor, last, can_train, failure, script } = status;
+    const isFollowing = Boolean(script?.is_following);
     this.slider.max = String(last);
     this.slider.disabled = !last;
     if (isCurrent) {
-      this.showPlaying(status.playing);
+      this.showPlaying(status.playing && !isFollowing);
+      this.live.ariaPressed = String(isFollowing);
       this.slider.valueAsNumber = cursor;
       this.speed.value = status.speed;
     }
@@ -77,7 +82,8 @@ export class Transport {
     this.play.disabled = Boolean(failure);
     this.step.disabled = cursor === last && (Boolean(failure) || !can_train);
     this.play.hidden = this.reset.hidden = this.speed.hidden = !can_train;
-    this.replay.disabled = !last || status.playing;
+    this.live.hidden = !script;
+    this.replay.disabled = !last || (status.playing && !isFollowing);
     this.replay.ariaPressed = String(Boolean(this.stage.feed?.replay));
   }
 
