@@ -84,7 +84,7 @@ def test_recorded_runs(graph, outputs):
     recording, rng = Recording(graph, None), np.random.default_rng(0)
     for _ in range(2):
         layers = {"a": rng.normal(size=(35, 1)), "dead": np.zeros((35, 70))}
-        recording.add(layers, rng.normal(size=(35, outputs)) if outputs else None, 0.5)
+        recording.add(layers, rng.normal(size=(35, outputs)) if outputs else None)
     assert_drawable(graph, recording.run)
 
 
