@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gcnviz.project.loading import load
-    from gcnviz.project.recording.recorder import Recorder
+    from gcnviz.project.recorder import Recorder
     from gcnviz.project.results import load_run, train
     from gcnviz.project.viewing import show
 
 __all__ = ["Recorder", "load", "load_run", "show", "train"]
 _MODULES = {
-    "Recorder": "recording.recorder",
+    "Recorder": "recorder",
     "load": "loading",
     "load_run": "results",
     "show": "viewing",

@@ -125,7 +125,7 @@ def _sentence(
         if shown[best] != shown[name]:
             passed_over.append(f"{best} has {shown[best]}")
     if passed_over:
-        said += f", although on the test {' and '.join(passed_over)}"
+        said += f", although {' and '.join(passed_over)} on the test"
     return f"{said}."
 
 

@@ -95,7 +95,7 @@ class Result:
         known: dict[str | int, str] = {name: name for name in names}
         for place, name in enumerate(names):
             known[place + 1] = known[place - len(names)] = name
-        if layer not in known:
+        if not isinstance(layer, str | Integral) or layer not in known:
             raise UserError(
                 f"There is no layer {layer!r}; choose from {', '.join(map(repr, names))}, or "
                 "count them from 1."

@@ -17,7 +17,7 @@ from typing import Any
 from gcnviz.errors import UserError
 from gcnviz.project.file import Project
 from gcnviz.project.loading import load
-from gcnviz.project.recording.recorder import Recorder
+from gcnviz.project.recorder import Recorder
 from gcnviz.project.recording.relay import Sender
 from gcnviz.project.results import Result
 from gcnviz.project.saving import save_project

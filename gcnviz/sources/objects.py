@@ -53,14 +53,16 @@ def _read(source: Any, roles: Roles) -> Dataset:
         raise UserError("A list needs graphs of one kind, PyTorch Geometric's or networkx's.")
     raise UserError(
         f"A {type(source).__name__} is not a graph; give a name, a path, a networkx graph, "
-        "a SciPy matrix, or a PyTorch Geometric graph or data set."
+        "a SciPy matrix, or a PyTorch Geometric data set or graph with an edge_index."
     )
 
 
 def graphs_in(source: Any) -> list[Any]:
-    """Those of a list or of a PyTorch Geometric data set, and none of anything else."""
-    is_data_set = all(hasattr(source, name) for name in ("num_node_features", "get", "indices"))
-    return list(source) if is_data_set or isinstance(source, list | tuple) else []
+    """Those of a list or of one of torch's data sets, and none of anything else."""
+    is_data_set = any(kind.__name__ == "Dataset" for kind in type(source).__mro__)
+    if (is_data_set and hasattr(source, "__len__")) or isinstance(source, list | tuple):
+        return [source[k] for k in range(len(source))]
+    return []
 
 
 def _read_networkx_graphs(graphs: list[nx.Graph], roles: Roles) -> GraphSet:

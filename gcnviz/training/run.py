@@ -289,19 +289,15 @@ class Run:
         while snapshot.epoch // self.stride + 3 > room and self.stride <= snapshot.epoch:
             self.stride *= 2
         # Only the previous epoch, and those that are no longer spared, can be needless now.
-        since = min([snapshot.epoch - 1, *(spared_before - spared)])
+        since = min([snapshot.epoch - 1, *(spared_before - spared)]) // self.stride * self.stride
         settled = _place_of(since, self.snapshots) if self.stride == stride_before else 0
-        stay = [
-            kept
-            for kept in self.snapshots[settled:]
-            if kept.epoch % self.stride == 0 or kept.epoch in spared
-        ]
+        stay = self._spaced(self.snapshots[settled:], spared)
         self.snapshots = [*self.snapshots[:settled], *stay, snapshot]
 
     def add_values(self, values: Details) -> None:
         """Add them to the last epoch."""
         *earlier, last = self.snapshots
-        stay = [k for k in earlier if k.epoch % self.stride == 0 or k.epoch == self.chosen_epoch]
+        stay = self._spaced(earlier, {self.chosen_epoch})
         self.snapshots = [*stay, replace(last, details={**last.details, **values})]
         self._with_values = last.epoch
 
@@ -315,11 +311,7 @@ class Run:
         if self.size <= self.least_size:
             return False
         self.stride *= 2
-        self.snapshots = [
-            kept
-            for kept in self.snapshots
-            if kept.epoch % self.stride == 0 or kept.epoch in (self.chosen_epoch, self.epoch)
-        ]
+        self.snapshots = self._spaced(self.snapshots, {self.chosen_epoch, self.epoch})
         return True
 
     def as_of(self, epoch: int) -> Self:
@@ -377,6 +369,15 @@ class Run:
         """Return the next epoch that is kept, or the last."""
         kept = self.snapshots
         return kept[min(_place_of(epoch + 1, kept), len(kept) - 1)].epoch
+
+    def _spaced(self, snapshots: Sequence[Snapshot], spared: set[int]) -> list[Snapshot]:
+        """The first of each stride, or the first with an output, which a script may give seldom."""
+        firsts: dict[int, Snapshot] = {}
+        for each in snapshots:
+            first = firsts.setdefault(each.epoch // self.stride, each)
+            if first.epoch and each.output.size and not first.output.size:
+                firsts[each.epoch // self.stride] = each
+        return [k for k in snapshots if k is firsts[k.epoch // self.stride] or k.epoch in spared]
 
     def _size_of(self, snapshots: Sequence[Snapshot]) -> int:
         maps = (each for snapshot in snapshots for each in list(snapshot.maps.values()))

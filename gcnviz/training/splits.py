@@ -23,7 +23,7 @@ PARTS = ("train", "validation", "test")
 class Split:
     """Disjoint lists of row numbers, any of which may be empty.
 
-    `labelled` is for a run made elsewhere, when it is not known which labels it trained on.
+    `labelled` is for a run made elsewhere, for the other labels where no test part is known.
     """
 
     train: Integers

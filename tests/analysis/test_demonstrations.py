@@ -94,7 +94,7 @@ def test_the_verdict_picks_each_sides_best_on_validation():
     said = verdict(runs)
     assert said.startswith("Ahead: diffpool, over mean, with 93.0% against 70.0%")
     assert "Validation picked the two" in said
-    assert said.endswith("although on the test sum has 99.0%.")
+    assert said.endswith("although sum has 99.0% on the test.")
     assert "although" not in verdict([run_with("sum", 70, 0.6), *runs[1:]])
 
 

@@ -83,7 +83,7 @@ def test_a_click_on_a_graphs_point_opens_it_for_every_view_and_for_a_second_pers
     for title in (name.capitalize(), "Layer 3", "Weights in sum", "Vector h"):
         expect(visitor.picture(title)).to_be_in_viewport(ratio=1)
     visitor.settle().view("Why this answer?")
-    expect(visitor.text("and a random ranking with")).to_be_visible()
+    expect(visitor.text("A random ranking has")).to_be_visible()
     with visitor.second_person() as other:
         expect(other.picture(f"Influence in {name}")).to_be_visible()
     expect(visitor.type_in("Graph of the set", 0).picture("Influence in graph 0")).to_be_visible()

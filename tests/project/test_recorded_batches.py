@@ -1,5 +1,7 @@
 """The rows of mini-batches land where they belong, and graphs are read however they are held."""
 
+import random
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -192,3 +194,61 @@ def test_a_list_of_graphs_is_the_set_that_their_batch_is():
     assert gcnviz.load(graphs) == gcnviz.load(Batch.from_data_list(graphs))
     drawn = gcnviz.load([nx.path_graph(3, nx.Graph(y="a")), nx.Graph([("p", "q")], y="b")])
     assert (drawn.offsets.tolist(), drawn.member(1).edge_count) == ([0, 3, 5], 1)
+
+
+def test_reading_a_data_set_with_a_random_transform_uses_up_no_random_numbers():
+    class Noisy(torch.utils.data.Dataset):
+        def __len__(self):
+            return 3
+
+        def __getitem__(self, number):
+            return path(torch.rand(()) + random.random(), number % 2)
+
+    before = torch.get_rng_state(), random.getstate()
+    watched(Noisy())
+    assert (torch.equal(before[0], torch.get_rng_state()), before[1]) == (True, random.getstate())
+
+
+@pytest.mark.parametrize("by_numbers", [False, True])
+def test_a_set_with_labels_on_its_nodes_is_split_and_batched_by_graphs(saved, by_numbers):
+    graphs = [path(k, 0).update({"y": torch.tensor([0, 1, k % 2])}) for k in range(4)]
+    model, recorder = watched(graphs, split={"train": [0, 1], "test": [2, 3]})
+    batch, answers = Batch.from_data_list(graphs[:1:-1]), torch.eye(2)[[0, 1, 0, 0, 1, 0]]
+    recorder.add([3, 2] if by_numbers else batch, model(answers))
+    recorder.step()
+    assert saved(recorder).run.metrics[0].score == {"test": 5 / 6}
+
+
+def test_the_pass_that_gave_the_output_is_kept_of_a_batch_and_of_everything(saved):
+    data = karate()
+    model, recorder = watched(data)
+    own = model(data.x[:5, :2])
+    model(data.x[5:10, :2])
+    recorder.add(range(5), own)
+    recorder.step()
+    recorder.add(range(5), model.train()(own))
+    recorder.step(model.eval()(data.x[:, 2:]))
+    run = saved(recorder).run
+    assert_array_equal(run.snapshots[0].layers[""][:5], own)
+    assert_array_equal(run.snapshots[1].layers[""], data.x[:, 2:])
+    assert run.problem.notes == ()
+
+
+def test_one_shuffled_batch_of_a_whole_set_is_not_taken_to_be_in_order():
+    graphs = [from_networkx(nx.path_graph(k)).update({"x": torch.ones(k, 1)}) for k in (2, 3, 4)]
+    layer, batch = GATConv(1, 2), Batch.from_data_list(graphs[::-1])
+    recorder = gcnviz.Recorder(layer, graphs, [""])
+    layer(batch.x, batch.edge_index)
+    with pytest.raises(UserError, match="in another order"):
+        recorder.step()
+
+
+def test_thinning_keeps_the_few_epochs_that_have_an_output(saved):
+    model, recorder = watched(karate())
+    recorder.recording.run._budget = 12_000
+    for epoch in range(1, 201):
+        output = model(torch.ones(34, 2))
+        recorder.step(output if epoch % 10 == 0 else None)
+    _, *later = saved(recorder).run.snapshots
+    assert len(later) > 5
+    assert np.mean([each.output.size > 0 for each in later]) > 0.5

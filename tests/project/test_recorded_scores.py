@@ -1,6 +1,7 @@
 """A recording shows the numbers of the script that made it."""
 
 import copy
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -67,6 +68,8 @@ def test_the_split_that_was_trained_on_is_scored_and_kept(recorded, split):
         (None, "hold 2 splits; say which"),
         (2, "no split 2"),
         ({"val": [0]}, "a part 'val'"),
+        ([1, 2], "split must map"),
+        ({"train": [ring()]}, "is a list; give one tensor"),
         ({"train": [30]}, "from 0 to 29"),
         ({"train": [1, 2], "test": [2]}, "Row 2 is in two parts"),
     ],
@@ -97,8 +100,9 @@ def test_perfect_outputs_score_one_as_classes_and_are_kept_as_given(recorded, y,
     assert_array_equal(run.snapshots[0].as_given, output.reshape(COUNT, -1))
 
 
-def test_amounts_are_still_scored_by_regression(recorded):
-    run = recorded(ring(y=(ROWS % 3).float()), (ROWS % 3).float()).run
+@pytest.mark.parametrize("y", [ROWS % 3, (ROWS % 3).float()])
+def test_amounts_are_still_scored_by_regression(recorded, y):
+    run = recorded(ring(y=y), y.float()).run
     assert (run.problem.metric, run.test_score) == ("r2", 1)
 
 
@@ -294,6 +298,8 @@ def test_pairs_with_a_column_for_each_class_are_split_by_their_own_rows(saved):
         ({"output": [1.0], "pairs": [[0], [1]], "labels": [2]}, "from 0 to 1"),
         ({"metrics": {"f1": [1, 2]}}, "'f1'. is not one number"),
         ({"values": {"mask": torch.ones(COUNT, 2)}}, "give its sum"),
+        ({"values": ROWS}, "need names"),
+        ({"output": (PERFECT, ROWS)}, "The output is a tuple"),
         ({"values": {"mask": [1, 2]}}, "give 30, one a node, or 60, one an edge"),
     ],
 )
@@ -305,3 +311,13 @@ def test_a_wrong_step_gets_a_sentence_and_the_next_is_recorded(saved, arguments,
         recorder.step(**arguments)
     recorder.step(PERFECT)
     assert [each.score["test"] for each in saved(recorder).run.metrics] == [1]
+
+
+def test_with_only_a_training_mask_the_other_labels_are_scored_too(recorded):
+    run = recorded(ring(), RIGHT_FROM_20, split={"train": range(25, 30)}).run
+    assert run.metrics[0].score == {"train": 1, "labelled": 0.2}
+
+
+def test_a_model_that_was_saved_whole_while_0_1_0_recorded_it_still_loads():
+    hook = pickle.loads(b"cgcnviz.project.recorder\n_Latest\n)R.")
+    assert hook(None, (), PERFECT) is None

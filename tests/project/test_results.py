@@ -49,10 +49,10 @@ def test_the_scores_the_predictions_and_the_last_layer_agree(result):
 
 
 def test_a_projection_of_few_points_is_their_principal_components(result):
-    rows = result.embeddings("Layer 1")
-    assert_array_equal(rows, result.embeddings(1))
+    rows = result.embeddings("Layer 2")
+    assert_array_equal(rows, result.embeddings(2))
     wanted = np.linalg.svd(rows - rows.mean(axis=0), compute_uv=False)[:2]
-    assert_allclose(np.linalg.svd(result.projection(1), compute_uv=False), wanted, rtol=1e-4)
+    assert_allclose(np.linalg.svd(result.projection(2), compute_uv=False), wanted, rtol=1e-4)
 
 
 def test_a_saved_result_opens_as_it_was_whatever_was_done_to_its_arrays(result, tmp_path):

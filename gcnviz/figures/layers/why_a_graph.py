@@ -129,6 +129,8 @@ def _against_the_truth(
     own, chance = f"{found.by_influence:.2f}", f"{found.at_random:.2f}"
     said = (
         f"Influence finds the planted nodes of {counted(found.graphs, 'test graph')} with an AUC "
-        f"of {own}, and a random ranking with {chance}."
+        f"of {own}. A random ranking has {chance}."
     )
+    if not snapshot.epoch:
+        said = f"The network is untrained, so this is only the graphs' shape at work. {said}"
     return said, {"planted_auc": own, "random_auc": chance}

@@ -116,6 +116,8 @@ class Member:
         label = "score" if run.is_recorded else "tanh y"
         paint = ByValue.of(label, np.where(kept, level.gates, np.nan), hollow="dropped")
         note = f"{kept.sum():,} of {len(kept):,}, in {counted(pieces, 'piece')}"
+        if run.is_recorded:
+            note += "; by score"
         lines = Lines("kept edge", pairs[kept[pairs].all(axis=1)])
         return Panel(title, self.drawing, paint, note, lines=(lines,))
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, GraphSet, Integers, row_count
-from gcnviz.project.recording.splits import row_numbers
-from gcnviz.sources.geometric import as_array
+from gcnviz.project.recording.numbers import row_numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +39,7 @@ class Placement:
         The others lack some of their neighbours, so what the model makes of them is not kept.
         """
         if (numbers := getattr(batch, "n_id", None)) is not None:
-            nodes = row_numbers(as_array(numbers), row_count(data), "n_id")
+            nodes = row_numbers(numbers, row_count(data), "n_id")
             rows = nodes[: getattr(batch, "batch_size", None)]
             return cls(rows, nodes, np.array([len(nodes)]))
         if batch.num_nodes != row_count(data):

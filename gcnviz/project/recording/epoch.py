@@ -11,6 +11,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.arcs import Arcs
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers, row_count, whole_graph
 from gcnviz.project.recording.batches import Placement
+from gcnviz.project.recording.numbers import as_numbers
 from gcnviz.project.recording.passes import Coefficients, Pass
 from gcnviz.sources.geometric import as_array, entries_of
 from gcnviz.training.details import POOLED, Detail, Key
@@ -56,7 +57,7 @@ class Epoch:
 
     def take_assignment(self, assignment: Any, at: Placement) -> None:
         """PyTorch Geometric's dense poolings take scores, and apply the softmax themselves."""
-        array = self.finite(assignment)
+        array = self.finite(as_numbers(assignment, "The assignment"))
         rows = _without_padding(array, at)
         if rows.ndim != 2 or len(rows) != len(at.nodes):
             raise UserError(
@@ -160,10 +161,13 @@ class Epoch:
         if is_set and len(at.rows) == 1 and array.ndim == 1:
             array = array[None]
         if len(array) not in counts or not array.size:
-            raise UserError(
-                f"{what} has the shape {array.shape}; it needs {counts[-1]:,} rows, one a "
-                f"{'graph' if is_set else 'node'}, or for a mini-batch a call of add(batch)."
-            )
+            said = f"{what} has the shape {array.shape}; it needs {counts[-1]:,} rows, one a "
+            said += "graph" if is_set else "node"
+            if len(at.rows) == row_count(self._data):
+                said += ", or for mini-batches a call of add(batch) in each epoch that is recorded"
+            elif what == "The output" and not is_set:
+                said += ", and scores of pairs go to step()"
+            raise UserError(f"{said}.")
         return array[: len(at.rows)].reshape(len(at.rows), -1)
 
     def _fill_layer(self, name: str, at: Placement, rows: Floats) -> None:

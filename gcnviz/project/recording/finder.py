@@ -1,6 +1,7 @@
 """Recognising the graphs of a shuffled mini-batch, which does not say which ones it has."""
 
 from collections import defaultdict
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from gcnviz.project.recording.batches import places_within
 from gcnviz.sources.geometric import as_array, edge_index_of
 from gcnviz.training.inputs import shown_inputs
 from gcnviz.training.run import Run
+from gcnviz.training.splits import Split
 
 _WAY_OUT = "give add() the graphs' row numbers instead"
 
@@ -19,18 +21,19 @@ _WAY_OUT = "give add() the graphs' row numbers instead"
 class GraphFinder:
     """Knows a graph by its edges. Among those with the same, features and labels decide.
 
-    Of exact copies, it takes one from the part of the split that the rest of the batch is in,
-    and the one that it has gone longest without.
+    Of exact copies, it takes one from the part of the split that the rest of the batch is in, or
+    else from a part that batches have come from, and then the one that it has gone longest without.
     """
 
     def __init__(self, graphs: GraphSet, run: Run) -> None:
-        sizes, self._run = np.diff(graphs.offsets), run
+        sizes, self._offsets, self._run = np.diff(graphs.offsets), graphs.offsets, run
         self._alike: defaultdict[int, list[int]] = defaultdict(list)
         for number, shape in enumerate(_shapes(sizes, graphs.union.pairs.T)):
             self._alike[shape].append(number)
         features = shown_inputs(graphs.union, run.settings, is_recorded=True)
         self._mixture = np.random.default_rng(0).random(features.shape[1])
         self._signatures = _signatures(sizes, features @ self._mixture)
+        self._is_part_used = np.zeros(len(fields(Split)) + 1, bool)
         self._found_at, self._finds = np.zeros(len(graphs), int), 0
 
     def __call__(self, batch: Any) -> Integers:
@@ -42,15 +45,20 @@ class GraphFinder:
                 f"set, or if a transform changes the edges, {_WAY_OUT}."
             )
         rows = np.array([each[0] for each in alike])
-        if unsure := [place for place, each in enumerate(alike) if len(each) > 1]:
+        unsure = [place for place, each in enumerate(alike) if len(each) > 1]
+        parts = self._parts()
+        self._is_part_used[np.delete(parts[rows], unsure)] = True
+        if unsure:
             if features.shape[1] != len(self._mixture):
                 features = np.full((len(features), len(self._mixture) or 1), np.nan)
             signatures = _signatures(sizes, features[:, : len(self._mixture)] @ self._mixture)
-            labels, parts = self._labels_of(batch, len(sizes)), self._parts()
+            labels = self._labels_of(batch, len(sizes))
             usual = np.bincount(np.delete(parts[rows], unsure), minlength=parts.max() + 1)
             for place in unsure:
                 twins = self._twins(np.array(alike[place]), signatures[place], labels[place])
-                rows[place] = twins[np.lexsort((self._found_at[twins], -usual[parts[twins]]))[0]]
+                own = parts[twins]
+                ranks = (self._found_at[twins], ~self._is_part_used[own], -usual[own])
+                rows[place] = twins[np.lexsort(ranks)[0]]
                 self._finds += 1
                 self._found_at[rows[place]] = self._finds
         return rows
@@ -64,6 +72,8 @@ class GraphFinder:
                 f"and others have the same edges; {_WAY_OUT}."
             )
         twins = alike[is_same] if is_same.any() else alike
+        if not self._run.settings.task.is_on_graphs:
+            return twins
         problem = self._run.problem
         known = (
             problem.classes.codes if problem.targets is None else problem.targets.to_numpy()[:, 0]
@@ -78,11 +88,12 @@ class GraphFinder:
         return labels.reshape(count, -1)[:, 0]
 
     def _parts(self) -> Integers:
-        """A number for each graph's part of the split, which is 0 if it has none."""
-        parts = np.zeros(len(self._found_at), int)
-        for number, rows in enumerate(vars(self._run.problem.split).values(), 1):
-            parts[rows] = number
-        return parts
+        """A number for each graph's part of the split, or its first node's. It is 0 for none."""
+        task, parts = self._run.settings.task, np.zeros(self._offsets[-1], int)
+        if task.is_on_graphs or task.is_on_nodes:
+            for number, rows in enumerate(vars(self._run.problem.split).values(), 1):
+                parts[self._offsets[rows] if task.is_on_graphs else rows] = number
+        return parts[self._offsets[:-1]]
 
 
 def _contents(batch: Any) -> tuple[Integers, Integers, Floats]:

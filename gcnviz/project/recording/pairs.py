@@ -8,16 +8,20 @@ import numpy as np
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Integers
-from gcnviz.project.recording.splits import row_numbers, split_of_rows
+from gcnviz.project.recording.numbers import as_numbers, row_numbers
+from gcnviz.project.recording.splits import split_of_rows
 from gcnviz.settings import Metric, Task
-from gcnviz.sources.geometric import as_array
 from gcnviz.training.run import Problem
 from gcnviz.training.splits import Split
 
 
 def labelled_pairs(pairs: Any, labels: Any, output: Floats, node_count: int) -> Integers:
     """A row for each pair, with its two nodes and its label."""
-    ends, codes, count = as_array(pairs), as_array(labels).ravel(), len(output)
+    ends, codes, count = (
+        as_numbers(pairs, "pairs"),
+        as_numbers(labels, "labels").ravel(),
+        len(output),
+    )
     if ends.shape != (2, count):
         way_out = "give pairs.t()" if ends.shape == (count, 2) else f"it needs 2 × {count:,}"
         raise UserError(f"pairs has the shape {ends.shape} for {count:,} scores; {way_out}.")

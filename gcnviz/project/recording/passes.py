@@ -147,16 +147,22 @@ class PassLog:
         found = passes[0]
         if output is not None and len(passes) > 1:
             likely = [each for each in passes if each.has_gradient or not output.requires_grad]
-            found = next((each for each in passes if each.gave(output)), (likely or passes)[0])
+            found = self.that_gave(output) or (likely or passes)[0]
         for other in passes:
             found.fill_from(other)
         self._passes, self._is_pass_over = [found], True
         return found
 
-    def latest(self) -> Pass:
-        """That of a mini-batch, which takes nothing from the passes of other batches."""
-        self._passes, self._is_pass_over = self._passes[-1:], True
+    def of_batch(self, output: Tensor | None) -> Pass:
+        """The same for a mini-batch, which takes nothing from the passes of other batches."""
+        found = self.that_gave(output) if len(self._passes) > 1 else None
+        self._passes = [found] if found else self._passes[-1:]
         return self.behind(None)
+
+    def that_gave(self, output: Tensor | None) -> Pass | None:
+        if output is None:
+            return None
+        return next((each for each in self._passes[::-1] if each.gave(output)), None)
 
     def _begin(self, module: nn.Module) -> None:
         """An explainer runs the model many times, so a pass whose result is held stays longer."""

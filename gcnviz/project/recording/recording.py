@@ -157,15 +157,21 @@ class Recording:
         self.run.settings = recipe(task, self.data)
 
     def _read_labels_as(self, width: int) -> None:
-        """Whole numbers below the width of the output are classes, whatever type they came in."""
-        targets = self.run.problem.targets
-        if targets is None or targets.shape[1] > 1 or not 1 < width <= MAX_CLASSES:
+        """Whole numbers below the width of the output are classes, whatever type they came in.
+
+        If one column has to answer for more than two of them, they are amounts.
+        """
+        targets, names = self.run.problem.targets, self.run.problem.classes.names
+        if width == 1 and len(names) > 2 and names[0] == "class 0" and not self._task:
+            self.data = _with_numbers(self.data)
+        elif targets is None or targets.shape[1] > 1 or not 1 < width <= MAX_CLASSES:
             return
-        name, numbers = next(targets.items())
-        if (numbers.dropna() % 1).any() or numbers.max() >= width:
-            return
-        data = _with_column(self.data, name, numbered_classes(numbers, width))
-        self.data = replace(data, target=name, numeric_target="")
+        else:
+            name, numbers = next(targets.items())
+            if (numbers.dropna() % 1).any() or numbers.max() >= width:
+                return
+            data = _with_column(self.data, name, numbered_classes(numbers, width))
+            self.data = replace(data, target=name, numeric_target="")
         self.run.settings = natural_settings(self.data)
         self.run.problem = replace(_problem(self.data, self._split), notes=self.run.problem.notes)
 
@@ -240,8 +246,9 @@ def _problem(data: Dataset, split: Split | None, target: str = "") -> Problem:
     if data.numeric_target and not target:
         targets = numbers_of(table, data.numeric_target)
         known = np.flatnonzero(np.isfinite(targets).all(axis=1))
-    if split is None:
-        split = Split(known[:0], known[:0], known[:0], known)
+    split = split or Split(known[:0], known[:0], known[:0])
+    if not len(split.test):
+        split = replace(split, labelled=np.setdiff1d(known, np.r_[split.train, split.validation]))
     split = Split(*(np.intersect1d(rows, known) for rows in vars(split).values()))
     if targets is None:
         return Problem(Metric.ACCURACY, split, classes)

@@ -4,6 +4,7 @@ The first file is a project. Each later one has what is new since, in the same f
 written only once the one before has been taken. So a slow app never holds up the script.
 """
 
+import sys
 import time
 from dataclasses import asdict
 from pathlib import Path
@@ -11,6 +12,7 @@ from threading import Event, Thread
 
 from pydantic import BaseModel
 
+from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, row_count
 from gcnviz.project.file import archive_bytes, project_bytes, read_archive
 from gcnviz.project.manifest import StoredMetrics, StoredProblem, StoredSettings, StoredSnapshots
@@ -66,16 +68,27 @@ class Sender:
 
     def _send_forever(self) -> None:
         sent: Run | None = None
-        while self._has_news.wait() and not self._is_closed.is_set():
-            if not (self._folder / _NEWS).exists():
-                self._has_news.clear()
-                project, draft = self._recording.project, self._folder / "draft"
-                assert project.run is not None
-                draft.write_bytes(_news(sent, project.run) if sent else project_bytes(project))
-                draft.replace(self._folder / (_NEWS if sent else FIRST))
-                sent = project.run
-            if self._is_closed.wait(_PAUSE):
+        while not self._is_closed.is_set():
+            self._has_news.wait()
+            if self._is_closed.is_set():
                 return
+            try:
+                if not (self._folder / _NEWS).exists():
+                    sent = self._send(sent)
+            except (OSError, UserError) as error:
+                print(
+                    f"gcnviz goes on recording, but the app cannot follow: {error}", file=sys.stderr
+                )
+                return
+            self._is_closed.wait(_PAUSE)
+
+    def _send(self, sent: Run | None) -> Run:
+        self._has_news.clear()
+        project, draft = self._recording.project, self._folder / "draft"
+        assert project.run is not None
+        draft.write_bytes(_news(sent, project.run) if sent else project_bytes(project))
+        draft.replace(self._folder / (_NEWS if sent else FIRST))
+        return project.run
 
 
 def _news(sent: Run, run: Run) -> bytes:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet, Integers, row_count
-from gcnviz.sources.geometric import as_array
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, row_count
+from gcnviz.project.recording.numbers import row_numbers
 from gcnviz.training.splits import PARTS, Split, own_split
 
 
@@ -51,14 +51,3 @@ def split_of_rows(parts: Mapping[str, Any], count: int) -> Split:
     if (uses := np.bincount(np.concatenate(found), minlength=count)).max() > 1:
         raise UserError(f"Row {uses.argmax()} is in two parts of split; keep it in one.")
     return Split(*found)
-
-
-def row_numbers(given: Any, count: int, what: str) -> Integers:
-    """Read numbers or a mask of `count` rows."""
-    rows = as_array(given)
-    if rows.dtype == bool and rows.shape == (count,):
-        rows = np.flatnonzero(rows)
-    is_numbers = rows.ndim == 1 and rows.dtype.kind in "iu"
-    if rows.size and not (is_numbers and 0 <= rows.min() <= rows.max() < count):
-        raise UserError(f"{what} must be row numbers from 0 to {count - 1:,}.")
-    return rows.astype(np.int64)

@@ -10,7 +10,8 @@ import numpy as np
 from gcnviz.errors import UserError
 from gcnviz.graphs.arcs import Arcs
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers, whole_graph
-from gcnviz.sources.geometric import as_array, edge_index_of, is_geometric
+from gcnviz.project.recording.numbers import as_number, as_numbers
+from gcnviz.sources.geometric import edge_index_of, is_geometric
 from gcnviz.sources.objects import graphs_in
 from gcnviz.training.details import Detail, Key
 
@@ -34,8 +35,8 @@ def placed_values(
     """Their length says what they are of. Where that leaves a doubt, "edge" in the name decides."""
     graph, placed = whole_graph(data), {}
     for name, given in values.items():
-        array = as_array(given)
-        if array.dtype.kind not in "biuf" or array.size != len(array):
+        array = as_numbers(given, f"values[{name!r}]")
+        if array.size != len(array):
             raise UserError(
                 f"values[{name!r}] needs one number for each node or edge; of a mask for each "
                 "feature, give its sum(dim=1)."
@@ -65,10 +66,3 @@ def own_metrics(metrics: Mapping[str, Any]) -> dict[str, float]:
     """One that is None, NaN or infinite has not been measured in this epoch."""
     found = {str(k): as_number(v, f"metrics[{k!r}]") for k, v in metrics.items() if v is not None}
     return {name: value for name, value in found.items() if math.isfinite(value)}
-
-
-def as_number(value: Any, what: str) -> float:
-    array = as_array(value)
-    if array.dtype.kind not in "biuf" or array.size != 1:
-        raise UserError(f"{what} is not one number; give a float, or a tensor with one entry.")
-    return float(array.item())

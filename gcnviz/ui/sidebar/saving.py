@@ -126,8 +126,8 @@ def save_panel(workspace: Workspace) -> None:
         is_ready=graph.node_count <= pages.MOST_NODES and graph.edge_count <= pages.MOST_EDGES,
     )
     st.caption(
-        "Both open offline. The replay is of this view, if it has Play, and the page is for up to "
-        f"{pages.MOST_NODES:,} nodes. "
+        "Both open offline. The replay is of this view, if it has epochs, and the page is for "
+        f"up to {pages.MOST_NODES:,} nodes. "
         "Point at any figure to save it as PNG or SVG."
     )
     if workspace.document.is_private:
@@ -143,7 +143,10 @@ def export_panel(shown: ShownRuns) -> None:
     layers = list(snapshot.layers)
     key, last = f"exported of {layers}", len(layers) - 1
     layer = choice_from_data("Layer to export", layers, id=EXPORTED, key=key, index=last)
-    st.caption(f"From epoch {snapshot.epoch:,}, which the slider chooses.")
+    how = "which the slider chooses"
+    if shown.player.is_moving:
+        how = f"until you {'let go of Live' if shown.player.is_following else 'pause'}"
+    st.caption(f"From epoch {snapshot.epoch:,}, {how}.")
     embedding, of_epoch = snapshot.layers[layer], f"epoch-{snapshot.epoch}"
     of_layer = f"{of_epoch}-{_as_file_name(layer)}"
 

@@ -2,7 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,26 +14,25 @@ import torch
 from torch import Tensor, nn
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, Floats, GraphSet, row_count, whole_graph
+from gcnviz.graphs.graph import Floats, GraphSet, row_count, whole_graph
 from gcnviz.project.loading import inputs_of, load
 from gcnviz.project.recording.batches import Placement
 from gcnviz.project.recording.epoch import Epoch
 from gcnviz.project.recording.finder import GraphFinder
+from gcnviz.project.recording.numbers import as_number, as_numbers, row_numbers
 from gcnviz.project.recording.pairs import labelled_pairs
 from gcnviz.project.recording.passes import Pass, PassLog
-from gcnviz.project.recording.recording import Recording
-from gcnviz.project.recording.splits import row_numbers, with_split
-from gcnviz.project.recording.values import as_number, edges_as_listed, own_metrics, placed_values
+from gcnviz.project.recording.subject import recording_of
+from gcnviz.project.recording.values import edges_as_listed, own_metrics, placed_values
 from gcnviz.project.saving import save_project
-from gcnviz.settings import SETTINGS, Task
 from gcnviz.sources.geometric import as_array, is_geometric
 from gcnviz.sources.objects import graphs_in
 from gcnviz.training.details import Details
 from gcnviz.training.run import Metrics
 
 _IN_TRAINING_MODE = (
-    "The model was recorded in training mode, so any dropout is in its layers and lowers its "
-    "scores. To see it without, record a pass after model.eval()."
+    "A pass was recorded in training mode, so any dropout is in its layers and its output. To see "
+    "it without, record a pass after model.eval()."
 )
 
 
@@ -84,12 +85,13 @@ class Recorder:
             choices = ", ".join([name for name in modules if name][:20])
             raise UserError(f"The model has no layer {unknown[0]}; choose from {choices}.")
         self._layers = {name: modules[name] for name in names}
-        graph = graphs_in(graph) or graph  # A data set makes its graphs anew each time.
+        with _sparing_random_numbers():
+            graph = graphs_in(graph) or graph  # A data set makes its graphs anew each time.
         data = load(graph)
         self._inputs = inputs_of(data)
         self._edges = edges_as_listed(graph, data)
         self._graphs = data if isinstance(data, GraphSet) else None
-        self.recording = _recording_of(data, task, split)
+        self.recording = recording_of(data, task, split)
         self._finder: GraphFinder | None = None
         self._batches: Epoch | None = None
         self._last_batch: tuple[Pass, Placement] | None = None
@@ -104,7 +106,9 @@ class Recorder:
             output: what the model predicts for them.
             assignment: a pooling's matrix C, from the batch's nodes to clusters.
         """
-        found, at = self._log.latest(), self._placement_of(batch)
+        output = _as_tensor(output)
+        found = self._log.of_batch(output)
+        at = self._placement_of(batch, found)
         last = self._last_batch
         if last and last[0] is found and not np.array_equal(last[1].rows, at.rows):
             raise UserError("The model has not run since the last batch; call add() after it has.")
@@ -133,7 +137,9 @@ class Recorder:
             values: by name, a number for each node or edge. Given alone, while the weights are
                 still those of the last epoch, they are added to that epoch.
         """
-        recording = self.recording
+        recording, output = self.recording, _as_tensor(output)
+        if not all(each is None or isinstance(each, Mapping) for each in (metrics, values)):
+            raise UserError('metrics and values need names, as in values={"mask": mask}.')
         is_on_pairs = pairs is not None or labels is not None
         if is_on_pairs and (output is None or pairs is None or labels is None):
             raise UserError("To score pairs of nodes, give step() output, pairs and labels.")
@@ -144,12 +150,16 @@ class Recorder:
         epoch, everything = self._batches, Placement.of_all(recording.data)
         if epoch is None:
             is_alone = bool(details) and output is None and not (losses or metrics)
-            found = self._log.behind(None if output is None else torch.as_tensor(output))
+            found = self._log.behind(output)
             if is_alone and self._has_the_last_weights(found):
                 recording.add_values(details)
                 return
             epoch = Epoch(recording.data)
             epoch.take(found, list(self._layers), everything)
+            self._check_the_order()
+        elif not is_on_pairs and (whole := self._log.that_gave(output)):
+            # The script trains on batches and evaluates on everything, so it has seen every row.
+            epoch.take(whole, list(self._layers), everything)
 
         scores, scored = epoch.output, None
         if is_on_pairs:
@@ -190,15 +200,31 @@ class Recorder:
                 register(_Latest(partial(log.attention_ends, name)))
         model.register_forward_hook(_Latest(log.model_ends), always_call=True)
 
-    def _placement_of(self, batch: Any) -> Placement:
+    def _placement_of(self, batch: Any, found: Pass) -> Placement:
         data, graphs = self.recording.data, self._graphs
         if not is_geometric(batch):
-            return Placement.of_rows(data, row_numbers(batch, row_count(data), "A batch"))
-        if graphs is None:
+            rows = row_numbers(batch, row_count(data), "A batch")
+            heights = [len(layer) for layer in found.layers.values() if layer is not None]
+            # With labels on a set's nodes, the numbers are of nodes if the layers have as many.
+            if graphs is None or graphs is data or len(rows) in heights:
+                return Placement.of_rows(data, rows)
+            rows = row_numbers(rows, len(graphs), "A batch")
+        elif graphs is None:
             return Placement.of_subgraph(data, batch)
-        self._finder = self._finder or GraphFinder(graphs, self.recording.run)
-        of_graphs = Placement.of_rows(graphs, self._finder(batch))
+        else:
+            self._finder = self._finder or GraphFinder(graphs, self.recording.run)
+            rows = self._finder(batch)
+        of_graphs = Placement.of_rows(graphs, rows)
         return of_graphs if isinstance(data, GraphSet) else Placement.of_rows(data, of_graphs.nodes)
+
+    def _check_the_order(self) -> None:
+        """One shuffled batch may hold a whole set, and its rows would pass for the set's own."""
+        own, given = self._edges, self._log.edge_index
+        if self._graphs is None or own is None or given is None or given.shape != own.shape:
+            return
+        keys = [self._graphs.union.node_count, 1]
+        if not np.array_equal(np.sort(keys @ own), np.sort(keys @ as_array(given))):
+            raise UserError("The model got the graphs in another order; call add(batch) first.")
 
     def _placed(self, values: Mapping[str, Any]) -> Details:
         """Edges are in the order of the graph that was given, or of those that the model gets."""
@@ -214,27 +240,22 @@ class Recorder:
         return all(np.array_equal(each, kept[-1].weights.get(k, ())) for k, each in now.items())
 
 
-def _recording_of(
-    data: Dataset, name: str | None, split: int | str | Mapping[str, Any] | None
-) -> Recording:
-    task = Task(str(SETTINGS["task"].parse("task", name))) if name else None
-    if isinstance(data, GraphSet):
-        if not _is_about_graphs(data, task):
-            data = data.union
-    elif task and task.is_on_graphs:
-        raise UserError(f"{task} needs many graphs; give the Recorder a data set or a list.")
-    parts = split if isinstance(split, Mapping) else None
-    if task and not (task.is_on_nodes or task.is_on_graphs):
-        return Recording(data, None, task=task, parts=parts)
-    return Recording(*with_split(data, split), task=task, parts=parts)
+@contextmanager
+def _sparing_random_numbers() -> Iterator[None]:
+    """A data set's transform may draw some, and training must get the same ones as without us."""
+    of_python, of_numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        random.setstate(of_python)
+        np.random.set_state(of_numpy)  # noqa: NPY002
 
 
-def _is_about_graphs(graphs: GraphSet, task: Task | None) -> bool:
-    """A set whose labels are on its nodes is recorded as the one graph that the model sees."""
-    if task:
-        return task.is_on_graphs
-    has_node_labels = graphs.union.target or graphs.union.numeric_target
-    return not (has_node_labels and graphs.table.columns.empty)
+def _as_tensor(output: Any) -> Tensor | None:
+    if output is None or isinstance(output, Tensor):
+        return output
+    return torch.from_numpy(as_numbers(output, "The output").copy())
 
 
 def _gradient_norm(layer: nn.Module) -> float:
