@@ -219,7 +219,8 @@ class Recorder:
 
     def _check_the_order(self) -> None:
         """One shuffled batch may hold a whole set, and its rows would pass for the set's own."""
-        own, given = self._edges, self._log.edge_index
+        own, log = self._edges, self._log
+        given = log.edge_index if log.model_edges is None else log.model_edges
         if self._graphs is None or own is None or given is None or given.shape != own.shape:
             return
         keys = [self._graphs.union.node_count, 1]

@@ -242,6 +242,16 @@ def test_one_shuffled_batch_of_a_whole_set_is_not_taken_to_be_in_order():
     with pytest.raises(UserError, match="in another order"):
         recorder.step()
 
+    class Blind(torch.nn.Linear):
+        def forward(self, batch):
+            return super().forward(batch.x)
+
+    layer = Blind(1, 2)
+    recorder = gcnviz.Recorder(layer, graphs, [""])
+    layer(batch)
+    with pytest.raises(UserError, match="in another order"):
+        recorder.step()
+
 
 def test_thinning_keeps_the_few_epochs_that_have_an_output(saved):
     model, recorder = watched(karate())

@@ -85,7 +85,7 @@ class Pass:
 class PassLog:
     """A training loop runs its model twice or more in an epoch, with and without dropout.
 
-    `edge_index` is the latest that a layer was given.
+    `edge_index` is the latest that a layer was given, and `model_edges` that of the whole model.
     """
 
     def __init__(self, *, keeps_inputs: bool) -> None:
@@ -94,11 +94,15 @@ class PassLog:
         self._first_layer: str | None = None
         self._keeps_inputs = keeps_inputs
         self._attention: dict[str, Coefficients] = {}
+        self._matrices: dict[str, list[tuple[str, nn.Module, str]]] = {}
         self.edge_index: Tensor | None = None
+        self.model_edges: Tensor | None = None
 
     def model_begins(self, model: nn.Module, inputs: Any) -> None:
         self._begin(model)
         self._is_in_model = True
+        given = (getattr(each, "edge_index", each) for each in inputs)
+        self.model_edges = next(filter(_is_edge_index, given), None)
 
     def attention_ends(self, name: str, layer: nn.Module, inputs: Any, output: Any) -> None:
         """PyTorch Geometric's GAT layers report it, whether or not the script asks for it."""
@@ -128,13 +132,11 @@ class PassLog:
         if self._keeps_inputs and inputs and isinstance(inputs[0], Tensor):
             current.inputs[name] = inputs[0].detach()
         self.edge_index = next(filter(_is_edge_index, inputs), self.edge_index)
-        current.weights |= {
-            f"{name}/{title}": weights.detach().clone()
-            for title, weights in layer.named_parameters()
-            if not nn.parameter.is_lazy(weights)
-            and weights.ndim == 2
-            and weights.numel() <= _MOST_WEIGHTS
-        }
+        if name not in self._matrices:
+            self._matrices[name] = _matrices_of(layer)
+        for title, owner, attribute in self._matrices[name]:
+            if (weights := getattr(owner, attribute, None)) is not None:  # Pruning renames them.
+                current.weights[f"{name}/{title}"] = weights.detach().clone()
 
     def model_ends(self, model: nn.Module, inputs: Any, output: Any) -> None:
         self._is_in_model, self._is_pass_over = False, True
@@ -176,6 +178,20 @@ class PassLog:
                 alike[alike.index(dropped) + 1].fill_from(dropped)
         self._passes.append(Pass(module.training, torch.is_grad_enabled()))
         self._is_pass_over = False
+
+
+def _matrices_of(layer: nn.Module) -> list[tuple[str, nn.Module, str]]:
+    """The title of each weight matrix, the module that has it, and its name there.
+
+    Walking through the modules in every pass would take as long as a small layer does.
+    """
+    found = []
+    for title, weights in layer.named_parameters():
+        is_matrix = not nn.parameter.is_lazy(weights) and weights.ndim == 2
+        if is_matrix and weights.numel() <= _MOST_WEIGHTS:
+            path, _, attribute = title.rpartition(".")
+            found.append((title, layer.get_submodule(path), attribute))
+    return found
 
 
 def _returned_attention(output: Any) -> Coefficients | None:
