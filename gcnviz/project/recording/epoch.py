@@ -108,16 +108,14 @@ class Epoch:
             self._fill_layer(name, at, self._as_rows(array, at, f"Layer {name!r}"))
             return
         self.notes.append("A layer with a row for each node is shown as each graph's mean.")
-        rows = by_node = rows.reshape(len(rows), -1)
-        if kept is not survivors[-1]:
-            by_node = np.full((len(at.nodes), rows.shape[1]), np.nan, np.float32)
-            by_node[kept] = rows
+        by_node = np.zeros((len(at.nodes), rows[0].size), np.float32)
+        by_node[kept] = rows.reshape(len(rows), -1)
+        is_kept, starts = np.zeros(len(at.nodes), int), np.cumsum(at.sizes) - at.sizes
+        is_kept[kept] = 1
+        counts = np.add.reduceat(is_kept, starts).clip(1)
+        self._fill_layer(name, at, np.add.reduceat(by_node, starts) / counts[:, None])
+        by_node[is_kept == 0] = np.nan
         self._fill_nodes(key, at.nodes, by_node)
-        graphs = np.repeat(np.arange(len(at.sizes)), at.sizes)[kept]
-        sums = torch.zeros(len(at.sizes), rows.shape[1], dtype=torch.float32, device="cpu")
-        sums.index_add_(0, torch.from_numpy(graphs), torch.from_numpy(rows))
-        counts = np.bincount(graphs, minlength=len(at.sizes)).clip(1)
-        self._fill_layer(name, at, sums.numpy() / counts[:, None])
 
     def _take_pooled(self, found: Pass, name: str, names: Sequence[str], at: Placement) -> None:
         """Pooling is usually a function, which has no hook. Its result is what comes in next."""

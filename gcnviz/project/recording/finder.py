@@ -51,16 +51,11 @@ class GraphFinder:
         if unsure:
             if features.shape[1] != len(self._mixture):
                 features = np.full((len(features), len(self._mixture) or 1), np.nan)
-            elif not np.isfinite(features).all():
-                features = np.nan_to_num(features)
             signatures = _signatures(sizes, features[:, : len(self._mixture)] @ self._mixture)
             labels = self._labels_of(batch, len(sizes))
             usual = np.bincount(np.delete(parts[rows], unsure), minlength=parts.max() + 1)
             for place in unsure:
                 twins = self._twins(np.array(alike[place]), signatures[place], labels[place])
-                if len(twins) == 1:
-                    rows[place] = twins[0]
-                    continue
                 own = parts[twins]
                 ranks = (self._found_at[twins], ~self._is_part_used[own], -usual[own])
                 rows[place] = twins[np.lexsort(ranks)[0]]
@@ -77,7 +72,7 @@ class GraphFinder:
                 f"and others have the same edges; {_WAY_OUT}."
             )
         twins = alike[is_same] if is_same.any() else alike
-        if len(twins) == 1 or not self._run.settings.task.is_on_graphs:
+        if not self._run.settings.task.is_on_graphs:
             return twins
         problem = self._run.problem
         known = (
@@ -118,15 +113,14 @@ def _contents(batch: Any) -> tuple[Integers, Integers, Floats]:
         arcs = edge_index_of(batch)
     if features is None:
         return sizes, arcs, np.zeros((sizes.sum(), 0))
-    return sizes, arcs, features.reshape(len(features), -1).astype(np.float32, copy=False)
+    return sizes, arcs, np.nan_to_num(features.reshape(len(features), -1).astype(np.float32))
 
 
 def _shapes(sizes: Integers, arcs: Integers) -> list[int]:
     """A hash of each graph's size and of which of its nodes are linked, in either direction."""
-    within = places_within(sizes)
+    count, within = int(sizes.sum()), places_within(sizes)
     low, high = np.minimum(*arcs).astype(np.int64), np.maximum(*arcs)
-    pairs = pd.unique(((low << 32) + high)[low != high])
-    low, high = pairs >> 32, pairs & 0xFFFFFFFF
+    low, high = np.divmod(pd.unique((low * count + high)[low != high]), count)
     totals = pd.util.hash_array(-sizes.astype(np.int64))
     graphs = np.repeat(np.arange(len(sizes)), sizes)
     np.add.at(totals, graphs[low], pd.util.hash_array((within[low] << 32) + within[high]))

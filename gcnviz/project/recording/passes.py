@@ -94,7 +94,6 @@ class PassLog:
         self._first_layer: str | None = None
         self._keeps_inputs = keeps_inputs
         self._attention: dict[str, Coefficients] = {}
-        self._matrices: dict[str, list[tuple[str, nn.Module, str]]] = {}
         self.edge_index: Tensor | None = None
         self.model_edges: Tensor | None = None
 
@@ -132,11 +131,13 @@ class PassLog:
         if self._keeps_inputs and inputs and isinstance(inputs[0], Tensor):
             current.inputs[name] = inputs[0].detach()
         self.edge_index = next(filter(_is_edge_index, inputs), self.edge_index)
-        if name not in self._matrices:
-            self._matrices[name] = _matrices_of(layer)
-        for title, owner, attribute in self._matrices[name]:
-            if (weights := getattr(owner, attribute, None)) is not None:  # Pruning renames them.
-                current.weights[f"{name}/{title}"] = weights.detach().clone()
+        current.weights |= {
+            f"{name}/{title}": weights.detach().clone()
+            for title, weights in layer.named_parameters()
+            if not nn.parameter.is_lazy(weights)
+            and weights.ndim == 2
+            and weights.numel() <= _MOST_WEIGHTS
+        }
 
     def model_ends(self, model: nn.Module, inputs: Any, output: Any) -> None:
         self._is_in_model, self._is_pass_over = False, True
@@ -178,20 +179,6 @@ class PassLog:
                 alike[alike.index(dropped) + 1].fill_from(dropped)
         self._passes.append(Pass(module.training, torch.is_grad_enabled()))
         self._is_pass_over = False
-
-
-def _matrices_of(layer: nn.Module) -> list[tuple[str, nn.Module, str]]:
-    """The title of each weight matrix, the module that has it, and its name there.
-
-    Walking through the modules in every pass would take as long as a small layer does.
-    """
-    found = []
-    for title, weights in layer.named_parameters():
-        is_matrix = not nn.parameter.is_lazy(weights) and weights.ndim == 2
-        if is_matrix and weights.numel() <= _MOST_WEIGHTS:
-            path, _, attribute = title.rpartition(".")
-            found.append((title, layer.get_submodule(path), attribute))
-    return found
 
 
 def _returned_attention(output: Any) -> Coefficients | None:
