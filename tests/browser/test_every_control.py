@@ -53,9 +53,7 @@ def change(visitor, label, kind, value):
     if kind == "radiogroup":
         control.get_by_role("radio", checked=False).last.click()
     elif kind == "combobox":
-        control.hover()
-        visitor.settle()
-        control.click()
+        visitor.open_list(control)
         visitor.page.get_by_role("option", selected=False).filter(
             has_not_text="Select all"
         ).first.click()

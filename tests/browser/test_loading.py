@@ -120,8 +120,8 @@ def test_pasted_edges_open_and_export_and_no_other_visitor_sees_them(visitor, br
     (tmp_path / "out.gexf").write_bytes(visitor.download("GEXF"))
     assert sorted(nx.read_gexf(tmp_path / "out.gexf").edges) == [("Ann", "Bob"), ("Bob", "Cy")]
     other = Visitor(browser, visitor.address).open()
-    other.page.get_by_role("combobox", name="Graph", exact=True).click()
-    expect(other.page.get_by_role("option").first).to_have_text("karate")
+    graphs = other.open_list(other.page.get_by_role("combobox", name="Graph", exact=True))
+    expect(graphs.first).to_have_text("karate")
     other.context.close()
 
 

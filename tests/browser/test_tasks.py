@@ -47,8 +47,8 @@ def test_the_learning_rate_and_the_labels_change_while_a_run_goes_on(visitor):
     visitor.page.mouse.click(
         *visitor.spots(visitor.picture("Prediction"), class_colours(3)[2], 40)[-1]
     )
-    visitor.page.get_by_role("combobox", name="Teach node").click()
-    visitor.page.get_by_role("option", name="community 2").click()
+    classes = visitor.open_list(visitor.page.get_by_role("combobox", name="Teach node"))
+    classes.filter(has_text="community 2").click()
     expect(visitor.text("goes on with the new labels")).to_be_visible()
     visitor.wait_for_epoch(visitor.settle().epoch + 5)
     assert visitor.epoch > 125

@@ -94,12 +94,16 @@ class Visitor:
     def text(self, words):
         return self.page.get_by_text(words).first
 
-    def choose(self, label, option):
-        box = self.page.get_by_role("combobox", name=label, exact=True)
-        # Scrolling closes an open list, so an expander has to finish unfolding first.
+    def open_list(self, box):
+        """The options of a select box. Scrolling closes them, so the box first comes into view."""
         box.hover()
         self.settle()
         box.click()
+        return self.page.get_by_role("option")
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label, exact=True)
+        self.open_list(box)
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
         return self.settle()
