@@ -101,9 +101,20 @@ def test_the_graph_stays_in_place_when_a_node_needs_fewer_words(visitor):
 
 
 def test_in_why_a_search_selects_a_neighbour_and_a_click_removes_its_edge(visitor):
-    visitor.open("layers?View=What if&node=33")
-    expect(visitor.button("Lasso")).to_be_disabled()
-    visitor.page.get_by_role("searchbox", name="Find nodes").fill("32")
+    held, frames = [], re.compile("_gcnviz/frames")
+    visitor.page.route(frames, lambda route: held.append(route), times=1)
+    with visitor.page.expect_request(frames):
+        visitor.page.goto(f"{visitor.address}/layers?View=What if&node=33")
+    # Until the first frame has come there are no names to search.
+    box = visitor.page.get_by_role("searchbox", name="Find nodes")
+    expect(box).to_be_disabled()
+    expect(visitor.page.locator(".stage")).to_have_attribute("aria-busy", "true")
+    while not held:
+        visitor.page.wait_for_timeout(50)
+    held[0].continue_()
+
+    expect(visitor.settle().button("Lasso")).to_be_disabled()
+    box.fill("32")
     expect(visitor.text("Removing 32 – ")).to_be_visible()
     visitor.settle().picture("What moves").press("ArrowRight")
     visitor.picture("What moves").press("Enter")

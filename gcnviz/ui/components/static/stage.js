@@ -1,6 +1,6 @@
 // The stage shows a Scene (scene.py), or two side by side, and keeps what is being pointed at. A
 // still scene comes with the message, and any other from a feed. For a run, its root's data-epoch
-// is the epoch that has been drawn.
+// is the epoch that has been drawn. It is busy until a feed has answered, and while a map settles.
 /** @import { Answer, Listener } from "./stage/feed.js" */
 /** @import { PanelView } from "./stage/panel.js" */
 /** @import { Drawings, Packet } from "./wire.js" */
@@ -73,6 +73,7 @@ export class View {
   // The pace of drawing.
   /** @type {Uint8Array | null} */
   shownBytes = null;
+  awaitsFirstFrame = false;
   lastFrameAt = 0;
   isSlow = false;
   isDrawPending = false;
@@ -136,8 +137,23 @@ export class View {
     const isNewFeed = this.feed?.token !== token;
     if (isNewFeed || !this.feed) this.feed = new this.FeedKind(token, this);
     if (dial) this.dial?.configure(dial, isNewFeed);
-    if (isNewFeed) this.reported = null;
+    if (isNewFeed) {
+      this.reported = null;
+      this.awaitsFirstFrame = true;
+      this.showBusy();
+    }
     this.feed.refresh();
+  }
+
+  showBusy() {
+    const isBusy = String(this.awaitsFirstFrame || Boolean(this.scene?.is_settling));
+    if (this.root.ariaBusy !== isBusy) this.root.ariaBusy = isBusy;
+  }
+
+  /** The stage stops being busy with the next drawing, even if the answer brought no new scene. */
+  noteAnswer() {
+    if (this.awaitsFirstFrame) this.requestDraw();
+    this.awaitsFirstFrame = false;
   }
 
   /** @param {Py.DialState | null} dial @param {Py.TransportState | null} transport */
@@ -170,6 +186,7 @@ export class View {
 
   /** @param {Answer} answer @param {boolean} isCurrent */
   onFrame({ message: { status, position, scene }, drawings, bytes }, isCurrent) {
+    this.noteAnswer();
     if (status) this.transport?.update(status, isCurrent);
     if (position !== null) this.dial?.showPosition(position, isCurrent);
     const epoch = this.reportsRest && !status?.playing ? status?.cursor : null;
@@ -201,6 +218,7 @@ export class View {
   }
 
   onLost() {
+    this.noteAnswer();
     this.transport?.showPlaying(false);
     this.showProblem("The server did not answer; try again, or reload the page.");
   }
@@ -221,7 +239,7 @@ export class View {
     this.scenes.classList.toggle("pair", sides.length > 1);
     matchViews(this.sides, sides, this.scenes, () => new SceneView(this));
     for (const [k, side] of sides.entries()) this.sides[k].update(side, known, duration);
-    if (this.finder) this.finder.root.hidden = !scene.panels.length;
+    this.finder?.offer(scene.panels.length > 0);
     if (this.hovered) this.refreshTooltip();
     this.requestDraw();
   }
@@ -261,10 +279,9 @@ export class View {
       if (this.transport && this.scene && this.panels.every((view) => view.shown)) {
         const epoch = String(this.scene.epoch);
         if (this.root.dataset.epoch !== epoch) this.root.dataset.epoch = epoch;
-        const isBusy = String(this.scene.is_settling);
-        if (this.root.ariaBusy !== isBusy) this.root.ariaBusy = isBusy;
         this.transport.showEpoch(this.scene.epoch);
       }
+      this.showBusy();
       if (isMoving && this.isSlow) this.drawAfterRest(now);
       else if (isMoving) this.requestDraw();
     });

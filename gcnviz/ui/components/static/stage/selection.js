@@ -59,7 +59,7 @@ export class Finder {
 
   /** @param {Stage} stage */
   constructor(stage) {
-    this.box = element("input", { type: "search", placeholder: "Find nodes", ariaLabel: "Find nodes" });
+    this.box = element("input", { type: "search", placeholder: "Find nodes", ariaLabel: "Find nodes", disabled: true });
     this.box.oninput = () => {
       this.found = matches(stage.searched, this.box.value);
       this.box.ariaInvalid = String(Boolean(this.box.value.trim()) && !this.found.length);
@@ -73,6 +73,12 @@ export class Finder {
       this.lasso.ariaPressed = String(this.isLasso);
     };
     this.root = element("span", { className: "finder" }, this.box, this.lasso);
+  }
+
+  /** The names come with the first scene, so nothing can be typed before it. @param {boolean} hasNodes */
+  offer(hasNodes) {
+    this.box.disabled = false;
+    this.root.hidden = !hasNodes;
   }
 
   /** Empty the box once something else is selected, unless it is being typed in. @param {Stage} stage */
