@@ -190,6 +190,13 @@ def test_a_hub_heads_its_own_table_though_others_move_more_and_a_lone_node_says_
     assert lone.readout.endswith("lone has no such edge to change.")
 
 
+def test_the_count_of_nodes_that_change_class_cannot_be_read_as_a_nodes_name():
+    graph, run = untrained()
+    scene = why(run, run.snapshots[0], RunScenes(graph, run).inputs, 32, 2)
+    assert len(scene.panels[-1].rings.nodes) == 1
+    assert scene.readout.endswith("changes the class of 1 node.")
+
+
 def test_a_receptive_field_alone_has_a_ring_for_each_hop_and_each_nodes_own_colour():
     run, snapshot, inputs = trained()
     whole = why(run, snapshot, inputs, 16, 5)

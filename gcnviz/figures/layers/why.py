@@ -169,7 +169,8 @@ def _other_edge(
         flipped = Marks("changes class", np.flatnonzero(is_flipped))
         title = f"Prediction {now.lower()}"
         panels.append(Panel(title, drawing, paint, rings=flipped, lines=cut, picks=True))
-        said = f", and changes the class of {is_flipped.sum() or 'none'}"
+        how_many = counted(len(flipped.nodes), "node") if is_flipped.any() else "none"
+        said = f", and changes the class of {how_many}"
 
         def written(row: Floats) -> str:
             return f"{row.max():.1%} {shortened(names[row.argmax()], 22)}"
