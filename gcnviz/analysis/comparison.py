@@ -30,6 +30,8 @@ def labels_of(summaries: Sequence[Summary]) -> Labels:
 
 def _shown(settings: Settings, name: str) -> str:
     value = getattr(settings, name)
+    if name == "model" and settings.is_left_to_validation:
+        return "validation's choice"
     if name in settings.idle:
         return ""
     return yes_or_no(value) if isinstance(value, bool) else str(value)

@@ -13,14 +13,13 @@ from scipy.special import bdtr, stdtr
 from gcnviz.graphs.graph import Floats, Mask
 from gcnviz.settings import Metric
 from gcnviz.settings.poolings import POOLINGS
-from gcnviz.training.metrics import METRIC_NAMES, score, written
+from gcnviz.training.metrics import METRIC_NAMES, resampled_scores, written
 from gcnviz.training.run import Problem, Run, Snapshot
 from gcnviz.training.scores import Summary
 from gcnviz.training.sweeps.contestants import contestant_name
 
 Entrant = TypeVar("Entrant", Run, Summary)
 _LEVEL, _TEST_TO_TRAIN = 0.05, 1 / 3
-_RESAMPLES = 400
 
 
 def mcnemar(one: Mask, other: Mask) -> float:
@@ -47,14 +46,8 @@ def paired_t(differences: Floats, overlap: float = 0) -> float:
 
 def paired_bootstrap(problem: Problem, one: Floats, other: Floats) -> float:
     """The two-sided p-value that two outputs score the same, by drawing the test rows anew."""
-    rng, test = np.random.default_rng(0), problem.split.test
-    draws = rng.choice(test, (_RESAMPLES, len(test)))
-    leads = np.array(
-        [
-            score(problem, one, rows, problem.metric) - score(problem, other, rows, problem.metric)
-            for rows in draws
-        ]
-    )
+    test = problem.split.test
+    leads = resampled_scores(problem, one, test) - resampled_scores(problem, other, test)
     leads = leads[~np.isnan(leads)]
     against = min((leads <= 0).sum(), (leads >= 0).sum())
     return min(1.0, 2 * float(against + 1) / (len(leads) + 1))
@@ -66,7 +59,7 @@ def verdict(runs: Sequence[Run]) -> str:
     if not finalists or runs[0].test_score is None:
         return ""
     problem = runs[0].problem
-    chance = _chance_of_luck(problem, *(run.snapshot_near(run.chosen_epoch) for run in finalists))
+    chance = _chance_of_luck(problem, *(run.chosen for run in finalists))
     scores = {contestant_name(run.settings): run.test_score or 0 for run in runs}
     return _sentence(finalists, problem.metric, scores, chance, "on this split's test graphs")
 

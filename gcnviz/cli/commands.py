@@ -10,8 +10,10 @@ from gcnviz.cli.options import (
     DataDir,
     Json,
     Nodes,
+    ProjectFile,
     SourceName,
     opened,
+    paths_of,
     source_of,
     with_settings,
 )
@@ -125,8 +127,7 @@ def train(
     if save:
         from gcnviz.project.saving import check_destination
 
-        inputs = [] if isinstance(chosen.origin, str) else [Path(source).expanduser()]
-        check_destination(save, [*inputs, nodes] if nodes else inputs)
+        check_destination(save, paths_of(source, chosen, nodes))
     project = opened(chosen, data_dir)
 
     from gcnviz.cli.reports import print_notes
@@ -165,3 +166,34 @@ def compare(
     from gcnviz.cli.training import show_comparison
 
     show_comparison(chosen, data_dir, seeds, workers, scheduler, as_json)
+
+
+@app.command()
+def predict(
+    project: ProjectFile,
+    source: SourceName,
+    nodes: Nodes = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="By default, standard output."),
+    ] = None,
+    assignments: Assignments = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Apply a saved model to a new graph, and write its predictions as CSV."""
+    chosen = source_of(source, nodes, assignments)
+
+    from gcnviz.cli.models import show_predictions
+
+    show_predictions(project, chosen, data_dir, out, paths_of(source, chosen, nodes))
+
+
+@app.command()
+def export(
+    project: ProjectFile,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False, help="Where to write.")],
+) -> None:
+    """Write a saved model as a PyTorch Geometric script, with its weights and its graph."""
+    from gcnviz.cli.models import export_script
+
+    export_script(project, folder)

@@ -20,6 +20,9 @@ SourceName = Annotated[
     str,
     typer.Argument(metavar="SOURCE", help="A catalogue name, such as karate, a file or a folder."),
 ]
+ProjectFile = Annotated[
+    Path, typer.Argument(metavar="PROJECT", help="A .gcnviz file, as train --save writes one.")
+]
 Nodes = Annotated[Path | None, typer.Option("--nodes", metavar="FILE", help="A node table.")]
 Assignments = Annotated[
     list[str] | None,
@@ -87,6 +90,12 @@ def source_of(
         choices[key.strip().lower().replace("-", "_")] = value.strip()
     choices |= {key: value for key, value in (flags or {}).items() if value is not None}
     return Source(locate(name), None if nodes is None else File.at(nodes), choices)
+
+
+def paths_of(name: str, source: "Source", nodes: Path | None) -> list[Path]:
+    """The files that a command reads, and so must not replace."""
+    paths = [] if isinstance(source.origin, str) else [Path(name).expanduser()]
+    return [*paths, nodes] if nodes else paths
 
 
 def opened(source: "Source", data_dir: Path | None) -> "Project":

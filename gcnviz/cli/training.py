@@ -1,6 +1,8 @@
 """What `train` and `compare` print, and their progress bar."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +23,8 @@ from gcnviz.training.run import SNAPSHOT_BUDGET
 from gcnviz.training.scores import Summary, score_of, summarize, train_to_the_end
 from gcnviz.training.splits import seeds_of
 from gcnviz.training.sweeps.sweep import Sweep, executor_for, variants
+from gcnviz.training.tables.choosing import Choice, as_chosen, choice_for
+from gcnviz.training.tables.telltales import note_on_telltales
 
 _OF_A_RECORDING = (
     "A recording does not hold its model, so these scores are of gcnviz's own on its graph."
@@ -38,19 +42,31 @@ def show_training(project: Project, seeds: int, save: Path | None, as_json: bool
             trainer = train_to_the_end(
                 data, seeded, lambda: progress.advance(bar), SNAPSHOT_BUDGET if path else 0
             )
-            scores.append(score_of(trainer.run))
+            run = trainer.run
+            scores.append(score_of(run, choice_for(data, seeded)))
             if path:
-                save_project(Project(data, seeded, trainer.run, trainer.checkpoint()), path)
+                save_project(Project(data, run.settings, run, trainer.checkpoint()), path)
     summary = summarize(settings, scores)
 
     if as_json:
         print(json.dumps(summary.as_json()))
     else:
-        whose = {"model": f"gcnviz's {settings.model}"} if project.is_recording else {}
+        first = as_chosen(settings, scores[0].choice)
+        whose = {"model": f"gcnviz's {first.model}"} if project.is_recording else {}
         print_rows(whose | _rows(summary))
-    print_notes([*whole_graph(data).notes, *scores[0].notes])
+    print_notes([*whole_graph(data).notes, *scores[0].notes, *_notes_on_choices(summary.choices)])
+    print_notes(filter(None, [note_on_telltales(data, as_chosen(runs[0], scores[0].choice))]))
     if project.is_recording:
         print_notes([_OF_A_RECORDING])
+
+
+def _notes_on_choices(choices: Sequence[Choice]) -> list[str]:
+    """Each seed chooses for itself, as one seed's validation nodes are another's test nodes."""
+    notes = [choice.reason for choice in choices[:1]]
+    if len(winners := Counter(choice.winner.title for choice in choices)) > 1:
+        counts = ", ".join(f"{title} in {count}" for title, count in winners.most_common())
+        notes.append(f"That was the first run. Of all {len(choices)}, it chose {counts}.")
+    return notes
 
 
 def _rows(summary: Summary) -> dict[str, str]:
@@ -126,6 +142,7 @@ def show_comparison(
         print(table.to_string(index=False, na_rep="", float_format="{:.4g}".format))
     notes = whole_graph(found[0].data).notes
     print_notes([*notes, *(f"A run failed. {failure}" for failure in failures)])
+    print_notes(_notes_on_choices(summaries[0].choices))
     if is_recording:
         print_notes([_OF_A_RECORDING])
 

@@ -42,7 +42,15 @@ class Classes:
     def is_unbalanced(self) -> bool:
         """Whether a class has 1.3 times an even share (of two, 65%), or less than half of one."""
         sizes = self.sizes[self.sizes > 0]
+        if not len(sizes):
+            return False
         return bool(sizes.max() >= 1.3 * sizes.mean() or sizes.min() < 0.5 * sizes.mean())
+
+    def without(self, rows: Integers) -> "Classes":
+        """The same, with these rows unlabelled."""
+        codes = self.codes.copy()
+        codes[rows] = UNLABELLED
+        return Classes(codes, self.names)
 
 
 NO_CLASSES = Classes(np.zeros(0, dtype=np.int64), ())
@@ -125,6 +133,13 @@ def is_quantity(column: pd.Series) -> bool:
     if len(numbers) < len(values) - 1 or numbers.min() > 1:
         return True
     return bool(len(numbers) < (1 - _MOST_GAPS) * (np.ptp(numbers) + 1))
+
+
+def written(column: pd.Series) -> pd.Series:
+    """A column as text: whole numbers without a point, and a blank for what is missing."""
+    if not pd.api.types.is_float_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        return column.astype(str).fillna("")
+    return column.astype(float).astype(str).str.removesuffix(".0").fillna("")
 
 
 def words_of(title: str) -> list[str]:

@@ -1,15 +1,19 @@
 """The immutable graph that every page shares, and a set of such graphs."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+
+if TYPE_CHECKING:
+    from gcnviz.graphs.encodings import Encoding, Kind
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -29,6 +33,9 @@ class Graph:
             and any attributes. One of negative weight is drawn, but is no part of `adjacency`.
         features: an n × f matrix that came with the graph, such as a bag of words.
         feature_columns: the columns of `nodes` that a model may read as well.
+        column_kinds: what each of those is read as, if not as a plain number or category.
+        encodings: those that came with a project. Any other is fitted to its column when needed.
+        roles: what the user has said of the files' columns, which also holds for the next ones.
         target: the column of `nodes` with the classes to predict, unless the settings name another.
         numeric_target, edge_target: the same for node regression and for edge classification.
         weight_column: the column of `edges`, if any, that the weights were read from.
@@ -46,6 +53,9 @@ class Graph:
     edges: pd.DataFrame
     features: csr_array | None = None
     feature_columns: tuple[str, ...] = ()
+    column_kinds: Mapping[str, "Kind"] = field(default_factory=dict)
+    encodings: Mapping[str, "Encoding"] = field(default_factory=dict)
+    roles: Mapping[str, str] = field(default_factory=dict)
     target: str = ""
     numeric_target: str = ""
     edge_target: str = ""
@@ -113,6 +123,10 @@ class Graph:
         ends = np.cumsum(np.bincount(membership))[:-1]
         return sorted(np.split(np.argsort(membership, kind="stable"), ends), key=len, reverse=True)
 
+    def parts(self, seed: int) -> pd.Series:
+        """The one of `splits` that the seed picks."""
+        return self.nodes[self.splits[seed % len(self.splits)]]
+
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=tuple(dict.fromkeys([*self.notes, *notes])))
 
@@ -153,6 +167,7 @@ class Graph:
             (
                 list(self.nodes),
                 self.feature_columns,
+                sorted(self.column_kinds.items()),
                 self.target,
                 self.splits,
                 sorted(self.painted),

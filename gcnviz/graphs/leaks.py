@@ -23,7 +23,7 @@ def copies_of_target(graph: Graph, settings: Settings) -> list[str]:
     """Return the feature columns that are the target under other names, or in other units.
 
     Only the labels that came with the data are compared, so neither a blank cell nor a painted
-    node can make a copy look like news.
+    node can make a copy look like news. Those that the data sets aside for the test have no say.
     """
     targets = node_targets(graph, settings)
     columns = [graph.nodes[name] for name in graph.feature_columns if name not in targets]
@@ -31,6 +31,8 @@ def copies_of_target(graph: Graph, settings: Settings) -> list[str]:
     for target in targets:
         labels = graph.nodes[target]
         labels = labels.mask(labels.index.isin(graph.painted_in(target)))
+        if graph.splits and not settings.folds:
+            labels = labels.mask(graph.parts(settings.seed) == "test")
         if settings.task.is_regression:
             copies += [str(column.name) for column in columns if _is_in_other_units(column, labels)]
         elif labels.nunique() <= MAX_CLASSES:

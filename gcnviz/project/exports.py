@@ -38,6 +38,20 @@ def rows_of(data: Dataset, problem: Problem, snapshot: Snapshot, rows: Integers)
     return table.iloc[rows].join(own.rename(columns={name: f"{name} (column)" for name in table}))
 
 
+def answers_table(data: Dataset, problem: Problem, output: Floats) -> pd.DataFrame:
+    """Each node or graph, what is predicted, and the probability of each class."""
+    table = _names(data).rename(columns={"id": "node"})
+    if problem.targets is not None:
+        titles = [f"predicted {name}" for name in problem.targets]
+        return table.join(pd.DataFrame(output, columns=titles if titles[1:] else ["predicted"]))
+    table["predicted"] = np.array(problem.classes.names)[output.argmax(axis=1)]
+    return table.join(_by_class(problem, softmax(output, axis=1)))
+
+
+def _by_class(problem: Problem, chances: Floats) -> pd.DataFrame:
+    return pd.DataFrame(chances, columns=[f"p({name})" for name in problem.classes.names])
+
+
 def predictions_csv(data: Dataset, problem: Problem, snapshot: Snapshot) -> bytes:
     return table_bytes(predictions_table(data, problem, snapshot))
 
@@ -91,7 +105,7 @@ def predictions_table(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd
     table["true"] = pd.Categorical.from_codes(problem.classes.codes, names)
     answers = np.where(unseen_in(output), UNLABELLED, chances.argmax(axis=1))
     table["predicted"] = pd.Categorical.from_codes(answers, names)
-    table = pd.concat([table, pd.DataFrame(chances, columns=[f"p({n})" for n in names])], axis=1)
+    table = pd.concat([table, _by_class(problem, chances)], axis=1)
     if problem.pairs is not None and output.shape[1] == 1:
         threshold = link_threshold(problem, output)
         table["predicted"] = pd.Categorical.from_codes(1 * (output[:, 0] > threshold), names)

@@ -16,7 +16,7 @@ from gcnviz.graphs.graph import Dataset, whole_graph
 from gcnviz.project.extras import Extras, restore_extras, store_extras
 from gcnviz.project.manifest import FORMAT, VERSION, Manifest
 from gcnviz.project.members import Members, require
-from gcnviz.project.migrations import upgraded_manifest, with_inputs_of
+from gcnviz.project.migrations import upgraded_manifest, with_encodings_of, with_inputs_of
 from gcnviz.project.stored_data import restore_data, store_graph, store_set
 from gcnviz.project.stored_runs import restore_run, restore_settings, store_run
 from gcnviz.settings import Settings
@@ -133,7 +133,7 @@ def _restored(content: dict[str, Any], parts: dict[str, File]) -> Project:
         manifest = Manifest.model_validate(upgraded_manifest(content, members))
     except UserError as error:
         raise ValueError from error
-    data = restore_data(manifest.graph, manifest.set, members)
+    data = with_encodings_of(manifest.version, restore_data(manifest.graph, manifest.set, members))
     settings = restore_settings(manifest.settings)
     # A target that the data lacks is for training to refuse; the project still opens.
     with suppress(UserError):

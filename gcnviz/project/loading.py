@@ -39,8 +39,7 @@ def load(
         data_dir: where to look for benchmark data before downloading it.
         roles: answers where a file has two readings, such as `decimal="comma"`.
     """
-    if unknown := [name for name in roles if name not in ROLES]:
-        raise UserError(f"There is no role {unknown[0]!r}; choose from {', '.join(ROLES)}.")
+    _check_roles(roles)
     return _opened(source, nodes, data_dir, roles)[0].data
 
 
@@ -55,11 +54,25 @@ def load_with_settings(
     return project.data, chosen.settings(project.data, project.settings)
 
 
+def load_like(
+    like: Graph, source: Any, nodes: Location | pd.DataFrame | None, roles: Mapping[str, Value]
+) -> Dataset:
+    """Read data for a model that was trained on the graph `like`."""
+    _check_roles(roles)
+    return _opened(source, nodes, None, roles, like)[0].data
+
+
+def _check_roles(roles: Mapping[str, Value]) -> None:
+    if unknown := [name for name in roles if name not in ROLES]:
+        raise UserError(f"There is no role {unknown[0]!r}; choose from {', '.join(ROLES)}.")
+
+
 def _opened(
     source: Any,
     nodes: Location | pd.DataFrame | None,
     data_dir: Location | None,
     choices: Mapping[str, Value],
+    like: Graph | None = None,
 ) -> tuple[Project, Source]:
     table = None
     if isinstance(nodes, pd.DataFrame):
@@ -68,12 +81,12 @@ def _opened(
         table = File.at(Path(nodes).expanduser())
     if isinstance(source, str | os.PathLike):
         folder = data_dir or os.environ.get("GCNVIZ_DATA_DIR")
-        chosen = Source(locate(source), table, choices)
+        chosen = Source(locate(source), table, choices, like)
         project = open_source(chosen, Path(folder).expanduser() if folder else None)
         if not isinstance(chosen.origin, str):
             _PATH_READ[project.data] = Path(source).expanduser().absolute()
         return project, chosen
-    chosen = Source(File("The graph", b""), table, choices)
+    chosen = Source(File("The graph", b""), table, choices, like)
     if not isinstance(source, Graph | GraphSet):
         # With a node table, the roles of the nodes' columns are about that.
         own = {k: value for k, value in choices.items() if not table or k not in NODE_ROLES}

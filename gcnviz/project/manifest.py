@@ -5,10 +5,14 @@ released version must keep opening: a change here needs a new `VERSION`, and a s
 `migrations.py`.
 """
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, FiniteFloat, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt, PositiveInt
 
+from gcnviz.graphs.encodings import Kind
+from gcnviz.graphs.encodings.categories import Categories, YesOrNo
+from gcnviz.graphs.encodings.dates import Dates
+from gcnviz.graphs.encodings.numbers import Numbers
 from gcnviz.settings import Metric
 from gcnviz.training.details import Detail
 
@@ -34,6 +38,19 @@ class Sparse(BaseModel):
     indptr: Member
 
 
+class StoredText(BaseModel):
+    kind: Literal["text"] = "text"
+    grams: tuple[str, ...]
+    idf: Member
+    directions: Member
+    means: Member
+
+
+StoredEncoding = Annotated[
+    Numbers | YesOrNo | Categories | Dates | StoredText, Field(discriminator="kind")
+]
+
+
 class StoredGraph(BaseModel):
     names: list[str]
     nodes: list[Column]
@@ -41,6 +58,9 @@ class StoredGraph(BaseModel):
     features: Sparse | None
     positions: Member | None
     feature_columns: tuple[str, ...]
+    column_kinds: dict[str, Kind] = {}
+    encodings: dict[str, StoredEncoding] = {}
+    roles: dict[str, str] = {}
     target: str
     numeric_target: str
     edge_target: str

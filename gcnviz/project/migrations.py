@@ -11,7 +11,10 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.graphs.columns import find_column
-from gcnviz.graphs.graph import Dataset, Graph
+from gcnviz.graphs.encodings import Encoding, Kind, plain_kind
+from gcnviz.graphs.encodings.categories import Categories
+from gcnviz.graphs.encodings.numbers import Numbers
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet, whole_graph
 from gcnviz.graphs.leaks import copies_of_target, hides_weights
 from gcnviz.nn.stored_names import renamed_from_version_1
 from gcnviz.project.members import Members
@@ -36,6 +39,20 @@ def upgraded_manifest(manifest: Json, members: Members) -> Json:
         "graph": upgraded_graph(manifest["graph"], 1),
         "run": manifest["run"] and _upgraded_run(manifest["run"], settings["model"], members),
     }
+
+
+def with_encodings_of(version: int, data: Dataset) -> Dataset:
+    """Version 1 marked no gaps in numbers, and gave every value of a category its own feature."""
+    if version >= 2:
+        return data
+    graph, encodings = whole_graph(data), dict[str, Encoding]()
+    for name in graph.feature_columns:
+        if plain_kind(column := graph.nodes[name]) is Kind.NUMBER:
+            encodings[name] = replace(Numbers.fit(column), marks_gaps=False)
+        else:
+            encodings[name] = Categories.of_all(column)
+    graph = replace(graph, encodings=encodings)
+    return replace(data, union=graph) if isinstance(data, GraphSet) else graph
 
 
 def with_inputs_of(version: int, data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:

@@ -27,7 +27,7 @@ def _packed(graph: Graph) -> str:
     if graph.positions is not None:
         graph = replace(graph, positions=graph.positions.round(3))
     members = Members()
-    stored = store_graph(graph, members).model_dump()
+    stored = store_graph(graph, members, has_weights=False).model_dump(exclude_defaults=True)
     arrays = {name: [each.dtype.name, each.tolist()] for name, each in members.arrays.items()}
     text = json.dumps([VERSION, stored, arrays], separators=(",", ":"))
     return _as_word(text.encode())

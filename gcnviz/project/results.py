@@ -1,5 +1,6 @@
 """`gcnviz.train` and `gcnviz.load_run`: a run's numbers as DataFrames and arrays."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Integral
@@ -12,10 +13,11 @@ from threadpoolctl import threadpool_limits
 
 from gcnviz.analysis.projection import Projector
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Floats
+from gcnviz.graphs.graph import Floats, whole_graph
 from gcnviz.project.exports import predictions_table
 from gcnviz.project.file import Project, read_project
-from gcnviz.project.loading import Location, inputs_of, load_with_settings
+from gcnviz.project.loading import Location, inputs_of, load_like, load_with_settings
+from gcnviz.project.predicting import TrainedModel
 from gcnviz.project.saving import save_project
 from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
@@ -73,6 +75,22 @@ class Result:
             run.snapshots = [snapshot]
         return Projector().settled(run, snapshot, name).points.copy()
 
+    def predict(
+        self, source: Any, nodes: Location | pd.DataFrame | None = None, **roles: Value
+    ) -> pd.DataFrame:
+        """Apply the model to anything that `load` takes. The table's `attrs["notes"]` has notes.
+
+        A new category or an extra column is also a warning.
+        """
+        model = TrainedModel.of(self._project)
+        model.check_it_carries_over()
+        data = load_like(model.graph, source, nodes, roles)
+        predictions = model.predict(data)
+        for note in predictions.notes[len(whole_graph(data).notes) :]:
+            warnings.warn(note, stacklevel=2)
+        predictions.table.attrs["notes"] = list(predictions.notes)
+        return predictions.table
+
     def save(self, path: Location) -> None:
         """Write a project file."""
         save_project(self._project, Path(path).expanduser(), self._inputs)
@@ -80,7 +98,7 @@ class Result:
     def _snapshot(self, epoch: int | None) -> Snapshot:
         run = self._run
         if epoch is None:
-            return run.snapshot_near(run.chosen_epoch)
+            return run.chosen
         if not (isinstance(epoch, Integral) and -run.epoch - 1 <= epoch <= run.epoch):
             raise UserError(f"There is no epoch {epoch!r}; choose from 0 to {run.epoch}.")
         wanted = epoch % (run.epoch + 1)
@@ -118,7 +136,8 @@ def train(
             trainer = train_to_the_end(data, chosen, budget=SNAPSHOT_BUDGET)
     finally:
         torch.set_num_threads(threads)
-    return Result(Project(data, chosen, trainer.run, trainer.checkpoint()), inputs_of(data))
+    run = trainer.run
+    return Result(Project(data, run.settings, run, trainer.checkpoint()), inputs_of(data))
 
 
 def load_run(path: Location) -> Result:

@@ -126,7 +126,11 @@ def _option(label: str, default: Value, *details: Any, **named: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that decides a run. The defaults are the recipe of Kipf and Welling (2017)."""
+    """Everything that decides a run. The defaults are the recipe of Kipf and Welling (2017).
+
+    `is_left_to_validation` is no option. A user's table starts with it, and it says that `model`
+    and `inputs` only stand in for what validation will choose, until either is set.
+    """
 
     task: Task = _option("Task", Task.NODE_CLASSIFICATION)
     target: str = _option("Target", "", help="The column to predict.")
@@ -235,6 +239,7 @@ class Settings:
         "Entropy loss weight", 0.0, 0, 100, "How much that counts in training."
     )
     device: str = _option("Device", "cpu", help="cpu, cuda, cuda:N or mps.")
+    is_left_to_validation: bool = False
 
     def __post_init__(self) -> None:
         for name, option in SETTINGS.items():
@@ -259,7 +264,19 @@ class Settings:
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
         """Return a copy with `changes`, whose values may be text."""
+        if changes.keys() & {"model", "inputs"}:
+            changes = {"is_left_to_validation": False, **changes}
         return replace(self, **changes)
+
+    @property
+    def as_they_stand(self) -> Self:
+        """With this very model and these inputs."""
+        return replace(self, is_left_to_validation=False) if self.is_left_to_validation else self
+
+    @property
+    def problem(self) -> dict[str, Value]:
+        """Those that say what is to be predicted from which labels, and where. Not how."""
+        return {name: getattr(self, name) for name in _OF_THE_PROBLEM}
 
     def changes_from(self, other: Self) -> dict[str, Value]:
         """The values in which these settings differ from the `other` ones."""
@@ -298,7 +315,12 @@ class Settings:
         return self if task is self.task else replace(self, task=task, metric=Metric.AUTOMATIC)
 
 
-SETTINGS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}
+SETTINGS: dict[str, Option] = {
+    each.name: each.metadata["option"] for each in fields(Settings) if each.metadata
+}
+_OF_THE_PROBLEM = (
+    *("task", "target", "metric", "labels_per_class", "seed", "folds", "allow_leaks", "device"),
+)
 
 FLAGS = (
     *("task", "target", "model", "order", "layers", "hidden", "head", "pooling"),

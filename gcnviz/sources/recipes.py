@@ -19,7 +19,13 @@ PAPER = Settings()
 FEATURELESS = Settings(layers=3, activation=Activation.TANH, dropout=0)
 # The paper's network has no bias, so it cannot put a threshold on a standardised column, and its
 # dropout would hide half of a handful of columns. Chosen on validation.
-COLUMNS = Settings(head=Head.LINEAR, dropout=0.1)
+_FOR_COLUMNS: dict[str, Value] = {
+    "head": Head.LINEAR,
+    "hidden": 32,
+    "dropout": 0.1,
+    "weight_decay": 5e-5,
+}
+COLUMNS = PAPER.updated(_FOR_COLUMNS)
 REGRESSION = Settings(task=Task.NODE_REGRESSION, hidden=32, normalize_features=False)
 # The graph auto-encoder of Kipf and Welling (2016), with a smaller step, as it overfits quickly.
 LINKS = Settings(
@@ -72,6 +78,9 @@ def of_model(model: str, task: Task) -> Settings:
 def recipe(task: Task, data: Dataset) -> Settings:
     graph = whole_graph(data)
     settings = _for_node_classes(graph) if task is Task.NODE_CLASSIFICATION else _of_task(task)
+    if task.is_on_nodes and graph.feature_columns and not graph.follows_papers:
+        of_columns = _FOR_COLUMNS if task.is_regression else {}
+        settings = settings.updated({**of_columns, "is_left_to_validation": True})
     # Summing a row of measurements would add grams to years.
     return replace(settings, normalize_features=False) if has_measurements(graph) else settings
 

@@ -7,7 +7,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, GraphSet
+from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import SETTINGS, Settings
 from gcnviz.settings.option import Option, Value
 from gcnviz.sources.catalogue.entries import CATALOGUE
@@ -23,12 +23,14 @@ from gcnviz.sources.recipes import natural_settings, resolve
 class Source:
     """Where data comes from: a catalogue name or a file, with what the user has set for it.
 
-    `choices` may hold settings, a generator's parameters and a file's column roles.
+    `choices` may hold settings, a generator's parameters and a file's column roles. Files that
+    a model is to predict are read `like` the graph that it was trained on.
     """
 
     origin: str | File | Folder
     nodes: File | None = None
     choices: Mapping[str, Value] = field(default_factory=dict)
+    like: Graph | None = None
 
     def __post_init__(self) -> None:
         of_table = NODE_ROLES | TEXT_ROLES if self.nodes else {}
@@ -59,7 +61,7 @@ class Source:
 
     @property
     def roles(self) -> Roles:
-        return Roles.among(self.choices)
+        return Roles.among(self.choices, self.like)
 
     def load(self, data_dir: Path | None = None) -> Dataset:
         if isinstance(self.origin, str):

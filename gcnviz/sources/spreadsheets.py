@@ -1,7 +1,7 @@
 """Tables for spreadsheets, in which a name such as =1+1 must stay text."""
 
 import csv
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
@@ -31,6 +31,11 @@ def table_bytes(table: pd.DataFrame, separator: str = ",", *, encoding: str = "u
     return str(safe.to_csv(sep=separator, index=False, header=titles, lineterminator="\n")).encode(
         encoding
     )
+
+
+def csv_encoding(texts: Iterable[str]) -> str:
+    """Excel needs a byte order mark only for more than ASCII, and some programs trip over one."""
+    return "utf-8" if all(text.isascii() for text in texts) else "utf-8-sig"
 
 
 def quoted_bytes(cells: pd.DataFrame, numbers: Collection[str]) -> bytes:

@@ -162,7 +162,10 @@ def _tables(data: Dataset, *, has_axes: bool) -> _Tables:
         axes=axes,
         graphs=of_set,
         painted=sorted(graph.painted),
-        **{name: getattr(graph, name) for name in (*roles, "splits", "picture_side")},
+        **{
+            name: getattr(graph, name)
+            for name in (*roles, "column_kinds", "splits", "picture_side")
+        },
     )
     if (graph.weights == 1).all():
         edges = edges.drop(columns="weight")

@@ -5,7 +5,6 @@ import math
 import numpy as np
 from scipy.special import log_softmax
 
-from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.settings import Metric
 from gcnviz.training.run import Problem
@@ -22,6 +21,7 @@ METRIC_NAMES: dict[str, str] = {
 IN_PERCENT = (Metric.ACCURACY, Metric.BALANCED_ACCURACY)
 
 
+_RESAMPLES = 400
 FOUND_ABOVE = 0.9
 """A link is found once it outscores this share of the test non-edges."""
 
@@ -43,9 +43,16 @@ def score(problem: Problem, output: Floats, rows: Integers, metric: str) -> floa
     if logits.shape[1] == 1:
         logits = as_two_logits(logits)
     if metric in _OF_A_RANKING:
-        return _of_rankings(metric, classes, classes.codes[rows], logits)
+        return _of_rankings(metric, problem, classes.codes[rows], logits)
     counts = confusion(classes.codes[rows], logits.argmax(axis=1), len(classes.names))
     return _OF_A_CONFUSION[metric](counts)
+
+
+def resampled_scores(problem: Problem, output: Floats, rows: Integers) -> Floats:
+    """The score on each of many bootstrap samples, which are the same for every output."""
+    rng = np.random.default_rng(0)
+    draws = (rng.choice(rows, len(rows)) for _ in range(_RESAMPLES))
+    return np.array([score(problem, output, draw, problem.metric) for draw in draws])
 
 
 def link_threshold(problem: Problem, output: Floats) -> float:
@@ -121,16 +128,16 @@ _OF_A_CONFUSION = {
 _OF_A_RANKING = {str(Metric.AUC): auc, str(Metric.AVERAGE_PRECISION): average_precision}
 
 
-def _of_rankings(metric: str, classes: Classes, truth: Integers, logits: Floats) -> float:
-    """Of two classes, rank the second, or the first if it is rare. Of more, each against the rest.
+def _of_rankings(metric: str, problem: Problem, truth: Integers, logits: Floats) -> float:
+    """Of two classes, rank the positive one. Of more, each against the rest.
 
     Logarithms are ranked, since probabilities round to 1 and would tie.
     """
     present, measure = np.flatnonzero(np.bincount(truth)), _OF_A_RANKING[metric]
     if len(present) < 2:
         return math.nan
-    if len(classes.names) == 2:
-        positive = int(classes.sizes.argmin()) if classes.is_unbalanced else 1
+    if len(problem.classes.names) == 2:
+        positive = problem.positive
         return measure(truth == positive, logits[:, positive] - logits[:, 1 - positive])
     chances = log_softmax(logits.astype(float), axis=1)
     return float(np.mean([measure(truth == code, chances[:, code]) for code in present]))

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -52,6 +53,12 @@ class Problem:
         taught = self.targets.to_numpy()[self.split.train]
         spread = taught.std(axis=0)
         return taught.mean(axis=0), np.where(spread > 0, spread, 1)
+
+    @cached_property
+    def positive(self) -> int:
+        """Of two classes, the one that is looked for: the second, or the first if it is rare."""
+        known = self.classes.without(self.split.test)
+        return int(known.sizes.argmin()) if known.is_unbalanced else 1
 
     def merit(self, score: float) -> float:
         """A score as a number that is higher for a better model."""
@@ -209,6 +216,11 @@ class Run:
     @property
     def epoch(self) -> int:
         return self.snapshots[-1].epoch
+
+    @property
+    def chosen(self) -> Snapshot:
+        """That of the epoch whose score is reported."""
+        return self.snapshot_near(self.chosen_epoch)
 
     @property
     def details(self) -> list[Key]:

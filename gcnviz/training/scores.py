@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from statistics import fmean, pstdev
 from typing import Any
 
@@ -10,17 +10,26 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset
-from gcnviz.settings import METRICS, Metric, Settings, Task
-from gcnviz.training.metrics import score
-from gcnviz.training.run import Run
+from gcnviz.graphs.graph import Dataset, Floats
+from gcnviz.settings import METRICS, SETTINGS, Metric, Settings, Task
+from gcnviz.training.metrics import resampled_scores, score
+from gcnviz.training.run import Problem, Run
+from gcnviz.training.tables.choosing import Choice, as_chosen, choice_for
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
+
+_NO_TEST = "The split leaves nothing to test on; label more of each class."
 
 
 @dataclass(frozen=True)
 class Score:
-    """One run's `test` score in its `metric`, and its `scores` in every metric that applies."""
+    """One run's `test` score in its `metric`, and its `scores` in every metric that applies.
+
+    Attributes:
+        merit: what to choose among runs by, which is never the test score.
+        choice: of its model, if that was left to validation.
+        resampled: for a contender, its test score on bootstrap samples of the test rows.
+    """
 
     metric: str
     test: float
@@ -31,6 +40,8 @@ class Score:
     ms_per_epoch: float
     notes: Sequence[str]
     is_validated: bool = True
+    choice: Choice | None = None
+    resampled: Sequence[float] = ()
 
 
 @dataclass(frozen=True)
@@ -50,20 +61,31 @@ class Summary:
     merit: float = 0.0
     is_validated: bool = True
     parameters: dict[str, str] = field(default_factory=dict)
+    choices: Sequence[Choice] = ()
+    resampled: Sequence[Sequence[float]] = ()
 
     def as_json(self) -> dict[str, Any]:
         """What `train --json` prints. Some keys appear only where they have something."""
-        optional = ("average_precision", "failures", "parameters")
-        entries = asdict(self)
-        del entries["merit"], entries["is_validated"]
-        entries["settings"]["metric"] = self.metric or self.settings.metric
-        return {key: value for key, value in entries.items() if value or key not in optional}
+        first = as_chosen(self.settings, next(iter(self.choices), None))
+        settings = {name: getattr(first, name) for name in SETTINGS}
+        settings["metric"] = self.metric or first.metric
+        always = ("metric", "mean", "std", "runs", "scores", "baselines", "ms_per_epoch")
+        optional = {
+            "average_precision": self.average_precision,
+            "failures": self.failures,
+            "parameters": self.parameters,
+            "chosen": [each.winner.settings for each in self.choices],
+        }
+        return {
+            "settings": settings,
+            **{key: getattr(self, key) for key in always},
+            **{key: value for key, value in optional.items() if value},
+        }
 
 
 def chosen_score(run: Run, metric: str) -> float:
     """The test score of the chosen epoch in any metric."""
-    output = run.snapshot_near(run.chosen_epoch).output
-    return score(run.problem, output, run.problem.split.test, metric)
+    return score(run.problem, run.chosen.output, run.problem.split.test, metric)
 
 
 def average_precisions(run: Run) -> dict[str, float]:
@@ -81,18 +103,18 @@ def train_to_the_end(
     # Threads change the order of sums, and a seed should give one result wherever it runs.
     torch.set_num_threads(1)
     threadpool_limits(1)
-    trainer = trainer_for(data, settings, budget)
+    trainer = trainer_for(data, as_chosen(settings, choice_for(data, settings)), budget)
     if trainer.run.test_score is None:
-        raise UserError("The split leaves nothing to test on; label more of each class.")
+        raise UserError(_NO_TEST)
     trainer.finish(on_epoch)
     return trainer
 
 
 def score_seed(data: Dataset, settings: Settings) -> Score:
-    return score_of(train_to_the_end(data, settings).run)
+    return score_of(train_to_the_end(data, settings).run, choice_for(data, settings))
 
 
-def score_of(run: Run) -> Score:
+def score_of(run: Run, choice: Choice | None = None) -> Score:
     assert run.test_score is not None
     problem = run.problem
     milliseconds = 1000 * run.seconds / run.epoch
@@ -107,6 +129,28 @@ def score_of(run: Run) -> Score:
         milliseconds,
         problem.notes,
         run.is_validated,
+        choice,
+    )
+
+
+def score_of_output(problem: Problem, output: Floats) -> Score:
+    """For a contender, which need not be a network."""
+    split, metric = problem.split, problem.metric
+    if not len(split.test):
+        raise UserError(_NO_TEST)
+    is_validated = len(split.validation) > 0
+    merit = score(problem, output, split.validation if is_validated else split.train, metric)
+    return Score(
+        metric,
+        test=score(problem, output, split.test, metric),
+        scores={},
+        merit=problem.merit(merit),
+        baselines={},
+        average_precision={},
+        ms_per_epoch=0,
+        notes=problem.notes,
+        is_validated=is_validated,
+        resampled=resampled_scores(problem, output, split.test).tolist(),
     )
 
 
@@ -130,6 +174,8 @@ def summarize(settings: Settings, outcomes: Sequence[Score | str]) -> Summary:
         failures,
         fmean(each.merit for each in scores),
         scores[0].is_validated,
+        choices=[each.choice for each in scores if each.choice],
+        resampled=[each.resampled for each in scores],
     )
 
 

@@ -152,7 +152,7 @@ def _fold(rows: Integers, strata: Integers | Floats, settings: Settings) -> Spli
 
 
 def own_split(graph: Graph, rows: Integers, seed: int) -> Split:
-    part = graph.nodes[graph.splits[seed % len(graph.splits)]].to_numpy()[rows]
+    part = graph.parts(seed).to_numpy()[rows]
     return Split(*(rows[part == name] for name in PARTS))
 
 

@@ -5,8 +5,8 @@ from typing import Self
 
 import pandas as pd
 
+from gcnviz.graphs.columns import written
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.files.tables.cells import written
 
 
 @dataclass(frozen=True, eq=False)

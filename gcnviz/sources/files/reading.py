@@ -125,7 +125,7 @@ class Reading:
         """The data with its node table."""
         draft, used = self.bare, [self.edge_part]
         if isinstance(draft, GraphSet):
-            if self.nodes or self.roles.label or self.roles.features or self.roles.split:
+            if self.nodes or self.roles.changes_inputs:
                 cause = "is a set of graphs; leave out the node table and its columns"
                 raise UserError(f"{self._name} {cause}.")
             return draft
@@ -162,7 +162,7 @@ class Reading:
     @property
     def keeps_run(self) -> bool:
         """Whether the run's inputs, labels and split all stay as they were."""
-        if not self.has_run or self.roles.label or self.roles.features or self.roles.split:
+        if not self.has_run or self.roles.changes_inputs:
             return False
         return not isinstance(self.draft, Draft) or bool(self.draft.from_table) or not self.nodes
 

@@ -20,6 +20,7 @@ from gcnviz.training.splits import seeds_of
 
 MOST_RUNS = 10_000
 _MOST_DEFAULT_WORKERS = 8
+Job = Callable[[Dataset, Settings], Score]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Variant:
     data: Dataset = field(compare=False)
     settings: Settings
     parameters: tuple[tuple[str, str], ...] = ()
+    job: Job = score_seed
 
 
 def variants(
@@ -81,8 +83,8 @@ def executor_for(
         yield client.get_executor(pure=False)
 
 
-Scores = dict[tuple[str, Settings], Score]
-"""The finished runs, by their data's `content_key` and their settings."""
+Scores = dict[tuple[str, Settings, Job], Score]
+"""The finished runs, by their data's `content_key`, their settings and their job."""
 
 
 class Sweep:
@@ -99,7 +101,7 @@ class Sweep:
         if self.total > MOST_RUNS:
             raise UserError(f"That is over {MOST_RUNS:,} runs; give fewer values or seeds.")
         self._runs = {
-            (repeat, number): (variant.data.content_key, settings)
+            (repeat, number): (variant.data.content_key, settings, variant.job)
             for number, variant in enumerate(variants)
             for repeat, settings in enumerate(seeds_of(variant.settings, seeds))
         }
@@ -114,10 +116,10 @@ class Sweep:
 
         After an interruption, it runs only what is missing.
         """
-        pending = {
-            executor.submit(score_seed, self.variants[key[1]].data, self._runs[key][1]): key
-            for key in sorted(self._runs.keys() - self._outcomes().keys())
-        }
+        pending = {}
+        for key in sorted(self._runs.keys() - self._outcomes().keys()):
+            _, settings, job = self._runs[key]
+            pending[executor.submit(job, self.variants[key[1]].data, settings)] = key
         while pending and should_go_on():
             for future in wait(pending, 0.2, FIRST_COMPLETED).done:
                 key, outcome = pending.pop(future), _outcome(future)

@@ -27,10 +27,17 @@ def classes_to_learn(table: pd.DataFrame, column: str, way_out: str) -> Classes:
     return classes
 
 
-def metric_for(classes: Classes, split: Split, settings: Settings, follows_papers: bool) -> Metric:
+def metric_for(
+    classes: Classes,
+    split: Split,
+    settings: Settings,
+    follows_papers: bool,
+    known: Classes | None = None,
+) -> Metric:
     """The user's choice, or else the task's usual metric, unless their classes are unbalanced.
 
-    Then always answering the largest class would look like success.
+    Then always answering the largest class would look like success. If only some labels may be
+    `known`, the balance is that of those.
     """
     of_one_class = [part for part, rows in split.parts().items() if not np.ptp(classes.codes[rows])]
     if settings.metric in (Metric.AUC, Metric.AVERAGE_PRECISION) and of_one_class:
@@ -39,7 +46,7 @@ def metric_for(classes: Classes, split: Split, settings: Settings, follows_paper
             "rank; choose another metric."
         )
     is_open = settings.metric is Metric.AUTOMATIC and not follows_papers
-    if not (is_open and classes.is_unbalanced and len(split.test)):
+    if not (is_open and (known or classes).is_unbalanced and len(split.test)):
         return settings.metric_or_usual
     is_binary = np.count_nonzero(classes.sizes) == 2
     return Metric.AUC if is_binary and not of_one_class else Metric.BALANCED_ACCURACY

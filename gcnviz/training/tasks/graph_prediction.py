@@ -63,7 +63,7 @@ class GraphPrediction:
             (batches.of(members, device), truth[members].to(device))
             for members in np.array_split(train, math.ceil(len(train) / BATCH_SIZE))
         ]
-        self._everything = [batches.of(members, device) for members in _in_order(graphs)]
+        self._everything = [batches.of(members, device) for members in in_stretches(graphs)]
         self.model = GraphNetwork(input_widths(graphs, settings), outputs, settings, generator)
         self.layers = self.model.stack.layers
 
@@ -112,7 +112,7 @@ def measure_level(level: Level, pooled: Graphs) -> Tensor:
     return torch.stack([*level.losses.values(), clusters_in_use(level.assignment, pooled)])
 
 
-def _in_order(graphs: GraphSet) -> list[Integers]:
+def in_stretches(graphs: GraphSet) -> list[Integers]:
     """Cut the set into stretches with about the same number of nodes."""
     stretch = graphs.offsets[:-1] // _NODES_AT_ONCE
     return np.split(np.arange(len(graphs)), np.flatnonzero(np.diff(stretch)) + 1)

@@ -49,7 +49,9 @@ class NodeClassification(NodeObjective):
         self._notes = (*_shortfall(classes, split, settings), *notes_on_copies(graph, settings))
         self._labelled = torch.tensor(split.train, device=self._device)
         self._labels = torch.tensor(classes.codes[split.train], device=self._device)
-        metric = metric_for(classes, split, settings, graph.follows_papers)
+        # A split that is drawn within each class has used all the classes' sizes already.
+        known = classes.without(split.test) if graph.splits and not settings.folds else classes
+        metric = metric_for(classes, split, settings, graph.follows_papers, known)
         self._pose(split, metric, len(planned.test))
         super().__init__(inputs, len(classes.names), settings, generator)
 

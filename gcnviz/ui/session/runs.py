@@ -293,5 +293,5 @@ def _has_only_other_labels(old: Dataset, new: Dataset) -> bool:
         old.content_key != new.content_key
         and old.edges is new.edges
         and old.names == new.names
-        and old.feature_columns == new.feature_columns
+        and (old.feature_columns, old.column_kinds) == (new.feature_columns, new.column_kinds)
     )

@@ -56,6 +56,7 @@ def part_in_use(graph: Graph, settings: Settings, shown: Collection[str]) -> Gra
         edge_target=graph.edge_target if graph.edge_target in edges else "",
         weight_column=graph.weight_column if graph.weight_column in edges else "",
         painted=frozenset(label for label in graph.painted if label[0] in nodes),
+        roles={},
         notes=(),
     )
 

@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import BaseModel, Field
 
 from gcnviz.graphs.conventions import MAX_NODES
+from gcnviz.graphs.encodings import Kind
 from gcnviz.graphs.graph import Graph, GraphSet
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.limits import check_cells
@@ -87,6 +88,7 @@ class Legend(BaseModel):
     width: int = Field(0, ge=0, le=MAX_NODES)
     axes: list[str] = []
     feature_columns: list[str] = []
+    column_kinds: dict[str, Kind] = {}
     target: str = ""
     numeric_target: str = ""
     edge_target: str = ""
@@ -127,6 +129,7 @@ class Legend(BaseModel):
             graph,
             nodes=self.nodes.typed(cells),
             feature_columns=tuple(name for name in self.feature_columns if name in cells),
+            column_kinds={name: kind for name, kind in self.column_kinds.items() if name in cells},
             target=self.target if self.target in cells else "",
             numeric_target=self.numeric_target if is_there else "",
             splits=tuple(name for name in self.splits if name in cells),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from gcnviz.errors import UserError
+from gcnviz.graphs.graph import Graph
 from gcnviz.settings.option import Option, Value
 from gcnviz.sources.files.tables.cells import column_named, key, listed
 
@@ -33,6 +34,7 @@ EDGE_ROLES = {
 NODE_ROLES = {
     "label": Option("Class column", ""),
     "features": Option("Feature columns", ""),
+    "kinds": Option("Kinds of column", "", help="Such as zip:category,note:text,fax:none."),
     "split": Option("Split column", "", help="The column that says which nodes train."),
     "id": Option(
         "Id column",
@@ -44,6 +46,7 @@ NODE_ROLES = {
     "node_sheet": Option("Node sheet", "", help="The sheet, or the file, with the nodes."),
 }
 ROLES = EDGE_ROLES | NODE_ROLES | TEXT_ROLES
+_OF_COLUMNS = ("from", "to", "weight", "bipartite", "id", "name")
 _FIELDS = {"from": "start", "to": "end"}
 
 
@@ -52,6 +55,7 @@ class Roles:
     """The values of `ROLES`, with `start` and `end` for from and to. Blank or None is not said.
 
     `target` is the setting of that name. It is here so that no guess takes that column away.
+    `like` is the graph that a model was trained on, if these files are read for it to predict.
     """
 
     start: str = ""
@@ -64,6 +68,7 @@ class Roles:
     variable: str = ""
     label: str = ""
     features: str = ""
+    kinds: str = ""
     split: str = ""
     id: str = ""
     name: str = ""
@@ -72,10 +77,12 @@ class Roles:
     encoding: str = ""
     decimal: str = ""
     target: str = ""
+    like: Graph | None = None
 
     @classmethod
-    def among(cls, choices: Mapping[str, Value]) -> Self:
-        return cls(target=str(choices.get("target", ""))).updated(choices)
+    def among(cls, choices: Mapping[str, Value], like: Graph | None = None) -> Self:
+        said = {**like.roles, **choices} if like else choices
+        return cls(target=str(choices.get("target", "")), like=like).updated(said)
 
     def updated(self, choices: Mapping[str, Value]) -> Self:
         given: dict[str, Any] = {
@@ -84,6 +91,17 @@ class Roles:
             if name in choices
         }
         return replace(self, **given)
+
+    @property
+    def of_columns(self) -> dict[str, str]:
+        """What has been said of the ends, the weight and the names."""
+        said = {role: self.get(role) for role in _OF_COLUMNS}
+        return {role: str(value) for role, value in said.items() if value not in (None, "")}
+
+    @property
+    def changes_inputs(self) -> bool:
+        """Whether a run's labels, features or split are given anew."""
+        return bool(self.label or self.features or self.kinds or self.split)
 
     def get(self, role: str) -> Value | None:
         value: Value | None = getattr(self, _FIELDS.get(role, role))

@@ -7,15 +7,22 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import MAX_CLASSES, is_quantity
+from gcnviz.graphs.columns import MAX_CLASSES, is_quantity, written
+from gcnviz.graphs.encodings import Kind
+from gcnviz.graphs.features import kind_of
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.roles.choices import Roles, chosen_or_none, parted
-from gcnviz.sources.files.roles.identifiers import is_identifier
+from gcnviz.sources.files.roles.column_kinds import (
+    chosen_kinds,
+    guessed_kind,
+    kind_by_looks,
+    with_feature_columns,
+)
 from gcnviz.sources.files.roles.names import NAME_COLUMNS, with_shown_names
 from gcnviz.sources.files.roles.split_columns import find_split, read_split
 from gcnviz.sources.files.roles.typed_columns import as_classes, typed_table
-from gcnviz.sources.files.tables.cells import column_named, key, listed, written
+from gcnviz.sources.files.tables.cells import column_named, key, listed
 from gcnviz.sources.files.tables.vectors import VECTOR_NAMES, matrix_of_cells, with_features
 from gcnviz.wording import counted
 
@@ -34,11 +41,12 @@ def with_roles(draft: Draft, roles: Roles) -> Graph:
     columns = _NodeColumns(with_shown_names(draft, roles), roles)
     columns.take_vectors()
     columns.take_types()
-    columns.take_positions()
-    columns.take_split()
-    columns.take_target()
-    columns.take_features()
-    return columns.graph
+    if roles.like is None:  # A trained model knows which columns it reads.
+        columns.take_positions()
+        columns.take_split()
+        columns.take_target()
+        columns.take_features()
+    return replace(columns.graph, roles={**draft.graph.roles, **roles.of_columns})
 
 
 def with_plain_columns(graph: Graph, draft: Draft) -> Graph:
@@ -81,6 +89,8 @@ class _NodeColumns:
         graph, cells = self.graph, self.draft.cells
         notes: list[str] = []
         columns = typed_table(cells[self.free], notes)
+        if self.roles.like:
+            columns = _with_known_words(columns, cells, self.roles.like)
         kept = graph.nodes.drop(columns=self.free, errors="ignore")
         self.graph = replace(
             graph.noting(*notes),
@@ -134,17 +144,21 @@ class _NodeColumns:
             self.graph = self.graph.noting(f"Read {numeric_target!r} as a number to predict.")
 
     def take_features(self) -> None:
+        graph, owner = self.graph, self.draft.owner
         if self.roles.features:
-            features = [self._chosen(title) for title in parted(self.roles.features)]
+            titles = [self._chosen(title) for title in parted(self.roles.features)]
+            kinds: dict[str, Kind | None] = {t: kind_by_looks(graph.nodes[t]) for t in titles if t}
         else:
-            features = [*self.graph.feature_columns, *self._guessed_features()]
-        graph = self.graph
-        others = (graph.target, graph.numeric_target, *graph.splits, "")
-        features = [title for title in dict.fromkeys(features) if title not in others]
-        notes = [f"Node features: {listed(features)}."] if features else []
+            kinds = {title: kind_of(graph, title) for title in graph.feature_columns}
+            kinds |= {
+                title: guessed_kind(graph.nodes[title]) for title in self._possible_features()
+            }
+        kinds |= chosen_kinds(owner, list(graph.nodes), self.roles.kinds)
+        others = (graph.target, graph.numeric_target, *graph.splits)
+        features = {title: kind for title, kind in kinds.items() if kind and title not in others}
+        self.graph = with_feature_columns(graph, features, owner)
         if unused := [title for title in self.free if title not in features]:
-            notes.append(f"Node columns not used as features: {listed(unused)}.")
-        self.graph = replace(graph.noting(*notes), feature_columns=tuple(features))
+            self.graph = self.graph.noting(f"Node columns not used as features: {listed(unused)}.")
 
     def _set_split(self, title: str, parts: pd.Series, read: list[str]) -> None:
         graph = self.graph.noting(
@@ -192,27 +206,17 @@ class _NodeColumns:
         column = as_classes(self.draft.as_text(title), missing, self.draft.owner, notes)
         self.graph = replace(self.graph.noting(*notes), nodes=nodes.assign(**{title: column}))
 
-    def _guessed_features(self) -> list[str]:
-        has_colours = set("rgb") <= set(map(key, self.free))
-        features, categories = [], {}
-        for title in self.free:
-            column = self.graph.nodes[title]
-            if has_colours and key(title) in ("r", "g", "b"):
-                continue
-            # As text an identifier is left out, or if many nodes share each value, is a category.
-            if is_identifier(column):
-                column = written(column).mask(column.isna())
-                if _is_feature(column, title):
-                    categories[title] = column
-            if _is_feature(column, title):
-                features.append(title)
-        self.graph = replace(self.graph, nodes=self.graph.nodes.assign(**categories))
-        return features
+    def _possible_features(self) -> list[str]:
+        unfit = {*NAME_COLUMNS, *_DRAWING_COLUMNS, *_SERIAL_COLUMNS, "label"}
+        if set("rgb") <= set(map(key, self.free)):
+            unfit |= set("rgb")
+        return [title for title in self.free if key(title) not in unfit]
 
     def _unasked(self) -> list[str]:
         """The free columns that the user has not named for a role, and so are open to guesses."""
         roles = self.roles
         asked = (roles.label, roles.split, *parted(roles.target), *parted(roles.features))
+        asked += tuple(entry.rpartition(":")[0] for entry in parted(roles.kinds))
         return [title for title in self.free if key(title) not in {key(each) for each in asked}]
 
     def _chosen(self, choice: str) -> str:
@@ -220,6 +224,18 @@ class _NodeColumns:
 
     def _take(self, *titles: str) -> None:
         self.free = [title for title in self.free if title not in titles]
+
+
+def _with_known_words(columns: pd.DataFrame, cells: pd.DataFrame, like: Graph) -> pd.DataFrame:
+    """By itself, a column of nothing but NA or 1.50 would not pass for the category that it is."""
+    known = {key(name): like.nodes[name] for name in like.feature_columns}
+    restored = {}
+    for title in columns:
+        before = known.get(key(title))
+        if before is not None and not pd.api.types.is_numeric_dtype(before):
+            words = written(columns[title]).mask(columns[title].isna())
+            restored[title] = words.mask(cells[title].isin(before.dropna().unique()), cells[title])
+    return columns.assign(**restored)
 
 
 def _is_few_and_whole(column: pd.Series) -> bool:
@@ -246,10 +262,3 @@ def _could_be_classes(column: pd.Series, name: str) -> bool:
     is_names = distinct == len(column) > 2 or distinct > max(20, 0.8 * column.count())
     is_names &= key(name) != "class"
     return _is_few_and_whole(column) and not is_names and key(name) not in _DRAWING_COLUMNS
-
-
-def _is_feature(column: pd.Series, name: str) -> bool:
-    if key(name) in (*NAME_COLUMNS, *_DRAWING_COLUMNS, *_SERIAL_COLUMNS, "label"):
-        return False
-    distinct = column.nunique()
-    return bool(distinct > 1 and (column.dtype == float or distinct <= min(50, column.count() / 2)))

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gcnviz.graphs.columns import words_of
+from gcnviz.graphs.columns import words_of, written
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import NONE
-from gcnviz.sources.files.tables.cells import key, listed, written
+from gcnviz.sources.files.tables.cells import key, listed
 
 _PARTS = {
     **dict.fromkeys(["train", "training"], "train"),

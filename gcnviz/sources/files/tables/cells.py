@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 
 import pandas as pd
 
+from gcnviz.graphs.columns import written
+
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "none", "-", "?"})
 """How a missing number is written, in lower case. A node's name is never missing."""
 WIDE = 100
@@ -69,9 +71,3 @@ def cell_by_cell(cells: pd.DataFrame, change: Callable[[pd.Series], pd.Series]) 
 def as_cells(table: pd.DataFrame) -> pd.DataFrame:
     """Return a table as text: whole numbers without a point, and a blank for what is missing."""
     return pd.DataFrame({name: written(table[name]) for name in table}, index=table.index)
-
-
-def written(column: pd.Series) -> pd.Series:
-    if not pd.api.types.is_float_dtype(column) and not pd.api.types.is_bool_dtype(column):
-        return column.astype(str).fillna("")
-    return column.astype(float).astype(str).str.removesuffix(".0").fillna("")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array, csr_array
 
-from gcnviz.graphs.columns import is_quantity
+from gcnviz.graphs.columns import is_quantity, written
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.sources.files.containers import linqs
 from gcnviz.sources.files.draft import Draft
@@ -20,7 +20,7 @@ from gcnviz.sources.files.formats.records import as_text
 from gcnviz.sources.files.formats.unread import refuse_if_unread
 from gcnviz.sources.files.limits import check_declared
 from gcnviz.sources.files.roles.choices import Roles
-from gcnviz.sources.files.tables.cells import listed, written
+from gcnviz.sources.files.tables.cells import listed
 from gcnviz.sources.files.tables.node_tables import (
     names_by_row,
     names_in_graph,
