@@ -13,8 +13,9 @@ from scipy.sparse import csr_array
 from torch import Generator, Tensor
 
 from gcnviz.graphs import edits
+from gcnviz.graphs.features import column_encodings
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.nn.fast.sparse import Matrix, as_matrix, with_rows_scaled
+from gcnviz.nn.fast.sparse import Matrix, SparseMatrix, as_matrix, with_rows_scaled
 from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.nn.networks import EdgeNetwork, NodeNetwork
 from gcnviz.nn.steps import Rows, Steps
@@ -39,6 +40,18 @@ class NetworkInputs:
     @cached_property
     def features(self) -> csr_array:
         return self.original.features if self.original else model_input(self.graph, self.settings)
+
+    @cached_property
+    def columns(self) -> dict[str, dict[int, str]]:
+        """For each of a table's columns that it reads, the places and names of its features."""
+        if not self.settings.inputs.has_features:
+            return {}
+        matrix = self.graph.features
+        found, start = {}, 0 if matrix is None else matrix.shape[1]
+        for column, encoding in column_encodings(self.graph, self.settings).items():
+            found[column] = dict(enumerate(encoding.names, start))
+            start += len(encoding.names)
+        return found
 
     @cached_property
     def feature_matrix(self) -> Matrix:
@@ -85,18 +98,32 @@ def influence_on(inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Floats
     """
     scales = torch.ones(inputs.graph.node_count, requires_grad=True)
     features = with_rows_scaled(inputs.feature_matrix, scales)
+    return to_array(torch.autograd.grad(_answer(inputs, snapshot, node, features), scales)[0])
+
+
+def influence_by_feature(inputs: NetworkInputs, snapshot: Snapshot, node: int) -> Floats:
+    """The same effects, summed for each feature: a row for the node's own, one for the others'."""
+    matrix = inputs.feature_matrix
+    scales = torch.ones(2, matrix.shape[1], requires_grad=True)
+    whose = (torch.arange(matrix.shape[0]) != node).long()
+    if isinstance(matrix, SparseMatrix):
+        features: Matrix = matrix.with_values(
+            scales[whose[matrix.rows], matrix.columns] * matrix.values
+        )
+    else:
+        features = scales[whose] * matrix
+    return to_array(torch.autograd.grad(_answer(inputs, snapshot, node, features), scales)[0])
+
+
+def _answer(inputs: NetworkInputs, snapshot: Snapshot, node: int, features: Matrix) -> Tensor:
     network, graph = network_at(inputs, snapshot), inputs.message_graph
     if inputs.settings.model_record.has_weights:
         row = _node_outputs(network, features, graph)[node]
     else:
         row = network.stack(features, graph)[-1][node]
     if not inputs.settings.task.is_on_nodes:
-        answer = row.square().sum() / 2
-    elif inputs.settings.task.is_regression:
-        answer = row[0]
-    else:
-        answer = row[row.argmax()] - row.mean()
-    return to_array(torch.autograd.grad(answer, scales)[0])
+        return row.square().sum() / 2
+    return row[0] if inputs.settings.task.is_regression else row[row.argmax()] - row.mean()
 
 
 def node_outputs(inputs: NetworkInputs, snapshot: Snapshot) -> Floats:

@@ -10,6 +10,7 @@ from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES, written
 from gcnviz.training.scores import Summary
 from gcnviz.training.tables.contenders import Contender, Reads
 
+GRAPH_HELP = "Does the graph help?"
 _STANDARD_ERRORS, _NEGLIGIBLE = 2, 0.01
 
 
@@ -26,10 +27,14 @@ def lead_and_margin(one: Summary, other: Summary) -> tuple[float, float]:
     return sign * float(leads.mean()), _STANDARD_ERRORS * float(np.sqrt(of_seeds + of_nodes))
 
 
-def does_the_graph_help(contenders: Sequence[Contender], summaries: Sequence[Summary]) -> str:
-    """One sentence, given a summary for each contender."""
+def does_the_graph_help(
+    contenders: Sequence[Contender], seeds: int, summaries: Sequence[Summary]
+) -> str:
+    """One sentence, once each contender has run with all the seeds."""
     if failed := [c.name for c, each in zip(contenders, summaries, strict=True) if each.failures]:
         return f"Cannot tell: a run of {failed[0]} failed."
+    if any(len(each.runs) < seeds * (each.settings.folds or 1) for each in summaries):
+        return ""
 
     def best(*reads: Reads) -> tuple[Contender, Summary]:
         side = [pair for pair in zip(contenders, summaries, strict=True) if pair[0].reads in reads]

@@ -217,7 +217,9 @@ class Series:
     colour: str
     x: Floats | Integers
     y: Floats
-    style: Literal["line", "dashed", "thin", "faint", "dots", "diamonds", "stems", "bars"] = "line"
+    style: Literal[
+        "line", "dashed", "thin", "faint", "dots", "handle", "diamonds", "stems", "bars"
+    ] = "line"
     notes: tuple[str, ...] = ()
 
 
@@ -241,6 +243,14 @@ class Band:
 
 
 @dataclass(frozen=True, eq=False)
+class Thresholds:
+    """The one that is set `now`, and the one that a drag to each point of the first series sets."""
+
+    now: float
+    of_points: list[float]
+
+
+@dataclass(frozen=True, eq=False)
 class Chart:
     """Each series is marked at `cursor`, and with `shows_values` its value there is written.
 
@@ -255,6 +265,7 @@ class Chart:
     band: Band | None = None
     shows_values: bool = False
     turns_dial: bool = False
+    thresholds: Thresholds | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.special import expit, softmax
 
 from gcnviz.analysis.mistakes import errors
+from gcnviz.analysis.thresholds import EVEN_ODDS, answers, has_a_threshold
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers
 from gcnviz.sources.spreadsheets import as_text, table_bytes
@@ -38,14 +39,26 @@ def rows_of(data: Dataset, problem: Problem, snapshot: Snapshot, rows: Integers)
     return table.iloc[rows].join(own.rename(columns={name: f"{name} (column)" for name in table}))
 
 
-def answers_table(data: Dataset, problem: Problem, output: Floats) -> pd.DataFrame:
+def answers_table(
+    data: Dataset, problem: Problem, output: Floats, threshold: float = EVEN_ODDS
+) -> pd.DataFrame:
     """Each node or graph, what is predicted, and the probability of each class."""
     table = _names(data).rename(columns={"id": "node"})
     if problem.targets is not None:
         titles = [f"predicted {name}" for name in problem.targets]
         return table.join(pd.DataFrame(output, columns=titles if titles[1:] else ["predicted"]))
-    table["predicted"] = np.array(problem.classes.names)[output.argmax(axis=1)]
+    table["predicted"] = np.array(problem.classes.names)[answers(problem, output, threshold)]
     return table.join(_by_class(problem, softmax(output, axis=1)))
+
+
+def likeliest_first(table: pd.DataFrame, problem: Problem) -> pd.DataFrame:
+    """Sort an `answers_table` by the value, the positive class, or else the likeliest class."""
+    numbers = table.iloc[:, 1:].select_dtypes("number").to_numpy()
+    if problem.targets is not None:
+        keys = numbers[:, 0]
+    else:
+        keys = numbers[:, problem.positive] if has_a_threshold(problem) else numbers.max(axis=1)
+    return table.iloc[np.argsort(-keys, kind="stable")]
 
 
 def _by_class(problem: Problem, chances: Floats) -> pd.DataFrame:
@@ -103,8 +116,8 @@ def predictions_table(data: Dataset, problem: Problem, snapshot: Snapshot) -> pd
         np.c_[expit(-output), expit(output)] if output.shape[1] == 1 else softmax(output, axis=1)
     )
     table["true"] = pd.Categorical.from_codes(problem.classes.codes, names)
-    answers = np.where(unseen_in(output), UNLABELLED, chances.argmax(axis=1))
-    table["predicted"] = pd.Categorical.from_codes(answers, names)
+    codes = np.where(unseen_in(output), UNLABELLED, chances.argmax(axis=1))
+    table["predicted"] = pd.Categorical.from_codes(codes, names)
     table = pd.concat([table, _by_class(problem, chances)], axis=1)
     if problem.pairs is not None and output.shape[1] == 1:
         threshold = link_threshold(problem, output)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from gcnviz.analysis.explanations import NetworkInputs, node_outputs
 from gcnviz.analysis.members import SetInputs
+from gcnviz.analysis.thresholds import EVEN_ODDS
 from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features, has_features, one_hot
 from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet, whole_graph
@@ -77,7 +78,7 @@ class TrainedModel:
             way_out = "the setting inputs=degree, or with inputs=given and a table of node columns"
         raise UserError(f"{cause}, so it cannot predict for a new graph; train one with {way_out}.")
 
-    def predict(self, data: Dataset) -> Predictions:
+    def predict(self, data: Dataset, threshold: float = EVEN_ODDS) -> Predictions:
         self.check_it_carries_over()
         run = self.run
         if isinstance(data, GraphSet) and not isinstance(self.data, GraphSet):
@@ -97,7 +98,7 @@ class TrainedModel:
             output = mean + spread * output
         if not np.isfinite(output).all():
             raise UserError("The new graph's numbers are too large for the model; check its units.")
-        return Predictions(answers_table(data, run.problem, output), graph.notes)
+        return Predictions(answers_table(data, run.problem, output, threshold), graph.notes)
 
     def _with_inputs(self, graph: Graph) -> tuple[Graph, Settings]:
         """Work out the inputs on the model's own scales, for the network to take as they are."""

@@ -274,6 +274,13 @@ class Settings:
         return replace(self, is_left_to_validation=False) if self.is_left_to_validation else self
 
     @property
+    def before_choosing(self) -> Self:
+        """Without what validation has chosen, which is no choice of the user's."""
+        if not self.is_left_to_validation:
+            return self
+        return replace(self, model=GCN.name, inputs=Inputs.GIVEN)
+
+    @property
     def problem(self) -> dict[str, Value]:
         """Those that say what is to be predicted from which labels, and where. Not how."""
         return {name: getattr(self, name) for name in _OF_THE_PROBLEM}

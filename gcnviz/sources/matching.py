@@ -12,7 +12,7 @@ from gcnviz.graphs.graph import Graph
 from gcnviz.settings import Settings
 from gcnviz.sources.files.roles.choices import is_none
 from gcnviz.sources.files.roles.column_kinds import as_kind, notes_on_unread
-from gcnviz.sources.files.tables.cells import column_named, key, listed
+from gcnviz.sources.files.tables.cells import key, listed
 from gcnviz.wording import counted
 
 _NEW = "The new graph"
@@ -91,12 +91,7 @@ def _with_weights_as(trained: Graph, graph: Graph) -> Graph:
         note = "The model was trained without weights, so every edge that is not negative weighs 1."
         return replace(graph.noting(note), edges=graph.ties.edges.assign(weight=1.0))
     column = trained.weight_column
-    has_them = graph.weight_column or not (graph.weights == 1).all()
-    if (
-        has_them
-        or not graph.edge_count
-        or column_named(list(graph.edge_attributes)[1:], [key(column)])
-    ):
+    if graph.weight_column or not (graph.weights == 1).all():
         return graph
     if column and not is_none(graph.roles.get("weight", "")):
         raise UserError(

@@ -10,6 +10,7 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, classes_of
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.settings.option import Value
+from gcnviz.sources.column_readings import ColumnReading, column_reading, possible_features
 from gcnviz.sources.files.containers.archives import Folder
 from gcnviz.sources.files.containers.folders import opened
 from gcnviz.sources.files.draft import Draft
@@ -43,8 +44,9 @@ _DEPENDENTS = {
     "encoding": (*_EDGE_COLUMNS, *_NODE_COLUMNS),
     "node_sheet": _NODE_COLUMNS,
     "label": ("missing",),
+    "features": ("kinds",),
 }
-_MOST_ENCODINGS = 12
+_MOST_ENCODINGS, _MOST_KINDS = 12, 24
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Preview:
     Attributes:
         outcome: the data, or why it cannot be opened.
         edges, nodes: their first rows, as text.
+        columns: what the node columns become, or the first of them if it `has_more_columns`.
         classes: how many nodes each class has.
         odd_words: a few names that depend on the encoding.
         drops_run: whether a project's run is left behind.
@@ -78,6 +81,8 @@ class Preview:
     classes: dict[str, int] = field(default_factory=dict)
     odd_words: list[str] = field(default_factory=list)
     drops_run: bool = False
+    columns: list[ColumnReading] = field(default_factory=list)
+    has_more_columns: bool = False
 
 
 def preview(reading: Reading, rows: int = 8) -> Preview:
@@ -101,6 +106,10 @@ def preview(reading: Reading, rows: int = 8) -> Preview:
             choice = replace(choice, taken=said)
         choices[choice.role] = choice
     odd_words = [word for file in _legacy_files(shown) for word in _odd_words(file)]
+    titles, columns = [], []
+    if graph and "features" in choices:
+        titles = possible_features(graph)
+        columns = [column_reading(graph, title, reading.roles) for title in titles[:_MOST_KINDS]]
     return Preview(
         outcome,
         _edge_rows(shown, rows),
@@ -109,6 +118,8 @@ def preview(reading: Reading, rows: int = 8) -> Preview:
         _class_sizes(graph) if graph and not open_roles else {},
         list(dict.fromkeys(odd_words))[:4],
         drops_run=graph is not None and shown.has_run and not shown.keeps_run,
+        columns=columns,
+        has_more_columns=len(titles) > len(columns),
     )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from gcnviz.graphs.columns import NO_CLASSES, Classes
+from gcnviz.graphs.columns import NO_CLASSES, UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.settings import Metric, Settings
 from gcnviz.training.details import VALUES, Detail, Details, Key
@@ -53,6 +53,12 @@ class Problem:
         taught = self.targets.to_numpy()[self.split.train]
         spread = taught.std(axis=0)
         return taught.mean(axis=0), np.where(spread > 0, spread, 1)
+
+    @property
+    def is_unlabelled(self) -> Mask:
+        if self.targets is None:
+            return np.asarray(self.classes.codes == UNLABELLED)
+        return np.asarray(self.targets.isna().any(axis=1))
 
     @cached_property
     def positive(self) -> int:

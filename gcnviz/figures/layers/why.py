@@ -9,6 +9,7 @@ from scipy.special import softmax
 
 from gcnviz.analysis.explanations import NetworkInputs, influence_on, node_outputs, rewired
 from gcnviz.figures import palette
+from gcnviz.figures.layers.by_column import by_column
 from gcnviz.figures.numbers import fixed, rounded, shortened
 from gcnviz.figures.scene import (
     Axis,
@@ -53,12 +54,13 @@ def why(run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int, other: i
         label = "without the edge" if inputs.graph.adjacency[node, other] else "with the new edge"
         effects[label] = unit * influence_on(rewired(inputs, (node, other)), snapshot, node)
     panels = (*influence.panels, *change.panels)
+    columns = by_column(inputs, snapshot, node, unit)
     return Scene(
         panels,
         columns=len(panels),
         charts=(_by_distance(hops_from(inputs.graph, node), effects),),
         charts_at="below, tall",
-        tables=(*influence.tables, *change.tables),
+        tables=(*influence.tables, *filter(None, [columns]), *change.tables),
         readout=f"{influence.sentence} {change.sentence}",
         epoch=snapshot.epoch,
         facts={

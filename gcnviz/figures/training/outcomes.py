@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from gcnviz.analysis.thresholds import EVEN_ODDS, answers, has_a_threshold
 from gcnviz.figures import palette
 from gcnviz.figures.scene import (
     Axis,
@@ -20,8 +21,10 @@ from gcnviz.figures.scene import (
     Series,
     Table,
 )
+from gcnviz.figures.training.precision_recall import threshold_chart
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Integers, Mask
+from gcnviz.settings import Metric
 from gcnviz.training.metrics import confusion
 from gcnviz.training.run import Problem, Snapshot, unseen_in
 
@@ -75,13 +78,20 @@ def predicted_values(targets: pd.DataFrame, output: Floats) -> ByValue:
 
 
 def classified(
-    drawing: Drawing, problem: Problem, snapshot: Snapshot, *, mark_mistakes: bool
+    drawing: Drawing,
+    problem: Problem,
+    snapshot: Snapshot,
+    *,
+    mark_mistakes: bool,
+    threshold: float | None = None,
 ) -> Outcome:
+    """With a `threshold`, two classes get their precision–recall curve."""
     classes, train = problem.classes, problem.split.train
     chances = softmax(snapshot.output, axis=1)
-    predicted = chances.argmax(axis=1)
-    answers = ByClass.of("predicted", Classes(predicted, classes.names), chances.max(axis=1))
-    prediction = only_seen(answers, unseen_in(snapshot.output))
+    predicted = answers(problem, snapshot.output, EVEN_ODDS if threshold is None else threshold)
+    sureness = chances[np.arange(len(chances)), predicted]
+    colours = ByClass.of("predicted", Classes(predicted, classes.names), sureness)
+    prediction = only_seen(colours, unseen_in(snapshot.output))
     scored = np.union1d(train, problem.split.scored)
     wrong = Marks("wrong", scored[predicted[scored] != classes.codes[scored]])
     rings, note = None, "greyer is less sure"
@@ -100,7 +110,15 @@ def classified(
     # Where most classes are unknown, the true ones would make a grey picture.
     is_known = np.mean(classes.codes == UNLABELLED) <= 0.5
     paint = ByClass.of("true class", classes) if is_known else prediction
-    return Outcome(panel, paint, heatmaps=confusion_on_test(drawing, problem, predicted))
+    outcome = Outcome(panel, paint, heatmaps=confusion_on_test(drawing, problem, predicted))
+    if threshold is None or not has_a_threshold(problem):
+        return outcome
+    if (drawn := threshold_chart(problem, snapshot.output, threshold)) is None:
+        return outcome
+    chart, said = drawn
+    if threshold != EVEN_ODDS and problem.metric not in (Metric.AUC, Metric.AVERAGE_PRECISION):
+        said += " The score and its curve stay at 0.50."
+    return replace(outcome, charts=(chart,), footnote=said)
 
 
 def confusion_on_test(

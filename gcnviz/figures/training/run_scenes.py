@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.analysis.members import SetInputs
 from gcnviz.analysis.projection import Projection, Projector, Way, projected_features
+from gcnviz.analysis.thresholds import EVEN_ODDS
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
 from gcnviz.figures.training import edge_outcomes, outcomes
 from gcnviz.figures.training.colouring import Colouring, Paint
@@ -17,7 +18,7 @@ from gcnviz.figures.training.curves import OtherRuns, learning_curves
 from gcnviz.figures.training.embeddings import embedding_panel, with_projections
 from gcnviz.figures.training.outcomes import Outcome
 from gcnviz.figures.training.scores import with_scores
-from gcnviz.figures.training.unit_names import numbered, unit_names
+from gcnviz.figures.training.unit_names import input_names, numbered, unit_names
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import Task
@@ -67,6 +68,10 @@ class RunScenes:
             return self.set_inputs.widths.embedding
         return int(self.inputs.features.shape[1])
 
+    @cached_property
+    def input_names(self) -> tuple[str, ...]:
+        return input_names(self.inputs)
+
     def training(
         self,
         run: Run,
@@ -76,8 +81,9 @@ class RunScenes:
         picked: Sequence[str] = (),
         mark_mistakes: bool = True,
         way: Way = "",
+        threshold: float = EVEN_ODDS,
     ) -> Scene:
-        outcome = self._outcome(run, snapshot, picked, mark_mistakes)
+        outcome = self._outcome(run, snapshot, picked, mark_mistakes, threshold)
         first, count = outcome.panel, len(snapshot.layers)
         footnote = f"{outcome.footnote} {self._of_the_unseen(snapshot)}".strip()
         shown = np.linspace(0, count - 1, min(count, _MOST_BESIDE)).round().astype(int).tolist()
@@ -111,7 +117,7 @@ class RunScenes:
                 if way not in self._inputs_drawn:
                     self._inputs_drawn[way] = projected_features(self._features, way)
                 projections.append(drawn := self._inputs_drawn[way])
-                units = numbered(width)
+                units = numbered(width) if self._is_recorded else self.input_names
                 first = embedding_panel("Input", self.drawing, paint, drawn, units, has_room=True)
                 panels.insert(0, first)
             note = f"by {paint.label}" if paint.label else ""
@@ -169,7 +175,12 @@ class RunScenes:
         return self._node_classes
 
     def _outcome(
-        self, run: Run, snapshot: Snapshot, picked: Sequence[str], mark_mistakes: bool
+        self,
+        run: Run,
+        snapshot: Snapshot,
+        picked: Sequence[str],
+        mark_mistakes: bool,
+        threshold: float,
     ) -> Outcome:
         data, task, problem = self.data, run.settings.task, run.problem.at(snapshot)
         if not snapshot.output.size:
@@ -180,7 +191,13 @@ class RunScenes:
             noun = "graph" if task.is_on_graphs else "node"
             return outcomes.regressed(self.drawing, problem, snapshot, noun)
         if problem.pairs is None or isinstance(data, GraphSet):
-            return outcomes.classified(self.drawing, problem, snapshot, mark_mistakes=mark_mistakes)
+            return outcomes.classified(
+                self.drawing,
+                problem,
+                snapshot,
+                mark_mistakes=mark_mistakes,
+                threshold=threshold if task.is_on_nodes else None,
+            )
         if task is Task.LINK_PREDICTION:
             nodes = [k for k in data.nodes.index.get_indexer(picked[:2]).tolist() if k >= 0]
             return edge_outcomes.linked(

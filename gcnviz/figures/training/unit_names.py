@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.settings import Head
 from gcnviz.training.run import Run, Snapshot
 
@@ -20,6 +21,15 @@ def unit_names(run: Run, snapshot: Snapshot, layer: int) -> tuple[str, ...]:
         # Our networks learn a standardised target.
         names = tuple(name if run.is_recorded else f"{name}, in σ" for name in problem.targets)
     return names if is_answer and len(names) == values.shape[1] else numbered(values.shape[1])
+
+
+def input_names(inputs: NetworkInputs) -> tuple[str, ...]:
+    """A feature that comes from a table is named for its column."""
+    names = list(numbered(inputs.features.shape[1]))
+    for column, parts in inputs.columns.items():
+        for place, part in parts.items():
+            names[place] = f"{column}: {part}" if part else column
+    return tuple(names)
 
 
 @lru_cache(maxsize=16)

@@ -1,6 +1,6 @@
 """The contenders of "Does the graph help?", which all get the same splits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -30,7 +30,7 @@ class Contender:
 
     name: str
     reads: Reads
-    choices: Mapping[str, str] = field(default_factory=dict, compare=False)
+    choices: dict[str, str] = field(default_factory=dict, compare=False)
     baseline: Callable[[Problem, csr_array], Floats] | None = None
 
     def __call__(self, data: Dataset, settings: Settings) -> Score:

@@ -9,7 +9,7 @@ from torch import Generator, Tensor
 from torch.nn.functional import cross_entropy
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import Classes
+from gcnviz.graphs.columns import Classes, class_columns
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.settings import Settings
 from gcnviz.training.inputs import network_inputs, notes_on_copies
@@ -29,11 +29,7 @@ from gcnviz.training.tasks.node_objective import NodeObjective
 class NodeClassification(NodeObjective):
     def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
         inputs = network_inputs(graph, settings, generator.device)
-        classes = classes_to_learn(
-            graph.nodes,
-            settings.target or graph.target,
-            "paint two classes on the Graph page, give a node table, or predict links instead",
-        )
+        classes = classes_to_learn(graph.nodes, settings.target or graph.target, _way_out(graph))
         planned = split_nodes(graph, classes, settings)
         split = planned.training_on(painted_nodes(graph, classes, settings))
         if not len(split.train):
@@ -84,6 +80,14 @@ class NodeClassification(NodeObjective):
         self.problem = replace(problem, planned_tests=planned_tests, notes=tuple(notes))
         self._weights = class_weights(self.problem, self._device)
         self._scorer = Scorer(self.problem, self._weights)
+
+
+def _way_out(graph: Graph) -> str:
+    others = [] if graph.target else class_columns(graph.nodes[list(graph.feature_columns)])
+    if others and not graph.follows_papers:
+        fewest_first = sorted(others, key=lambda name: graph.nodes[name].nunique())
+        return f"choose a column as the target, such as {' or '.join(map(repr, fewest_first[:2]))}"
+    return "paint two classes on the Graph page, give a node table, or predict links instead"
 
 
 def _shortfall(classes: Classes, split: Split, settings: Settings) -> Iterator[str]:

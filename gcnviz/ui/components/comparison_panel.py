@@ -60,6 +60,10 @@ def _results(
     if comparison.is_running != was_running:
         st.rerun()
 
+    # The place is always there, so that the chart below is not mounted anew.
+    with st.container():
+        if judge and (sentence := judge(summaries)):
+            st.markdown(f"**{plain(sentence)}**")
     picture, numbers = st.columns([3, 2])
     with picture:
         plot(comparison_plot(comparison.name, summaries, comparison.labels), "results", 420)
@@ -71,9 +75,8 @@ def _results(
             height=min(385, 35 * len(summaries) + 38),
             row_height=35,
         )
-        if judge and (sentence := judge(summaries)):
-            st.markdown(f"**{plain(sentence)}**")
-    st.caption("The same, as a command:")
-    st.code("\n".join(comparison.commands), None, wrap_lines=True)
+    if comparison.commands:
+        st.caption("The same, as a command:")
+        st.code("\n".join(comparison.commands), None, wrap_lines=True)
     for failure in dict.fromkeys(failure for each in summaries for failure in each.failures):
         st.warning(plain(f"A run failed. {failure}"))

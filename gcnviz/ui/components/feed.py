@@ -20,6 +20,7 @@ from gcnviz.ui.components.messages import Frame, FrameRequest, RunStatus, Script
 
 if TYPE_CHECKING:  # The server loads this module before torch.
     from gcnviz.ui.components.dial import Dial
+    from gcnviz.ui.session.viewpoint import Viewpoint
 
 Draw = Callable[[Sequence[Run], int], Scene]
 """Draws the runs at an epoch."""
@@ -42,9 +43,9 @@ FEEDS: WeakValueDictionary[str, Feed] = WeakValueDictionary()
 
 
 class RunFeed(Feed):
-    def __init__(self, player: Player, draw_about: DrawAbout) -> None:
+    def __init__(self, player: Player, draw_about: DrawAbout, viewpoint: "Viewpoint") -> None:
         super().__init__()
-        self.player, self.draw_about = player, draw_about
+        self.player, self.draw_about, self._viewpoint = player, draw_about, viewpoint
 
     def answer(self, request: FrameRequest) -> Frame:
         player = self.player
@@ -52,6 +53,8 @@ class RunFeed(Feed):
             player.speed = request.speed
         if request.position is not None:
             player.seek(request.position)
+        if request.threshold is not None:
+            self._viewpoint.threshold = request.threshold
         if request.action and (player.can_train or request.action not in ("play", "reset")):
             getattr(player, request.action)()
         # Read before the epoch, so that a frame that says "paused" is the last one.

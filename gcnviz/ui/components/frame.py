@@ -18,7 +18,7 @@ def lead(formula: str, sentence: str, help: str | None = None, *, ending: str = 
     `help` has the particulars, and `ending` words that follow the formula.
     """
     # A lesson's card says what to look at, and needs the room.
-    if not presentation().has_card:
+    if sentence and not presentation().has_card:
         st.container(key="lead").markdown(explained(sentence))
     if formula and not presentation().hides("formula"):
         with screen().beside_tabs or nullcontext():

@@ -112,6 +112,7 @@ class FrameRequest(BaseModel):
     action: Literal["play", "pause", "step", "reset", "follow"] | None = None
     speed: str | None = None
     position: int | None = None
+    threshold: float | None = Field(None, ge=0, le=1)
     selected: list[str] = []
     seen: int | None = None
     is_idle: bool = False

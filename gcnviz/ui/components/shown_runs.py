@@ -13,6 +13,7 @@ from gcnviz.figures.training.side_by_side import DrawOne, SideBySide, snapshots_
 from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
 from gcnviz.training.run import Run, Snapshot
+from gcnviz.ui.components.choosing import let_validation_choose
 from gcnviz.ui.components.group_panel import group_panel, selected_group
 from gcnviz.ui.components.stage import SELECT, AboutNode, Pointer, effort_for, live_stage
 from gcnviz.ui.session.kept_runs import KeptRun
@@ -33,6 +34,7 @@ class ShownRuns:
 
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
+        let_validation_choose(workspace)
         with st.spinner("Building the model…"):
             player, runs = workspace.training(), workspace.runs
             player.catch_up()

@@ -82,7 +82,7 @@ def live_stage(
         return lambda runs, epoch: look.trimmed(whole(selected)(runs, epoch))
 
     screen().film = (player, draw_about(viewpoint.selection))
-    feed = remembered(f"feed {key}", lambda: RunFeed(player, draw_about), player)
+    feed = remembered(f"feed {key}", lambda: RunFeed(player, draw_about, viewpoint), player)
     feed.draw_about = draw_about
     player.speed = linked(player.speed, USUAL_SPEED, partial(one_of, "Speed", SPEEDS), id="Speed")
     if pending_controls().starts_playing and not player.is_finished:

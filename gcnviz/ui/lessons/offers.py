@@ -104,9 +104,9 @@ OFFERS: Mapping[str, Mapping[str, Offer]] = {
     },
     "train": {
         "": Offer(
-            ("Speed", "Projection", "Mark the mistakes", "Study the mistakes"),
+            ("Speed", "Projection", "Threshold", "Mark the mistakes", "Study the mistakes"),
             _OF_MODEL,
-            ("Prediction", "Layer", "Loss", "Accuracy", "Confusion matrix"),
+            ("Prediction", "Layer", "Loss", "Accuracy", "Precision–recall", "Confusion matrix"),
             _SCORES,
         )
     },

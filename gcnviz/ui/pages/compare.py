@@ -1,16 +1,21 @@
 """Compare: is the difference real? Settings against each other, over seeds."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
 from gcnviz.analysis.comparison import behind_the_mlp
+from gcnviz.analysis.graph_help import GRAPH_HELP, does_the_graph_help
 from gcnviz.analysis.verdict import verdict_over_seeds
 from gcnviz.errors import UserError
 from gcnviz.settings import HEADS, SETTINGS, Settings, Task, models_for
 from gcnviz.settings.models import TABLE_3
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
 from gcnviz.sources.source import Source
+from gcnviz.training.tables.contenders import contenders
+from gcnviz.ui.components.choosing import let_validation_choose
 from gcnviz.ui.components.comparison_panel import Judge, comparison_panel
 from gcnviz.ui.components.controls import choice, slider, text_box
 from gcnviz.ui.components.frame import lead
@@ -77,15 +82,28 @@ _PRESETS = {
 }
 _RACE, _OWN, _NOTHING = "Pooling race", "Your own", "nothing else"
 _VERDICT = "The verdict calls a lead clear if luck would give it less than once in twenty times."
+_OF_GRAPH_HELP = (
+    "Validation picks the best with the graph and the best without. ± is the margin that the seeds "
+    "and the luck of the test nodes leave, 19 times in 20. “No” means a gain of a point at most."
+)
 _FIXED = ("task", "target", "metric", "device", "seed", "folds")
 _VARIABLE = [name for name in SETTINGS if name not in _FIXED]
 
 
 def render(workspace: Workspace) -> None:
     with st.sidebar:
-        name = choice("Comparison", [*_PRESETS, _RACE, _OWN], id="Comparison", key="comparison")
-        plan, story = _race(workspace) if name == _RACE else _sweep(workspace, name)
-        seeds = slider("Seeds", 1, 20, 3, id="Seeds", key="seeds")
+        names = [*_PRESETS, GRAPH_HELP, _RACE, _OWN]
+        name = choice("Comparison", names, id="Comparison", key="comparison")
+    if name == _OWN or (name in _PRESETS and not _PRESETS[name].graphs):
+        with suppress(UserError):  # The runs will give the reason.
+            let_validation_choose(workspace)
+    with st.sidebar:
+        if name == GRAPH_HELP:
+            plan, story = _graph_help(workspace)
+            seeds = slider("Seeds", 1, 20, 5, id="Seeds", key="seeds of graph help")
+        else:
+            plan, story = _race(workspace) if name == _RACE else _sweep(workspace, name)
+            seeds = slider("Seeds", 1, 20, 3, id="Seeds", key="seeds")
     if plan.document.recording and name != _RACE:
         st.info(
             "This run was made elsewhere, and its model is not here to be trained again. "
@@ -104,11 +122,14 @@ def render(workspace: Workspace) -> None:
         if name == _RACE:
             st.caption(_VERDICT)
             judge = verdict_over_seeds
+        elif name == GRAPH_HELP:
+            st.caption(_OF_GRAPH_HELP)
+            judge = partial(does_the_graph_help, plan.contenders, seeds)
         comparison_panel(workspace.runs.is_watching, replace(plan, seeds=seeds), judge)
 
 
 def _sweep(workspace: Workspace, name: str) -> tuple[Plan, str]:
-    document, base = workspace.document, workspace.settings
+    document, base = workspace.document, workspace.settings.as_they_stand
     if name == _OWN:
         grids, story = [_own_axes(base)], "All else is as it is set on Train."
     else:
@@ -124,6 +145,15 @@ def _sweep(workspace: Workspace, name: str) -> tuple[Plan, str]:
     return Plan(document, tuple((base, tuple(grid.items())) for grid in grids)), story
 
 
+def _graph_help(workspace: Workspace) -> tuple[Plan, str]:
+    """Every network has the data's own recipe, so that no setting on Train can sway the answer."""
+    document, posed = workspace.document, workspace.settings.problem
+    found = contenders(document.data, workspace.settings)
+    grids = tuple((document.settings_for(posed | each.choices).as_they_stand, ()) for each in found)
+    story = "Is there more to be had with the edges than from the table of nodes alone?"
+    return Plan(document, grids, contenders=tuple(found)), story
+
+
 def _race(workspace: Workspace) -> tuple[Plan, str]:
     track = race_panel.choose_track(workspace, shows_member=False)
     race_panel.choose_poolings(workspace.race)
@@ -136,7 +166,7 @@ def _race(workspace: Workspace) -> tuple[Plan, str]:
 
 
 def _start_of(workspace: Workspace, name: str) -> tuple[Document, Settings]:
-    preset, document, base = _PRESETS[name], workspace.document, workspace.settings
+    preset, document, base = _PRESETS[name], workspace.document, workspace.settings.as_they_stand
     if preset.graphs:
         graph = choice("Data", preset.graphs, id="Data", key=f"data for {name}")
         with st.spinner(f"Opening {graph}…"):

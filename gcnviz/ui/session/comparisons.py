@@ -14,6 +14,7 @@ from gcnviz.settings import FLAGS, SETTINGS, Settings, Task
 from gcnviz.settings.option import Value
 from gcnviz.training.splits import labels_to_spare
 from gcnviz.training.sweeps.sweep import Scores, Sweep, Variant, executor_for, variants
+from gcnviz.training.tables.contenders import Contender
 from gcnviz.ui.session.documents import Document
 from gcnviz.wording import counted
 
@@ -23,12 +24,16 @@ Axes = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Plan:
-    """Each grid varies some settings along its axes. With `names`, each is one named pooling."""
+    """Each grid varies some settings along its axes. With `names`, each is one named pooling.
+
+    With `contenders`, each is one of those.
+    """
 
     document: Document = field(compare=False)
     grids: tuple[tuple[Settings, Axes], ...]
     seeds: int = 1
     names: tuple[str, ...] = ()
+    contenders: tuple[Contender, ...] = ()
 
 
 class Comparison:
@@ -44,10 +49,15 @@ class Comparison:
         grids = [(base, axes) for (base, _), (axes, _) in zip(plan.grids, spared, strict=True)]
         self.left_out = " ".join(dict.fromkeys(reason for _, reason in spared if reason))
         found = [each for grid in grids for each in _variants(document, *grid)]
-        self.sweep = Sweep(found, plan.seeds, scores)
         named = [{"pooling": str(name)} for name in plan.names]
-        self.labels = named or labels_of(self.sweep.summaries())
         self.commands = [_command(document, *grid, plan.seeds) for grid in grids]
+        if plan.contenders:  # No command runs the baselines.
+            pairs = zip(found, plan.contenders, strict=True)
+            found = [replace(variant, job=contender) for variant, contender in pairs]
+            named = [{"model": each.name, "reads": str(each.reads)} for each in plan.contenders]
+            self.name, self.commands = "", []
+        self.sweep = Sweep(found, plan.seeds, scores)
+        self.labels = named or labels_of(self.sweep.summaries())
         self.is_running = self.is_waiting = self.is_cut_off = False
         self._is_cancelled = False
 
@@ -76,7 +86,9 @@ class Comparison:
 
     def as_csv(self) -> str:
         table = results_table(self.name, self.sweep.summaries(), self.labels)
-        return str(table.assign(command=" && ".join(self.commands)).to_csv(index=False))
+        if self.commands:
+            table["command"] = " && ".join(self.commands)
+        return str(table.to_csv(index=False))
 
 
 @dataclass

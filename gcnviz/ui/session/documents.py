@@ -102,11 +102,21 @@ class Document:
             }
         if settings.task is not self.defaults.task or settings.target:
             chosen["task"] = settings.task
-        if settings.model != defaults_for(settings.task, self.data, self.defaults).model:
+        settings, usual = (
+            settings.before_choosing,
+            defaults_for(settings.task, self.data, self.defaults),
+        )
+        if has_chosen_model(settings, usual):
             chosen["model"] = settings.model
         start = defaults_for(settings.task, self.data, self.defaults, settings.model)
         chosen |= settings.changes_from(start)
         return {key: str(value) for key, value in chosen.items()}
+
+
+def has_chosen_model(settings: Settings, start: Settings) -> bool:
+    """Where validation would choose, to keep the first model is a choice too."""
+    has_overruled = start.is_left_to_validation and not settings.is_left_to_validation
+    return has_overruled or settings.model != start.model
 
 
 @lru_cache(maxsize=8)

@@ -19,7 +19,7 @@ from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
 from gcnviz.ui.session.controls import PendingControls, ShownControls
-from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.documents import Document, has_chosen_model
 from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.workspace import Workspace
 
@@ -97,6 +97,8 @@ def _beside(workspace: Workspace) -> dict[str, str]:
         return {}
     own = workspace.settings
     differing: dict[str, Value] = {} if other.model == own.model else {"model": other.model}
+    if own.is_left_to_validation:
+        differing = {"model": other.model, "inputs": other.inputs}
     if other.task is own.task:
         own = workspace.document.changed(own, differing)
     differing |= other.changes_from(own)
@@ -130,7 +132,7 @@ def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
 
     A target is a column's name, and the other settings may not suit the one that it starts with.
     """
-    start, now = workspace.start_settings, workspace.settings
+    start, now = workspace.start_settings, workspace.settings.before_choosing
     is_same_target = now.target == start.target and (now.task is start.task or not now.target)
     if not (workspace.is_on_start and is_same_target):
         return {}
@@ -139,7 +141,7 @@ def _changes_since_the_start(workspace: Workspace) -> dict[str, str]:
     changes: dict[str, Value] = (
         {} if now.task is workspace.start_settings.task else {"task": now.task}
     )
-    if now.model != start.model:
+    if has_chosen_model(now, start):
         changes["model"] = now.model
     changes |= now.changes_from(workspace.document.changed(start, changes))
     link = {name: str(value) for name, value in changes.items()} | _switches(workspace)
@@ -213,7 +215,7 @@ def _show_beside(workspace: Workspace, differences: Mapping[str, Value]) -> None
         wanted = workspace.settings.updated(differences)
     else:
         wanted = workspace.document.changed(workspace.settings, differences)
-    if partner and (partner.run.is_recorded or partner.settings == wanted):
+    if partner and (partner.run.is_recorded or partner.settings == wanted.as_they_stand):
         runs.beside = partner
     elif differences:
         _check_target(workspace.data, wanted)

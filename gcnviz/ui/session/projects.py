@@ -35,7 +35,7 @@ def project_of(workspace: "Workspace", *, with_other_data: bool = False) -> Proj
     left_out = [] if with_other_data else on_other_data(workspace)
     entries = [each for each in _worth_saving(workspace) if each not in left_out]
 
-    project, saved = Project(document.data, workspace.settings), []
+    project, saved = Project(document.data, workspace.settings.before_choosing), []
     if document.recording:
         project = Project(document.data, document.recording.settings, document.recording)
     for entry in entries:

@@ -10,7 +10,7 @@ from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.live.budget import KEEPERS
 from gcnviz.live.learner import Build, Learner
 from gcnviz.live.player import Player
-from gcnviz.settings import Settings
+from gcnviz.settings import Inputs, Settings
 from gcnviz.settings.models import MLP
 from gcnviz.settings.poolings import SUM
 from gcnviz.training.run import SNAPSHOT_BUDGET, Run
@@ -36,6 +36,7 @@ class Wanted:
     @classmethod
     def on(cls, document: Document, settings: Settings, purpose: Purpose = "train") -> "Wanted":
         """A network of these settings on all of the document's data."""
+        settings = settings.as_they_stand
         budget = _RACER_BUDGET if purpose == "race" else SNAPSHOT_BUDGET
         build = partial(trainer_for, document.data, settings, budget)
         return cls(purpose, document, document.data, settings, build)
@@ -202,6 +203,8 @@ class LiveRuns:
             blind = entry.document.changed(entry.settings, {"model": MLP.name})
             if not blind.pooling_record.is_global:  # A hierarchy would bring the edges back in.
                 blind = replace(blind, pooling=SUM.name)
+            if entry.document.is_private and blind.inputs is Inputs.IDENTITY:
+                blind = replace(blind, inputs=Inputs.GIVEN)  # Without edges, a name tells nothing.
             blind = replace(blind, epochs=max(blind.epochs, entry.settings.epochs))
             partner = self._entry(Wanted.on(entry.document, blind), [partner] if partner else [])
         elif asked:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from gcnviz.analysis.projection import Way
+from gcnviz.analysis.thresholds import EVEN_ODDS
 from gcnviz.graphs.graph import Graph
 
 
@@ -10,11 +11,13 @@ from gcnviz.graphs.graph import Graph
 class Viewpoint:
     """The names of the selected nodes, and the `way` in which wide embeddings are drawn.
 
+    Of two classes, the positive one is answered above the `threshold`.
     `layout` is a number that changes to reset the zoom.
     """
 
     selection: list[str] = field(default_factory=list)
     way: Way = ""
+    threshold: float = EVEN_ODDS
     layout: int = 0
 
     @property

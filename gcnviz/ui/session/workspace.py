@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gcnviz.analysis.thresholds import EVEN_ODDS
 from gcnviz.graphs import edits
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import positions_of
@@ -22,6 +23,7 @@ from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
 from gcnviz.training.splits import own_split
 from gcnviz.training.sweeps.contestants import contestant
+from gcnviz.ui.session.choices import Choices
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.handwork import Handwork
 from gcnviz.ui.session.kept_runs import KeptRun
@@ -58,6 +60,7 @@ class Workspace:
         self.notices = Notices()
         self.race = Race()
         self.handwork = Handwork()
+        self.choices = Choices()
         # For each lineage, the settings of every task that was tried on it, the latest last.
         self._earlier: defaultdict[tuple[str, Settings], dict[Task, Settings]] = defaultdict(dict)
         if document.saved:
@@ -180,7 +183,7 @@ class Workspace:
         if not (is_same_data and document.title == self.document.title):
             self.switch_to(document)
         if not entry.run.is_recorded:
-            self.use(entry.settings)
+            self.use(self.choices.behind(document, entry.settings))
         if self.setup.has_contrast:
             self.show_beside(None)
         self.runs.choose(entry)
@@ -280,5 +283,5 @@ class Workspace:
             earlier = list(self._earlier[after].values())
             self.setup.use(earlier[-1] if earlier else self.document.defaults)
             self.runs.asked_beside = None
-            self.viewpoint.selection = []
+            self.viewpoint.selection, self.viewpoint.threshold = [], EVEN_ODDS
             self.viewpoint.refit()

@@ -25,15 +25,22 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
         place.button("Train a GCN on this graph", on_click=workspace.leave_recording)
         return
 
+    # Which column to predict is an analyst's first question, and anyone else's last.
+    is_table = workspace.document.is_private and bool(workspace.graph.feature_columns)
+
     def show(*names: str) -> None:
         settings_widgets(
             workspace.setup, [name for name in names if name not in workspace.settings.idle]
         )
 
-    def show_more() -> None:
+    def show_target() -> None:
         if isinstance(workspace.data, Graph):
             with placed("target"):
                 _target(workspace, workspace.data)
+
+    def show_more() -> None:
+        if not is_table:
+            show_target()
         task = workspace.settings.task
         if task is Task.NODE_CLASSIFICATION:
             show("labels_per_class")
@@ -52,6 +59,8 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
 
     with place:
         _task(workspace)
+        if is_table:
+            show_target()
         task = workspace.settings.task
         model_picker(workspace)
         show(*workspace.settings.model_record.own_settings, "layers", "hidden")
@@ -68,7 +77,12 @@ def model_panel(workspace: Workspace, place: DeltaGenerator) -> None:
                 **showing(workspace.setup.has_contrast, "contrast", workspace.show_contrast),
             )
         # The target's widget also drops a name that this graph has no column for.
-        folded("More settings", "more", show_more, is_needed=bool(workspace.settings.target))
+        folded(
+            "More settings",
+            "more",
+            show_more,
+            is_needed=bool(workspace.settings.target) and not is_table,
+        )
 
 
 def _task(workspace: Workspace) -> None:

@@ -1,68 +1,35 @@
 """The dialog that takes a user's file, and shows what was understood before it is opened."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.typing import UploadedFile
 
 from gcnviz.errors import UserError
+from gcnviz.graphs.encodings import Kind
 from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
 from gcnviz.project.file import reading_of
-from gcnviz.settings.option import Value
-from gcnviz.sources.files.containers.archives import Folder
-from gcnviz.sources.files.file import File
+from gcnviz.sources.column_readings import ColumnReading, with_kind
 from gcnviz.sources.files.question import Question
-from gcnviz.sources.files.roles.choices import NODE_ROLES, NONE, ROLES, joined, parted
-from gcnviz.sources.preview import Preview, after_choosing, preview
+from gcnviz.sources.files.roles.choices import NONE, ROLES, joined, parted
+from gcnviz.sources.preview import Preview, preview
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.text import plain, show_problem
 from gcnviz.ui.session.state import remembered, widget_value
+from gcnviz.ui.sidebar.file_form import Form, ask, ask_for_files
 from gcnviz.wording import counted
 
-_ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_ANSWERS = 4, 40, 40, 12
-_WIDTH = 170
+_ROWS, _MOST_COLUMNS, _MOST_CLASSES = 4, 40, 40
+_WIDTH = 138
+_IN_WORDS: dict[str, str] = {NONE: "left out", Kind.YES_OR_NO: "yes or no"}
 _SEVERAL = ("features", "missing")
-_FORMATS = (
-    "An edge table (CSV, text, xlsx or Parquet), an adjacency matrix, GraphML, GEXF, GML, Pajek, "
-    "Matrix Market, DOT, SIF, JSON, .npy, .npz or .mat, gzipped or zipped too. For a LINQS, TU or "
-    "OGB set, choose all its files."
-)
-_NODE_FILES = (
-    "A column of node names, and any of: class, features, x and y, split. Features may also be a "
-    ".npy, .emb or JSON file."
-)
-
-
-@dataclass
-class _Form:
-    """The user's files, and the roles chosen for them so far. A guess is never stored as a role."""
-
-    source: Source
-    revision: int = 0
-
-    def choose(self, role: str, value: Value) -> None:
-        choices = after_choosing(reading_of(self.source), role, value)
-        self.source = replace(self.source, choices=choices)
-        self.revision += 1
-
-    def take_node_table(self, nodes: File | None) -> None:
-        """What was chosen for the edges still holds."""
-        if nodes != self.source.nodes:
-            choices = {k: value for k, value in self.source.choices.items() if k not in NODE_ROLES}
-            self.source = replace(self.source, nodes=nodes, choices=choices)
-            self.revision += 1
 
 
 @st.dialog("Open your own graph", width="large", on_dismiss="rerun")
 def upload_dialog(open_source: Callable[[Source], None]) -> None:
-    source, identity = _ask_for_files()
-    if source is None:
+    if (form := ask_for_files("upload", "A graph, or a .gcnviz project")) is None:
         return
-    form = remembered("upload", lambda: _Form(source), identity)
-    form.take_node_table(source.nodes)
-    scope = (identity, form.revision)
+    scope = (form.identity, form.revision)
     try:
         with st.spinner("Reading…"):
             seen = remembered("preview", lambda: preview(reading_of(form.source), _ROWS), scope)
@@ -72,7 +39,7 @@ def upload_dialog(open_source: Callable[[Source], None]) -> None:
     # The slot is always there, so that a question does not remount the widgets below it.
     with st.container():
         if isinstance(seen.outcome, Question):
-            _ask(seen.outcome, form)
+            ask(seen.outcome, form)
         elif isinstance(seen.outcome, UserError):
             show_problem(str(seen.outcome))
         elif seen.drops_run:
@@ -95,47 +62,7 @@ def upload_dialog(open_source: Callable[[Source], None]) -> None:
             st.rerun()
 
 
-def _ask_for_files() -> tuple[Source | None, object]:
-    """Return the source, and something that changes whenever its graph files do."""
-    left, right = st.columns(2)
-    uploads = left.file_uploader(
-        "A graph, or a .gcnviz project", accept_multiple_files=True, help=_FORMATS
-    )
-    table = right.file_uploader("Node table (optional)", help=_NODE_FILES)
-    latest = {upload.name: upload for upload in uploads}
-    if len(latest) < len(uploads):
-        left.caption("Of the files with one name, only the last that you chose is read.")
-    pasted = ""
-    if not uploads:
-        pasted = st.text_area("Or paste edges, one on each line", placeholder="Ann, Bob\nBob, Cy")
-    if not (uploads or pasted.strip()):
-        st.button("Read the edges", width=130)  # Pressing the button sends what has been typed.
-        return None, None
-    files = [_file(each) for each in latest.values()] or [File.of_text("pasted edges", pasted)]
-    origin = files[0] if len(files) == 1 else Folder(f"{files[0].name} and others", tuple(files))
-    identity = ([each.file_id for each in uploads], hash(pasted))
-    return Source(origin, _file(table) if table else None), identity
-
-
-def _file(upload: UploadedFile) -> File:
-    return File(upload.name, upload.getvalue())
-
-
-def _ask(question: Question, form: _Form) -> None:
-    with st.container(border=True, key="question"):
-        asking = "Which is right?" if len(question.answers) > 1 else ""
-        st.markdown(f":material/help: **{plain(question.doubt)}.** {asking}")
-        with st.container(horizontal=True):
-            for value, words in list(question.answers.items())[:_MOST_ANSWERS]:
-                st.button(
-                    plain(words),
-                    f"answer {question.role} {value}",
-                    on_click=form.choose,
-                    args=(question.role, value),
-                )
-
-
-def _show(seen: Preview, form: _Form, scope: str) -> None:
+def _show(seen: Preview, form: Form, scope: str) -> None:
     def row(*roles: str) -> None:
         if offered := [role for role in roles if role in seen.choices]:
             with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -154,12 +81,35 @@ def _show(seen: Preview, form: _Form, scope: str) -> None:
     with right:
         if seen.nodes is not None:
             st.dataframe(seen.nodes.iloc[:, :_MOST_COLUMNS], row_height=26, alt="The first nodes")
-        row("label", "features")
-        row("node_sheet", "id", "name", "split")
-        row("missing")
+        row("label", "id", "name", "split")
+        row("node_sheet", "missing")
+    if seen.has_more_columns:
+        row("features")
+    if seen.columns:
+        st.markdown("**What each node column becomes**")
+        with st.container(horizontal=True, key="kinds"):
+            for column in seen.columns:
+                _kind_widget(column, form, f"kind of {column.title} {scope}")
 
 
-def _role_widget(role: str, seen: Preview, form: _Form, key: str) -> None:
+def _kind_widget(column: ColumnReading, form: Form, key: str) -> None:
+    def choose() -> None:
+        form.choose("kinds", with_kind(form.source.roles, column.title, widget_value(key)))
+
+    options = [*Kind, NONE]
+    with st.container(width=_WIDTH, gap=None):
+        st.selectbox(
+            plain(column.title),
+            options,
+            options.index(column.kind or NONE),
+            lambda each: _IN_WORDS.get(each, each),
+            key=key,
+            on_change=choose,
+        )
+        st.caption(plain(column.description))
+
+
+def _role_widget(role: str, seen: Preview, form: Form, key: str) -> None:
     options, taken = seen.choices[role].options, seen.choices[role].taken
     label = ROLES[role].label
 

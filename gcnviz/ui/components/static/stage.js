@@ -190,7 +190,8 @@ export class View {
     if (status) this.transport?.update(status, isCurrent);
     if (position !== null) this.dial?.showPosition(position, isCurrent);
     const epoch = this.reportsRest && !status?.playing ? status?.cursor : null;
-    this.reportAtRest(JSON.stringify([position, status?.speed, epoch, status?.script?.contents]));
+    const threshold = (scene ?? this.scene)?.charts.find(({ thresholds }) => thresholds)?.thresholds?.now;
+    this.reportAtRest(JSON.stringify([position, status?.speed, epoch, status?.script?.contents, threshold]));
     this.showProblem(status?.failure || (scene ?? this.scene)?.warning || "");
     if (!scene || isSame(this.shownBytes, bytes)) return;
     const isReplaying = Boolean(this.feed?.replay);

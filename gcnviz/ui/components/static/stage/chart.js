@@ -18,6 +18,7 @@ const SHAPES = {
   thin: "line thin",
   faint: "line faint",
   dots: "swatch",
+  handle: "swatch",
   diamonds: "swatch diamond",
   stems: "swatch",
   bars: "swatch square",
@@ -36,6 +37,7 @@ const formatLoss = (loss) =>
 const formatFor = ({ y }) => (y.scale === "share" ? formatShare : formatLoss);
 const FAINT = 0.28;
 const MOST_QUOTED = 12;
+const EVEN_ODDS = 0.5;
 
 /**
  * The lines of a tooltip: the charted x that is nearest to `wanted`, and the value of each series that has it.
@@ -64,6 +66,8 @@ export class ChartView extends CanvasView {
   keys = [];
   /** The x axis as it was last painted. @type {Scale | null} */
   across = null;
+  /** @type {Scale | null} */
+  up = null;
 
   /** @param {Stage} stage @param {Py.Chart} chart */
   constructor(stage, chart) {
@@ -71,12 +75,52 @@ export class ChartView extends CanvasView {
     this.chart = chart;
     this.canvas.onpointerdown = this.canvas.onpointermove = (event) => {
       if (!this.across) return;
+      if (this.isDraggable) return this.dragThreshold(event);
       const x = this.across.valueAt(placeOf(event)[0]);
       if (event.buttons && this.chart.turns_dial) stage.dial?.turnTo(Math.round(x));
       stage.quote(valuesNear(this.chart, x));
       stage.moveTooltip(event.clientX, event.clientY);
     };
     this.canvas.onpointerleave = () => stage.quote([]);
+    this.canvas.ondblclick = () => this.isDraggable && stage.feed?.setThreshold(EVEN_ODDS);
+    this.canvas.onkeydown = (event) => this.stepThreshold(event);
+  }
+
+  /** A saved page has no server to work out what another threshold gives. */
+  get isDraggable() {
+    return Boolean(this.chart.thresholds && this.stage.hasServer);
+  }
+
+  /** Quote the point of the first series that is nearest, and with a button down move there. @param {PointerEvent} event */
+  dragThreshold(event) {
+    const { chart, across, up, stage } = this;
+    if (!chart.thresholds || !across || !up) return;
+    const [left, top] = placeOf(event);
+    const { x, y } = chart.series[0];
+    const distances = Array.from(y, (value, at) => Math.hypot(across.pixel(x[at]) - left, up.pixel(value) - top));
+    const nearest = distances.indexOf(Math.min(...distances));
+    if (event.type === "pointerdown") this.canvas.setPointerCapture(event.pointerId);
+    if (event.buttons) stage.feed?.setThreshold(chart.thresholds.of_points[nearest]);
+    stage.quote([
+      chart.series[0].name,
+      `${chart.x.title}: ${formatShare(x[nearest])}`,
+      `${chart.y.title}: ${formatShare(y[nearest])}`,
+    ]);
+    stage.moveTooltip(event.clientX, event.clientY);
+  }
+
+  /** The arrows go to the next threshold, and Home back to even odds. @param {KeyboardEvent} event */
+  stepThreshold(event) {
+    if (!this.chart.thresholds || !this.isDraggable) return;
+    const { now, of_points } = this.chart.thresholds;
+    const next = {
+      ArrowRight: of_points.find((threshold) => threshold < now),
+      ArrowLeft: of_points.findLast((threshold) => threshold > now),
+      Home: EVEN_ODDS,
+    }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    this.stage.feed?.setThreshold(next);
   }
 
   /** @param {Py.Chart} chart */
@@ -85,7 +129,9 @@ export class ChartView extends CanvasView {
     this.isStale = true;
     setExplained(this.title, chart.title);
     this.canvas.ariaLabel = `${chart.title || chart.y.title}, by ${chart.x.title}`;
-    this.canvas.style.cursor = chart.turns_dial ? "pointer" : "";
+    this.canvas.style.cursor = chart.turns_dial || this.isDraggable ? "pointer" : "";
+    this.canvas.style.touchAction = this.isDraggable ? "none" : "";
+    this.canvas.tabIndex = this.isDraggable ? 0 : -1;
     const named = chart.series.filter(({ name, x, style }) => name && x.length && style !== "faint");
     const faint = chart.series.find(({ style }) => style === "faint");
     if (faint) named.push({ ...faint, name: "other runs", x: new Int32Array() });
@@ -122,7 +168,7 @@ export class ChartView extends CanvasView {
     const ys = chart.series.filter(({ style }) => style !== "faint").map(({ y }) => y);
     const across = new Scale(chart.x, xs, box.left, box.width);
     const up = new Scale(chart.y, ys, box.top + box.height, -box.height);
-    if (size === this.size) this.across = across;
+    if (size === this.size) Object.assign(this, { across, up });
     drawAxes(context, theme, box, across, up);
 
     context.textAlign = "center";
@@ -151,6 +197,7 @@ export class ChartView extends CanvasView {
       const isFaint = series.style === "faint";
       context.strokeStyle = context.fillStyle = isFaint ? css(rgb(series.colour), FAINT) : series.colour;
       if (series.style === "dots") drawDots(context, points, radius);
+      else if (series.style === "handle") drawDots(context, points, 7);
       else if (series.style === "diamonds") drawDiamonds(context, points, 1.3 * radius);
       else if (series.style === "stems") drawStems(context, points, radius, up.pixel(0));
       else if (series.style === "bars") drawBars(context, points, box.width, up.pixel(0));

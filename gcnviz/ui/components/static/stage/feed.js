@@ -3,7 +3,7 @@
 import { clamp } from "../numbers.js";
 import { unpack } from "../wire.js";
 
-/** @typedef {Pick<Py.FrameRequest, "action" | "speed" | "position" | "seen" | "is_idle">} Command */
+/** @typedef {Pick<Py.FrameRequest, "action" | "speed" | "position" | "threshold" | "seen" | "is_idle">} Command */
 /** @typedef {Packet<Py.Frame> & { bytes: Uint8Array | null }} Answer */
 /**
  * @typedef {object} Listener
@@ -48,6 +48,12 @@ export class Feed {
     this.replay = null;
     if (this.commands.at(-1)?.position !== undefined) this.commands.pop();
     this.command({ position });
+  }
+
+  /** Likewise for the threshold between two classes. @param {number} threshold */
+  setThreshold(threshold) {
+    if (this.commands.at(-1)?.threshold !== undefined) this.commands.pop();
+    this.command({ threshold });
   }
 
   /**

@@ -8,6 +8,7 @@ import { formatNumber } from "../numbers.js";
 import { setExplained } from "../terms.js";
 import { CanvasView } from "./canvas_view.js";
 
+const LETTER_WIDTH = 6;
 const MARGIN = { left: 30, leftWithNames: 56, right: 8, top: 3, bottom: 30, bottomWithNames: 20 };
 
 /** @param {number} value */
@@ -44,7 +45,9 @@ export class HeatmapView extends CanvasView {
   gridIn(size) {
     const { values, columns, row_names, column_names } = this.heatmap;
     const rows = values.length / columns;
-    const left = row_names.length ? MARGIN.leftWithNames : MARGIN.left;
+    const longest = Math.max(0, ...row_names.map(({ length }) => length));
+    const forNames = Math.max(MARGIN.leftWithNames, Math.min(LETTER_WIDTH * longest + 8, size.width / 3));
+    const left = row_names.length ? forNames : MARGIN.left;
     const wide = (size.width - left - MARGIN.right) / columns;
     const tall = (size.height - MARGIN.top - (column_names.length ? MARGIN.bottomWithNames : MARGIN.bottom)) / rows;
     return { left, top: MARGIN.top, bottom: MARGIN.top + tall * rows, wide, tall };

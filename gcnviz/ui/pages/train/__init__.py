@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from gcnviz.analysis.thresholds import EVEN_ODDS, has_a_threshold
 from gcnviz.figures.layers.attention import attending_layers, with_attention
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.mistakes import has_mistakes_to_study, mistake_scene
@@ -15,13 +16,16 @@ from gcnviz.figures.training.story import story
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.settings import Task
+from gcnviz.settings.option import Option
 from gcnviz.training.run import Run, Snapshot
-from gcnviz.ui.components.controls import showing, toggle
+from gcnviz.training.tables.telltales import note_on_telltales
+from gcnviz.ui.components.controls import linked, showing, toggle
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.run_list import run_list
 from gcnviz.ui.components.shown_runs import ShownRuns
 from gcnviz.ui.components.stage import SELECT, Pointer, linked_way
 from gcnviz.ui.components.text import plain
+from gcnviz.ui.pages.train.next_steps import next_steps
 from gcnviz.ui.session.viewpoint import Viewpoint
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.model_panel import model_panel
@@ -37,6 +41,8 @@ def render(workspace: Workspace) -> None:
     model_panel(workspace, st.sidebar)
     shown = ShownRuns.of(workspace)
     run, others, way = shown.run, shown.others(), linked_way(workspace.viewpoint)
+    if run.settings.task.is_on_nodes and has_a_threshold(run.problem):
+        _link_threshold(workspace.viewpoint)
     marks_mistakes = studies_mistakes = False
     with st.sidebar:
         if run.settings.task is Task.NODE_CLASSIFICATION:
@@ -56,18 +62,26 @@ def render(workspace: Workspace) -> None:
         said = plain(story(run, workspace.data, workspace.document.nouns))
         if not shown.player.is_live:
             said += " Press Replay." if run.is_recorded else " Press Play."
-        lead(formula, said, "" if run.is_recorded else _FORMULA, ending=ending)
+        lead("", said)
+        with st.container(horizontal=True, vertical_alignment="center", key="pipeline"):
+            lead(formula, "", _FORMULA, ending=ending)
+            next_steps(shown)
         if workspace.document.nouns.against_a_sum:
             st.caption(workspace.document.nouns.against_a_sum)
-        for note in run.problem.notes:
-            st.caption(plain(note))
+        _notes(workspace, run)
     run_list(workspace)
 
     def draw(selected: Sequence[str], scenes: RunScenes, run: Run, snapshot: Snapshot) -> Scene:
         if studies_mistakes and has_mistakes_to_study(run):
             return mistake_scene(run, snapshot, scenes.data)
         scene = scenes.training(
-            run, snapshot, others, picked=selected, mark_mistakes=marks_mistakes, way=way
+            run,
+            snapshot,
+            others,
+            picked=selected,
+            mark_mistakes=marks_mistakes,
+            way=way,
+            threshold=workspace.viewpoint.threshold,
         )
         has_attention = attending_layers(run) and run.settings.task.is_on_nodes
         if has_attention and len(selected) == 1 and selected[0] in scenes.inputs.graph.nodes.index:
@@ -81,6 +95,31 @@ def render(workspace: Workspace) -> None:
     is_on_links = run.settings.task is Task.LINK_PREDICTION and not run.is_recorded
     pointer = Pointer("pick", partial(_pick, workspace.viewpoint)) if is_on_links else SELECT
     shown.stage("train", draw_about, pointer)
+
+
+def _notes(workspace: Workspace, run: Run) -> None:
+    document, settings, choices = workspace.document, workspace.settings, workspace.choices
+    notes = [*run.problem.notes]
+    if choice := choices.made_for(document, settings):
+        notes.append(choice.reason)
+    if notes:
+        st.caption(" ".join(map(plain, notes)))
+    if not run.is_recorded and (telltales := note_on_telltales(workspace.data, settings)):
+        st.caption(f":orange[:material/flag:] {plain(telltales)}")
+    if choices.has_to_be_asked_for(document, settings):
+        st.button(
+            "Let validation choose the model",
+            on_click=choices.ask_for,
+            args=(document, settings),
+            help="Three short runs, which on a graph this large take a while.",
+        )
+
+
+def _link_threshold(viewpoint: Viewpoint) -> None:
+    def parse(text: str) -> float:
+        return float(Option("Threshold", EVEN_ODDS, 0, 1).parse("Threshold", text))
+
+    viewpoint.threshold = linked(viewpoint.threshold, EVEN_ODDS, parse, id="Threshold")
 
 
 def _pick(viewpoint: Viewpoint, names: list[str]) -> None:
