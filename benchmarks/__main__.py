@@ -18,11 +18,13 @@ from benchmarks import (
     recording,
     refusing,
     scale,
+    tables,
     training,
 )
 
 BENCHMARKS = {
     "training": training.run,
+    "tables": tables.run,
     "layout": layout.run,
     "maps": maps.run,
     "eigenpairs": eigenpairs.run,

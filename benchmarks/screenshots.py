@@ -2,6 +2,7 @@
 
 import io
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -49,12 +50,21 @@ def show_the_planted_bug(visitor):
         visitor.upload(folder / "planted_bug.gcnviz").view("Depth")
 
 
+def train_on_customers(visitor):
+    with tempfile.TemporaryDirectory() as name:
+        script = Path(__file__).parents[1] / "assets/churn_tables.py"
+        subprocess.run([sys.executable, script], cwd=name, check=True)
+        visitor.upload(Path(name, "calls.csv"), Path(name, "customers.csv"))
+    visitor.choose("Target", "churned").train_to(200)
+
+
 SHOTS = {
     "graph": ("graph?graph=tiny", None),
     "message-passing": ("graph?graph=tiny&View=Message passing&Round=2", None),
     "spectrum": ("spectrum?graph=karate", None),
     "filters": ("filters?graph=karate", None),
     "train": ("?graph=karate", lambda visitor: visitor.train_to(300)),
+    "tables": ("", train_on_customers),
     "layers": ("layers?graph=digits", lambda visitor: visitor.train_to(200)),
     "pooling": ("pooling?graph=regions", lambda visitor: visitor.train_to(60)),
     "compare": ("compare?graph=karate", run_comparison),

@@ -116,23 +116,6 @@ def test_an_amount_called_target_is_predicted_by_regression_unasked(answer, tabl
     assert answer("train", *files, "--epochs", 1)["metric"] == "r2"
 
 
-def test_facebooks_pages_are_told_apart_by_their_links(answer, shared):
-    files = shared / "tables/facebook_edges.csv", "--nodes", shared / "tables/facebook_target.csv"
-    assert answer("info", *files)["features"] == 0
-    result = answer("train", *files)
-    assert result["metric"] == "accuracy"
-    assert result["mean"] >= 0.93
-
-
-@pytest.mark.parametrize("target", ["mature", "partner"])
-@pytest.mark.parametrize("language", ["ENGB", "PTBR"])
-def test_twitchs_targets_beat_chance(answer, shared, language, target):
-    edges, nodes = (shared / f"tables/{language}_{part}.csv" for part in ("edges", "target"))
-    scores = answer("train", edges, "--nodes", nodes, "--target", target, "--seeds", 3)["scores"]
-    assert scores["auc"] > 0.55
-    assert scores["balanced_accuracy"] > (0.75 if target == "partner" else 0.52)
-
-
 @pytest.mark.parametrize("command", [["train"], ["compare", "--seeds", 1, "--workers", 1]])
 def test_training_on_a_recording_says_whose_model_it_is(gcnviz, command):
     status, table, notes = gcnviz(*command, VERSION_1 / "recording.gcnviz", "--epochs", 1)

@@ -6,7 +6,7 @@ import pytest
 
 from gcnviz.figures.training.scores import headline
 from gcnviz.graphs import edits
-from gcnviz.graphs.features import given_features
+from gcnviz.graphs.features import given_features, readable_columns
 from gcnviz.project.file import project_bytes
 from gcnviz.settings import Settings
 from gcnviz.sources.files.file import File
@@ -82,7 +82,7 @@ def painted(label):
     ],
 )
 def test_a_column_that_restates_the_classes_is_never_a_feature(graph):
-    assert given_features(graph, Settings()).shape[1] == 1
+    assert readable_columns(graph, Settings()) == ["f"]
     assert score_seed(graph, Settings(epochs=40, metric="accuracy")).test < 0.65
 
 

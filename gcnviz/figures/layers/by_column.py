@@ -21,9 +21,10 @@ def by_column(inputs: NetworkInputs, snapshot: Snapshot, node: int, unit: float)
     rows = []
     for name in listed:
         value = written(inputs.graph.nodes[name].iloc[[node]]).iloc[0] or "blank"
-        rows.append((shortened(name, 18), shortened(value, 14), *map(fixed, sums[name])))
+        rows.append((shortened(name, 16), shortened(value, 10), *map(fixed, sums[name])))
     total = effects.sum(axis=1)
     if sum(len(inputs.columns[name]) for name in listed) < effects.shape[1]:
         rows.append(("the rest", "", *map(fixed, total - sum(sums[name] for name in listed))))
     rows.append(("total", "", *map(fixed, total)))
-    return Table(("Column", "Its value", "Its own", "Others'"), tuple(rows))
+    nodes = (*[inputs.graph.names[node]] * len(listed), *[None] * (len(rows) - len(listed)))
+    return Table(("Column", "Its value", "Its own", "Others'"), tuple(rows), nodes)

@@ -115,7 +115,8 @@ def classified(
         return outcome
     if (drawn := threshold_chart(problem, snapshot.output, threshold)) is None:
         return outcome
-    chart, said = drawn
+    chart, effect = drawn
+    said = f"Drag the dot below: {effect}."
     if threshold != EVEN_ODDS and problem.metric not in (Metric.AUC, Metric.AVERAGE_PRECISION):
         said += " The score and its curve stay at 0.50."
     return replace(outcome, charts=(chart,), footnote=said)

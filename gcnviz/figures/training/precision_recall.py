@@ -5,23 +5,25 @@ from typing import Literal
 import numpy as np
 
 from gcnviz.analysis.thresholds import answers, chances_of_positive, precision_recall
-from gcnviz.figures import palette
 from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Axis, Chart, Series, Thresholds
+from gcnviz.figures.training.curves import PART_COLOURS
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.run import Problem
 
 _MOST_POINTS = 300
-_COLOURS = {"validation": palette.ACCENT, "test": palette.POSITIVE, "labelled": palette.ACCENT}
 
 
 def threshold_chart(problem: Problem, output: Floats, threshold: float) -> tuple[Chart, str] | None:
-    """The chart and a sentence. It is dragged along validation's curve, so the test stays fair."""
+    """The chart, and in words what the threshold does.
+
+    It is dragged along validation's curve, so that the test's stays a fair check.
+    """
     is_positive = problem.classes.codes == problem.positive
     parts = {
         part: rows
         for part, rows in problem.split.parts().items()
-        if part in _COLOURS and is_positive[rows].any()
+        if part != "train" and is_positive[rows].any()
     }
     if not parts:
         return None
@@ -33,13 +35,17 @@ def threshold_chart(problem: Problem, output: Floats, threshold: float) -> tuple
         curve = precision_recall(is_positive[rows], chances[rows])
         kept = _some_of(curve.recall)
         style: Literal["thin", "line"] = "thin" if lines else "line"
-        lines.append(Series(part, _COLOURS[part], curve.recall[kept], curve.precision[kept], style))
+        lines.append(
+            Series(part, PART_COLOURS[part], curve.recall[kept], curve.precision[kept], style)
+        )
         thresholds.append(curve.thresholds[kept])
         flagged, wanted = is_flagged[rows].sum(), is_positive[rows].sum()
         found = (is_flagged & is_positive)[rows].sum()
         if flagged:
             point = np.array([found / wanted]), np.array([found / flagged])
-            dots.append(Series("", _COLOURS[part], *point, "handle" if len(lines) == 1 else "dots"))
+            dots.append(
+                Series("", PART_COLOURS[part], *point, "handle" if len(lines) == 1 else "dots")
+            )
         outcome = f"flags {flagged:,} {part} nodes, and finds {found:,} of the {wanted:,} there are"
     name = shortened(problem.classes.names[problem.positive], 20)
     chart = Chart(
@@ -49,10 +55,10 @@ def threshold_chart(problem: Problem, output: Floats, threshold: float) -> tuple
         (*lines, *dots[::-1]),
         thresholds=Thresholds(threshold, thresholds[0].tolist()),
     )
-    return chart, f"Drag the dot: p({name}) over {written_chance(threshold)} {outcome}."
+    return chart, f"p({name}) over {_written(threshold)} {outcome}"
 
 
-def written_chance(chance: float) -> str:
+def _written(chance: float) -> str:
     """With as many places as it takes not to look like 0 or 1."""
     nearest = max(min(chance, 1 - chance), 1e-12)
     return f"{chance:.{max(2, 1 - int(np.floor(np.log10(nearest))))}f}"

@@ -100,6 +100,7 @@ class RunScenes:
             columns=min(len(layers), 2),
             hero=True,
             charts=(*learning_curves(run, snapshot.epoch, others or OtherRuns()), *outcome.charts),
+            charts_at="below, tall" if any(c.thresholds for c in outcome.charts) else "below",
             heatmaps=outcome.heatmaps,
             tables=outcome.tables,
             footnote=footnote,

@@ -120,7 +120,7 @@ class YesOrNo:
 
     @property
     def description(self) -> str:
-        return "1 or −1, and a mark for gaps" if self.marks_gaps else "1 or −1"
+        return "1 or −1; gaps marked" if self.marks_gaps else "1 or −1"
 
     def encode(self, column: pd.Series) -> Floats:
         truth = _truth(column)

@@ -43,8 +43,8 @@ class Numbers:
 
     @property
     def description(self) -> str:
-        said = "its logarithm, standardised" if self.unit else "standardised"
-        return f"{said}, and a mark for gaps" if self.marks_gaps else said
+        said = "log, standardised" if self.unit else "standardised"
+        return f"{said}; gaps marked" if self.marks_gaps else said
 
     def compressed(self, values: Floats) -> Floats:
         return np.sign(values) * np.log1p(np.abs(values) / self.unit) if self.unit else values

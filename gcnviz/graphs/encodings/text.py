@@ -15,7 +15,7 @@ from gcnviz.graphs.graph import Floats
 
 TOPICS, _MOST_GRAMS = 64, 20_000
 _MOST_FITTED, _MOST_LETTERS, _AT_ONCE = 20_000, 1000, 20_000
-_TOTAL_SPREAD = 0.5
+_TOTAL_SPREAD = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +23,8 @@ class Text:
     """The TF-IDF of `grams` of 2 to 4 letters, times `directions`, less `means`.
 
     `directions` has a column for each of the leading singular vectors. They are scaled so that
-    together they have half the spread of one column of numbers. At a greater one, a network learns
-    its training nodes by heart from text that says nothing.
+    together they spread a little less than one column of numbers. If each did, a network would
+    learn its training nodes by heart from text that says nothing. Chosen on validation.
     """
 
     grams: tuple[str, ...]
@@ -51,11 +51,9 @@ class Text:
         svd = TruncatedSVD(min(TOPICS, min(counts.shape) - 1), random_state=0)
         with np.errstate(divide="ignore", invalid="ignore"):  # Texts may differ only in case.
             topics = svd.fit_transform(counts)
-        spreads = np.maximum(topics.std(axis=0), 1e-3) * np.sqrt(TOPICS) / _TOTAL_SPREAD
-        grams = tuple(vectorizer.get_feature_names_out())
-        return cls(
-            grams, vectorizer.idf_, svd.components_.T / spreads, topics.mean(axis=0) / spreads
-        )
+        scale = _TOTAL_SPREAD / max(np.sqrt(topics.var(axis=0).sum()), 1e-3)
+        directions, means = scale * svd.components_.T, scale * topics.mean(axis=0)
+        return cls(tuple(vectorizer.get_feature_names_out()), vectorizer.idf_, directions, means)
 
     @property
     def names(self) -> list[str]:

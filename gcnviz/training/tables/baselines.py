@@ -4,7 +4,7 @@ They learn from the same training labels, with the same class weights, and valid
 """
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -13,14 +13,16 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.multioutput import MultiOutputRegressor
+from sklearn.preprocessing import StandardScaler
 
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.metrics import score, weighs_classes
 from gcnviz.training.run import Problem
 
 # In each, the first is scikit-learn's default, which stands where nothing validates.
-_PENALTIES = (1, 100, 10, 0.1, 0.01, 0.001)
-_ROUNDS = (100, 10, 30, 300)
+_PENALTIES = (1, 1000, 100, 10, 0.1, 0.01)
+_LEAVES = (31, 4)
+_USUAL_ROUNDS, _ROUNDS = 100, (10, 30, 100, 300)
 _MOST_COLUMNS_FOR_TREES = 500
 
 
@@ -33,46 +35,67 @@ def majority(problem: Problem, features: csr_array) -> Floats:
     return np.tile(np.eye(len(problem.classes.names))[commonest], (count, 1))
 
 
-def linear(
-    problem: Problem, features: csr_array, penalties: Iterable[float] = _PENALTIES
-) -> Floats:
-    """Logistic regression, or for numbers ridge regression."""
-    models = (
-        LogisticRegression(C=1 / penalty, max_iter=300, class_weight=_class_weight(problem))
-        if problem.targets is None
-        else Ridge(penalty)
-        for penalty in penalties
+def linear(problem: Problem, features: csr_array) -> Floats:
+    """Logistic or ridge regression, on the features as they are or each scaled to variance 1."""
+    scaled = StandardScaler(with_mean=False).fit_transform(features)
+    outputs = (
+        linear_with(penalty, problem, each) for each in (features, scaled) for penalty in _PENALTIES
     )
+    return _best(problem, outputs)
+
+
+def linear_with(penalty: float, problem: Problem, features: csr_array) -> Floats:
+    model = Ridge(penalty)
+    if problem.targets is None:
+        model = LogisticRegression(C=1 / penalty, max_iter=300, class_weight=_class_weight(problem))
     is_dense = features.nnz > features.shape[0] * features.shape[1] / 4
-    return _best(problem, models, features.toarray() if is_dense else features)
+    return _output(problem, model, features.toarray() if is_dense else features)
 
 
 def boosted_trees(problem: Problem, features: csr_array) -> Floats:
     """Trees need a dense table, so of a wide one they get only the fullest columns."""
     filled = features[problem.split.train].count_nonzero(axis=0)
     columns = np.sort(np.argsort(-filled, kind="stable")[:_MOST_COLUMNS_FOR_TREES])
-    leaf = int(np.clip(len(problem.split.train) // 20, 1, 20))
-    options = {"min_samples_leaf": leaf, "early_stopping": False, "random_state": 0}
-    models = (
-        HistGradientBoostingClassifier(
-            max_iter=rounds, class_weight=_class_weight(problem), **options
-        )
-        if problem.targets is None
-        else MultiOutputRegressor(HistGradientBoostingRegressor(max_iter=rounds, **options))
-        for rounds in _ROUNDS
-    )
-    return _best(problem, models, features[:, columns].toarray())
+    table = features[:, columns].toarray()
+
+    def grown(leaves: int, rounds: int) -> Floats:
+        options = {
+            "max_leaf_nodes": leaves,
+            "max_iter": rounds,
+            "min_samples_leaf": int(np.clip(len(problem.split.train) // 20, 1, 20)),
+            "early_stopping": False,
+            "random_state": 0,
+        }
+        model = MultiOutputRegressor(HistGradientBoostingRegressor(**options))
+        if problem.targets is None:
+            model = HistGradientBoostingClassifier(class_weight=_class_weight(problem), **options)
+        return _output(problem, model, table)
+
+    def while_improving(leaves: int) -> Iterator[Floats]:
+        best = -np.inf
+        for rounds in _ROUNDS:
+            yield (output := grown(leaves, rounds))
+            if (merit := _merit(problem, output)) <= best:
+                return
+            best = merit
+
+    if not len(problem.split.validation):
+        return grown(_LEAVES[0], _USUAL_ROUNDS)
+    return _best(problem, (each for leaves in _LEAVES for each in while_improving(leaves)))
 
 
 def _class_weight(problem: Problem) -> str | None:
     return "balanced" if weighs_classes(problem.metric) else None
 
 
-def _best(problem: Problem, models: Iterator[Any], features: Floats | csr_array) -> Floats:
-    outputs = (_output(problem, model, features) for model in models)
-    if not len(rows := problem.split.validation):
+def _merit(problem: Problem, output: Floats) -> float:
+    return problem.merit(score(problem, output, problem.split.validation, problem.metric))
+
+
+def _best(problem: Problem, outputs: Iterator[Floats]) -> Floats:
+    if not len(problem.split.validation):
         return next(outputs)
-    return max(outputs, key=lambda each: problem.merit(score(problem, each, rows, problem.metric)))
+    return max(outputs, key=lambda output: _merit(problem, output))
 
 
 def _output(problem: Problem, model: Any, features: Floats | csr_array) -> Floats:

@@ -46,7 +46,7 @@ def note_on_telltales(data: Dataset, settings: Settings) -> str:
 @lru_cache(maxsize=4)
 def _telltales(graph: Graph, posed: tuple[tuple[str, Value], ...]) -> tuple[str, dict[str, float]]:
     """Fit a linear model to each column by itself, and score that on the validation nodes."""
-    from gcnviz.training.tables.baselines import linear
+    from gcnviz.training.tables.baselines import linear_with
 
     graph, settings = with_validation(graph, Settings().updated(dict(posed)))
     problem = problem_of(graph, settings)
@@ -62,6 +62,6 @@ def _telltales(graph: Graph, posed: tuple[tuple[str, Value], ...]) -> tuple[str,
     scores = {}
     for name, encoding in list(column_encodings(graph, settings).items())[:_MOST_COLUMNS]:
         if encoding.names:
-            output = linear(problem, csr_array(encoding.encode(graph.nodes[name])), [0.1])
+            output = linear_with(0.1, problem, csr_array(encoding.encode(graph.nodes[name])))
             scores[name] = score(problem, output, split.validation, metric)
     return metric, {name: value for name, value in scores.items() if value >= _TELLING[metric]}

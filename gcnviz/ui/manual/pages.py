@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from gcnviz.ui.manual import ADDRESS, DOCS, glossary
 
 CONTENTS = (
-    *("tutorial", "pages", "glossary", "teaching", "mathematics", "data", "files"),
+    *("tutorial", "tables", "pages", "glossary", "teaching", "mathematics", "data", "files"),
     *("project-files", "command-line", "python", "debugging", "benchmarks", "architecture"),
 )
 _MARKDOWN = MarkdownIt("commonmark").enable("table")

@@ -20,7 +20,7 @@ from gcnviz.ui.sidebar.file_form import Form, ask, ask_for_files
 from gcnviz.wording import counted
 
 _ROWS, _MOST_COLUMNS, _MOST_CLASSES = 4, 40, 40
-_WIDTH = 138
+_WIDTH, _KIND_WIDTH = 130, 170
 _IN_WORDS: dict[str, str] = {NONE: "left out", Kind.YES_OR_NO: "yes or no"}
 _SEVERAL = ("features", "missing")
 
@@ -46,12 +46,12 @@ def upload_dialog(open_source: Callable[[Source], None]) -> None:
             st.info("With new classes or features, training starts afresh, without the saved run.")
     _show(seen, form, str(scope))
     data = None if isinstance(seen.outcome, UserError) else seen.outcome
-    if data is not None and (notes := whole_graph(data).notes):
-        st.caption(" ".join(map(plain, notes)))
     with st.container(horizontal=True, vertical_alignment="center"):
         is_confirmed = st.button("Open", type="primary", disabled=data is None, width=130)
         if data is not None:
             st.markdown(f"**{_size(data, len(seen.classes))}**")
+    if data is not None and (notes := whole_graph(data).notes):
+        st.caption(" ".join(map(plain, notes)))
     if is_confirmed:
         try:
             with st.spinner("Opening…"):
@@ -97,7 +97,7 @@ def _kind_widget(column: ColumnReading, form: Form, key: str) -> None:
         form.choose("kinds", with_kind(form.source.roles, column.title, widget_value(key)))
 
     options = [*Kind, NONE]
-    with st.container(width=_WIDTH, gap=None):
+    with st.container(width=_KIND_WIDTH, gap=None):
         st.selectbox(
             plain(column.title),
             options,

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gcnviz.analysis.thresholds import EVEN_ODDS, has_a_threshold
+from gcnviz.analysis.thresholds import has_a_threshold
 from gcnviz.errors import UserError
-from gcnviz.figures.training.precision_recall import written_chance
+from gcnviz.figures.training.precision_recall import threshold_chart
 from gcnviz.project.exports import answers_table, likeliest_first
 from gcnviz.project.file import open_source
 from gcnviz.project.predicting import Predictions, TrainedModel
@@ -23,6 +23,7 @@ from gcnviz.ui.sidebar.file_form import ask, ask_for_files
 from gcnviz.wording import counted
 
 _MOST_ROWS = 10_000
+_STRANGERS = "The test score is for nodes among those that trained, so here it may well be lower."
 
 
 @st.dialog("Predictions", width="large", on_dismiss="rerun")
@@ -67,7 +68,7 @@ def _of_a_new_graph(model: TrainedModel, threshold: float) -> None:
     else:
         subject = f"The {counted(len(outcome.table), 'node')} of the new graph"
         _show(model, outcome.table, subject, threshold, "new-predictions.csv")
-        st.caption(" ".join(map(plain, outcome.notes)))
+        st.caption(" ".join([*map(plain, outcome.notes), _STRANGERS]))
 
 
 def _outcome(model: TrainedModel, source: Source, threshold: float) -> Predictions | UserError:
@@ -83,8 +84,10 @@ def _show(
     run, problem = model.run, model.run.problem
     table = likeliest_first(table, problem)
     said = f"{subject}, by the model of epoch {run.chosen_epoch:,}, whose score is reported."
-    if has_a_threshold(problem) and threshold != EVEN_ODDS:
-        said += f" The threshold is {written_chance(threshold)}, as you have set it."
+    if has_a_threshold(problem) and (
+        drawn := threshold_chart(problem, run.chosen.output, threshold)
+    ):
+        said += f" In that epoch, {plain(drawn[1])}."
     if problem.targets is None and weighs_classes(problem.metric):
         said += " Training weighed all classes alike, so a rare one's probability is too high."
     if len(table) > _MOST_ROWS:
