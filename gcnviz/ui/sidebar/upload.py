@@ -74,8 +74,7 @@ def _show(seen: Preview, form: Form, scope: str) -> None:
         if seen.edges is not None:
             rows = seen.edges.iloc[:, :_MOST_COLUMNS]
             st.dataframe(rows, hide_index=True, row_height=26, alt="The first edges")
-        row("from", "to", "weight")
-        row("sheet", "format", "variable", "decimal")
+        row("from", "to", "weight", "format", "sheet", "variable", "decimal")
         row("header", "bipartite")
         row("encoding")
     with right:
