@@ -1,6 +1,7 @@
 """Untouched settings on real tables, and whether the graph helps. They are in GCNVIZ_TABLES_DIR."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
@@ -21,10 +22,9 @@ def run():
     for name, target in TARGETS:
         graph, settings = public(folder, name, target=target)
         own = summarize(settings, [score_seed(graph, each) for each in seeds_of(settings, SEEDS)])
-        chosen = [each.winner.title for each in own.choices]
-        print(
-            f"{name} {target}: {own.metric} {own.mean:.4f} ± {own.std:.4f}, {own.scores}, {chosen}"
-        )
+        chosen = dict(Counter(each.winner.title for each in own.choices))
+        print(f"{name} {target}: {own.metric} {own.mean:.4f} ± {own.std:.4f}")
+        print(f"  AUC {own.scores['auc']:.4f}, by {chosen}")
         _report(graph, settings)
         if name == "facebook":
             print("with its edges shuffled:")

@@ -19,12 +19,19 @@ def lead_and_margin(one: Summary, other: Summary) -> tuple[float, float]:
 
     Luck has two ways in: the seed, and which nodes there are to test on. More seeds do nothing
     about the second, least of all where they share one test, so the bootstrap's variance stays.
+    That is 0 where the two agree on all n nodes, though they may differ on 3 in n of the others.
     """
     leads = np.subtract(one.runs, other.runs)
     of_seeds = leads.var(ddof=1) / len(leads) if len(leads) > 1 else 0
     of_nodes = np.nanvar(np.subtract(one.resampled, other.resampled), axis=1).mean()
     sign = -1 if one.metric == Metric.MAE else 1
-    return sign * float(leads.mean()), _STANDARD_ERRORS * float(np.sqrt(of_seeds + of_nodes))
+    margin = _STANDARD_ERRORS * float(np.sqrt(of_seeds + of_nodes))
+    return sign * float(leads.mean()), max(margin, 3 / one.tested * _unit(other))
+
+
+def _unit(summary: Summary) -> float:
+    """An error is in the target's units, and every other score is on a scale that ends at 1."""
+    return fmean(summary.runs) if summary.metric == Metric.MAE else 1
 
 
 def does_the_graph_help(
@@ -46,9 +53,7 @@ def does_the_graph_help(
     )
     lead, margin = lead_and_margin(with_it, without)
     metric = with_it.metric or ""
-    # An error is in the target's units, and every other score is on a scale that ends at 1.
-    negligible = _NEGLIGIBLE * (fmean(without.runs) if metric == Metric.MAE else 1)
-    if lead + margin <= negligible:
+    if lead + margin <= _NEGLIGIBLE * _unit(without):
         answer = "No"
     elif lead - margin > 0:
         answer = "Yes"

@@ -7,7 +7,7 @@ from pathlib import Path
 from gcnviz.cli.reports import print_notes
 from gcnviz.errors import UserError
 from gcnviz.project.file import open_source, read_project
-from gcnviz.project.predicting import TrainedModel
+from gcnviz.project.predicting import MAY_SCORE_LOWER, TrainedModel
 from gcnviz.project.saving import PREDICTIONS, check_destination, write_whole
 from gcnviz.project.script import SCRIPT, export
 from gcnviz.settings import SETTINGS
@@ -32,7 +32,7 @@ def show_predictions(
         write_whole(text.encode(csv_encoding([text])), out)
     else:
         sys.stdout.buffer.write(content)
-    print_notes(predictions.notes)
+    print_notes([*predictions.notes, MAY_SCORE_LOWER])
 
 
 def export_script(project: Path, folder: Path) -> None:

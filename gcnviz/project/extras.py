@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
+from gcnviz.analysis.thresholds import EVEN_ODDS
 from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
 from gcnviz.project.manifest import StoredData, StoredExtras, StoredKeptRun, StoredRace
 from gcnviz.project.members import Members, require
@@ -58,6 +59,7 @@ class Extras:
     signal: Mapping[str, int] = field(default_factory=dict)
     response: Sequence[float] = ()
     thetas: Sequence[float] = ()
+    threshold: float = EVEN_ODDS
 
     def apart_from(self, data: Dataset, title: str) -> Self:
         """For a project whose data is to change: the other runs stay on the data that it had."""
@@ -85,6 +87,7 @@ def store_extras(extras: Extras, members: Members) -> StoredExtras:
             "signal": dict(extras.signal),
             "response": list(extras.response),
             "thetas": list(extras.thetas),
+            "threshold": extras.threshold,
         }
     )
 
@@ -101,7 +104,7 @@ def restore_extras(stored: StoredExtras, own: Dataset, members: Members) -> Extr
         require(isinstance(on.data if on else own, GraphSet), "the race")
         race = SavedRace(on, restore_settings(stored.race.settings), stored.race.poolings)
     runs = [_restore_entry(each, found(each.data), own, members) for each in stored.runs]
-    return Extras(runs, race, stored.signal, stored.response, stored.thetas)
+    return Extras(runs, race, stored.signal, stored.response, stored.thetas, stored.threshold)
 
 
 def _store_data(other: OtherData, members: Members) -> StoredData:

@@ -191,6 +191,7 @@ class StoredExtras(BaseModel):
     signal: dict[str, Literal[-1, 1]]
     response: list[FiniteFloat]
     thetas: list[FiniteFloat]
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
 
 
 class Manifest(BaseModel):

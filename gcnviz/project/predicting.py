@@ -23,6 +23,8 @@ from gcnviz.training.objective import to_array
 from gcnviz.training.run import Run
 from gcnviz.training.tasks.graph_prediction import in_stretches
 
+MAY_SCORE_LOWER = "The test score is for the data of training; on other data it may well be lower."
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions:

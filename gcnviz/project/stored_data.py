@@ -88,8 +88,6 @@ def _restore_encoding(stored: StoredEncoding, members: Members) -> Encoding:
     if isinstance(numbers := stored.days if isinstance(stored, Dates) else stored, Numbers):
         is_finite = np.isfinite([numbers.mean, numbers.spread, numbers.unit]).all()
         require(is_finite and numbers.spread > 0 and numbers.unit >= 0, "the scale")
-    if isinstance(stored, Dates):
-        pd.to_datetime([""], format=stored.format)  # This raises for a format that is none.
     return stored
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import written
 from gcnviz.graphs.encodings.categories import Categories
+from gcnviz.graphs.encodings.dates import Dates, has_two_readings
 from gcnviz.graphs.features import column_encodings, has_measurements, kind_of
 from gcnviz.graphs.graph import Graph
 from gcnviz.settings import Settings
@@ -44,12 +45,22 @@ def _with_columns_of(trained: Graph, graph: Graph, settings: Settings) -> Graph:
         notes += notes_on_unread(column, kind, _NEW)
         if isinstance(encoding, Categories):
             notes += _notes_on_new_values(encoding, columns[name], trained.nodes[name])
+        if isinstance(encoding, Dates) and not encoding.order and has_two_readings(column):
+            raise UserError(
+                f"{_NEW} has dates such as {column.dropna().iloc[0]!r} in {column.name!r}, whose "
+                "day or month could be first; write them as 2026-12-31."
+            )
         if not column.count():
             notes.append(f"Column {column.name!r} is blank throughout.")
+    table = pd.DataFrame(columns, graph.nodes.index)
+    if columns and (blank := table.isna().all(axis=1).sum()):
+        notes.append(
+            f"For {counted(blank, 'node')}, all the columns that the model reads are blank."
+        )
     known = {key(title) for title in trained.nodes}
     if extra := [title for title in titles if key(title) not in known]:
         notes.append(f"The model was trained without {listed(extra)}, and does not read that.")
-    return replace(graph.noting(*notes), nodes=pd.DataFrame(columns, graph.nodes.index))
+    return replace(graph.noting(*notes), nodes=table)
 
 
 def _notes_on_new_values(encoding: Categories, column: pd.Series, before: pd.Series) -> list[str]:

@@ -78,7 +78,7 @@ def of_model(model: str, task: Task) -> Settings:
 def recipe(task: Task, data: Dataset) -> Settings:
     graph = whole_graph(data)
     settings = _for_node_classes(graph) if task is Task.NODE_CLASSIFICATION else _of_task(task)
-    if task.is_on_nodes and graph.feature_columns and not graph.follows_papers:
+    if not task.is_on_graphs and graph.feature_columns and not graph.follows_papers:
         of_columns = _FOR_COLUMNS if task.is_regression else {}
         settings = settings.updated({**of_columns, "is_left_to_validation": True})
     # Summing a row of measurements would add grams to years.

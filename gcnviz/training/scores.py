@@ -28,7 +28,7 @@ class Score:
     Attributes:
         merit: what to choose among runs by, which is never the test score.
         choice: of its model, if that was left to validation.
-        resampled: for a contender, its test score on bootstrap samples of the test rows.
+        resampled, tested: for a contender, its score on bootstrap samples of so many test rows.
     """
 
     metric: str
@@ -42,6 +42,7 @@ class Score:
     is_validated: bool = True
     choice: Choice | None = None
     resampled: Sequence[float] = ()
+    tested: int = 0
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Summary:
     parameters: dict[str, str] = field(default_factory=dict)
     choices: Sequence[Choice] = ()
     resampled: Sequence[Sequence[float]] = ()
+    tested: int = 0
 
     def as_json(self) -> dict[str, Any]:
         """What `train --json` prints. Some keys appear only where they have something."""
@@ -151,6 +153,7 @@ def score_of_output(problem: Problem, output: Floats) -> Score:
         notes=problem.notes,
         is_validated=is_validated,
         resampled=resampled_scores(problem, output, split.test).tolist(),
+        tested=len(split.test),
     )
 
 
@@ -176,6 +179,7 @@ def summarize(settings: Settings, outcomes: Sequence[Score | str]) -> Summary:
         scores[0].is_validated,
         choices=[each.choice for each in scores if each.choice],
         resampled=[each.resampled for each in scores],
+        tested=min(each.tested for each in scores),
     )
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import torch
 
 from gcnviz.errors import UserError
-from gcnviz.nn.weights import load_weights
+from gcnviz.nn.weights import fits, load_weights
 from gcnviz.settings import Settings
 from gcnviz.training.adam import Adam
 from gcnviz.training.devices import device_named, using
@@ -105,8 +105,7 @@ class Trainer:
         return self.run
 
     def _fits(self, run: Run) -> bool:
-        shapes = {name: tuple(each.shape) for name, each in self._state.items()}
-        return shapes == {name: each.shape for name, each in run.snapshots[-1].weights.items()}
+        return fits(self.objective.model, run.snapshots[-1].weights)
 
     def _probe_gradients(self) -> float:
         """Give epoch 0 gradients too, without using up random numbers. Return its loss."""

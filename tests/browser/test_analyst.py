@@ -34,12 +34,15 @@ def test_an_analyst_gets_from_two_tables_to_next_months_predictions(visitor, tmp
     start, end = ((box["x"] + share * box["width"], box["y"] + 20) for share in (0.8, 0.3))
     visitor.drag(start, end)
     page.wait_for_url(re.compile("Threshold="))
+    reported = re.search(r"at epoch (\d+)", visitor.text("Reported:").inner_text())[1]
+    visitor.expect_epoch(reported)
     said = effect.inner_text()
     assert "over 0.50 " not in said
     expect(visitor.settle().reload().text("Drag the dot")).to_have_text(said, use_inner_text=True)
 
     visitor.press("Predictions")
     expect(dialog.get_by_text("The 30 nodes without a label")).to_be_visible()
+    expect(dialog.get_by_text(said.partition(": ")[2].partition(" there are")[0])).to_be_visible()
     table = pd.read_csv(io.BytesIO(visitor.download("Download CSV")))
     assert set(table["node"]) == set(customers["id"][:30])
     assert table["p(yes)"].is_monotonic_decreasing

@@ -33,6 +33,12 @@ def kind_read(values, count=120, **choices):
         ([0] * 40 + list(RNG.lognormal(0, 3, 80) * 1e-6), Kind.LOGARITHM),
         *((pair, Kind.YES_OR_NO) for pair in (["Y", "N"], ["TRUE", "FALSE", ""], ["ja", "nein"])),
         (["yes", "No", "y", "0"], Kind.YES_OR_NO),
+        *(
+            ([form.format(k) for k in range(900, 5000, 37)], Kind.NUMBER)
+            for form in ("${:,.2f}", "{} €", "{}%", "{} kg")
+        ),
+        ([f"{k}{'ab'[k % 2]}" for k in range(10)], Kind.CATEGORY),
+        ([f"C{k}" for k in range(10)], Kind.CATEGORY),
         (["M", "F"], Kind.CATEGORY),
         (["N", "S"], Kind.CATEGORY),
         ([f"New Town {k}" for k in range(60)], Kind.CATEGORY),
@@ -48,6 +54,8 @@ def kind_read(values, count=120, **choices):
                 "%d/%m/%y",
                 "%d %b %Y",
                 "%Y/%m/%d %H:%M",
+                "%m/%d/%y %H:%M",
+                "%d-%m-%y",
             )
         ),
         ([f"called about bill {k}" for k in range(120)], Kind.TEXT),
@@ -120,8 +128,45 @@ def test_a_date_is_the_same_however_it_is_written_and_a_week_later_is_the_same_w
         )
 
 
+@pytest.mark.parametrize("format", ["%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y. %m. %d."])
+def test_the_first_of_each_month_is_not_taken_for_the_days_of_january(format):
+    months = pd.Series(pd.date_range("2020-01-01", periods=30, freq="MS"))
+    iso, other = months.dt.strftime("%Y-%m-%d"), months.dt.strftime(format)
+    expected = fitted(iso, Kind.DATE).encode(iso)
+    assert fitted(iso, Kind.DATE).encode(other) == pytest.approx(expected)
+    assert fitted(other, Kind.DATE).encode(other) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("placeholder", ["9999-12-31", "1900-01-01"])
+def test_a_placeholder_for_no_date_is_a_gap_however_common(placeholder):
+    dates = [*DAYS.strftime("%Y-%m-%d")[:40], *[placeholder] * 80]
+    features, blank = (
+        given_features(*opened(chain(120), with_columns(column=each)))
+        for each in (dates, [*dates[:40], *[""] * 80])
+    )
+    assert (features != blank).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["$1,250", "-$3.50", "$12,000.25"], [1250, -3.5, 12000.25]),
+        (["1.250 €", "950 €", "3,50 €"], [1250, 950, 3.5]),
+        (["41%", "7.5 %", "-2%"], [0.41, 0.075, -0.02]),
+        (["1,250 kg", "0,5 kg", "3 kg"], [1.25, 0.5, 3]),
+    ],
+)
+def test_an_amount_is_read_without_its_unit(cells, numbers):
+    graph, _ = opened(chain(120), with_columns(column=cells))
+    assert graph.nodes["column"][:3].tolist() == pytest.approx(numbers)
+
+
 def test_a_date_with_two_readings_is_read_as_in_training():
-    for format, written in (("%m/%d/%Y", "03/04/2025"), ("%d/%m/%Y", "04/03/2025")):
+    for format, written in (
+        ("%m/%d/%Y", "03/04/2025"),
+        ("%m/%d/%Y", "03/04/25"),
+        ("%d/%m/%Y", "04/03/2025"),
+    ):
         encoding = fitted(pd.Series(DAYS.strftime(format)), Kind.DATE)
         assert encoding.encode(pd.Series([written])) == pytest.approx(
             encoding.encode(pd.Series(["2025-03-04"]))

@@ -1,12 +1,18 @@
 """A saved model on a new graph."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import gcnviz
 from gcnviz.errors import UserError
+from gcnviz.graphs.encodings.categories import Categories
 from gcnviz.graphs.graph import GraphSet
+from gcnviz.project.file import read_project
+from gcnviz.project.predicting import TrainedModel
+from gcnviz.sources.files.file import File
 from tests.released.pinned import VERSION_1
 from tests.tables import CALLS, CUSTOMERS
 
@@ -108,11 +114,33 @@ def test_a_new_category_and_an_extra_column_get_a_note(result, files):
         (TABLE.drop(columns="spend"), "lacks the node column 'spend'"),
         (TABLE.assign(spend="lots"), "'lots' in 'spend', which is to be read as numbers"),
         (TABLE.assign(joined="spring"), "'spring' in 'joined', which is to be read as dates"),
+        (TABLE.assign(joined=2010), "'2010' in 'joined', which is to be read as dates"),
+        (TABLE.assign(joined="03/04/2025"), "'03/04/2025' in 'joined', whose day or month"),
+        (TABLE.assign(note=1.5), "'1.5' in 'note', which is to be read as text"),
     ],
 )
 def test_a_missing_or_unreadable_column_is_named(result, files, nodes, cause):
     with pytest.raises(UserError, match=cause):
         result.predict(*files(nodes=nodes))
+
+
+def test_a_column_of_0_and_1_may_come_as_yes_and_no(files):
+    ones = TABLE.assign(autopay=1 * (TABLE["autopay"] == "Y"))
+    result = gcnviz.train(*files(nodes=ones), target="churned", model="mlp", epochs=5)
+    assert_repeats(result, result.predict(*files()))
+
+
+def test_nodes_without_a_row_are_counted_in_a_warning(result, files):
+    with pytest.warns(UserWarning, match="For 100 nodes, all the columns"):
+        result.predict(*files(nodes=TABLE[100:]))
+
+
+def test_weights_that_do_not_fit_the_stored_encodings_get_a_sentence(result, tmp_path):
+    result.save(tmp_path / "p.gcnviz")
+    project = read_project(File.at(tmp_path / "p.gcnviz"))
+    encodings = {**project.data.encodings, "city": Categories(("city 1",))}
+    with pytest.raises(UserError, match="saved weights do not fit"):
+        TrainedModel(replace(project.data, encodings=encodings), project.run).predict(project.data)
 
 
 def test_weights_are_read_only_if_they_were_in_training_and_then_are_needed(result, files):

@@ -81,3 +81,16 @@ def test_an_npz_s_arrays_find_their_roles_under_their_published_names():
         ["train", "train", "test", "test"],
         ["test", "", "train", "train"],
     ]
+
+
+def test_every_spelling_of_yes_is_one_class():
+    nodes = "id,class\nAnn,Y\nBob,no\nCy,yes\nDee,N\nEd,yes\nFlo,no\nGil,\n"
+    assert classes(read(CLEAN, nodes=nodes)) == ["yes", "no", "yes", "no", "yes", "no", None]
+
+
+@pytest.mark.parametrize(("in_edges", "in_table"), [("{}", "{:03}"), ("{:03}", "{}")])
+def test_ids_match_although_one_file_has_lost_their_leading_zeros(in_edges, in_table):
+    edges = "".join(f"{in_edges.format(k)},{in_edges.format(k + 1)}\n" for k in range(3))
+    rows = "".join(f"{in_table.format(k)},{'abcd'[k]}\n" for k in (2, 0, 3, 1))
+    graph = read(f"from,to\n{edges}", nodes=f"Customer No,class\n{rows}")
+    assert classes(graph) == ["a", "b", "c", "d"]

@@ -51,6 +51,15 @@ def test_validation_chooses_what_the_data_calls_for(edges, table, model, inputs,
     assert run.test_score > 0.85
 
 
+def test_a_column_that_says_nothing_costs_link_prediction_nothing():
+    edges = IN_GROUPS.assign(target=20 * (IN_GROUPS["source"] // 20) + IN_GROUPS["target"] % 20)
+    with_it, without = (
+        score_seed(*opened(edges, table, task="link-prediction")).test
+        for table in (SILENT, SILENT.drop(columns="noise"))
+    )
+    assert with_it == without > 0.9
+
+
 @pytest.mark.parametrize("choice", [{"model": "gcn"}, {"inputs": "given"}])
 def test_a_users_model_or_inputs_stand(choice):
     graph, settings = opened(IN_GROUPS, SILENT, epochs=1, **choice)
@@ -124,7 +133,15 @@ def test_a_column_that_predicts_the_target_almost_alone_is_named_and_stays_in():
     ("edges", "table", "choices", "answer"),
     [
         (IN_GROUPS, SILENT, {}, "Yes: "),
-        (AT_RANDOM, nodes(signal=GROUPS % 2 + RNG.normal(0, 0.1, COUNT)), {}, "No: "),
+        (
+            AT_RANDOM,
+            nodes(
+                signal=GROUPS % 2 + RNG.normal(0, 0.1, COUNT),
+                split=np.resize(["train", *["test"] * 4], COUNT),
+            ),
+            {},
+            "No: ",
+        ),
         (AT_RANDOM, SILENT, {}, "Cannot tell: "),
         (
             IN_GROUPS,
@@ -167,6 +184,11 @@ def test_more_seeds_on_one_test_do_not_shrink_the_margin_below_that_of_its_nodes
     share = 8 / len(test)
     margin = 2 * np.sqrt(share * (1 - share) / len(test))
     assert lead_and_margin(one, other) == pytest.approx((share, margin), rel=0.1)
+
+
+def test_a_handful_of_test_nodes_cannot_tell():
+    table = TELLING.assign(split=np.where(np.arange(COUNT) % 100, "train", "test"))
+    assert graph_help(*opened(IN_GROUPS, table), seeds=1)[0].startswith("Cannot tell: ")
 
 
 def mean_score(graph, settings, seeds, metric):

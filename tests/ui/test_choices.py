@@ -77,3 +77,25 @@ def test_on_a_large_graph_the_short_runs_wait_to_be_asked_for(monkeypatch):
     assert shown(workspace) == ("gcn", "given")
     workspace.choices.ask_for(workspace.document, workspace.settings)
     assert shown(workspace) == ("gcn", "identity")
+
+
+def test_cancel_holds_for_one_target_and_the_choice_can_be_handed_back():
+    workspace = Workspace(DOCUMENT)
+    workspace.choices.cancel(workspace.document, workspace.settings)
+    assert shown(workspace) == ("gcn", "given")
+    workspace.configure({"target": "own"})
+    assert shown(workspace) == ("sage", "given")
+    workspace.configure({"target": "", "model": "gat"})
+    workspace.leave_the_model_to_validation()
+    assert shown(workspace) == ("gcn", "identity")
+    assert links.link_to(workspace, ShownControls()) == {}
+
+
+def test_a_threshold_stays_with_its_graph_and_in_its_project():
+    workspace, other = Workspace(DOCUMENT), Workspace(DOCUMENT)
+    workspace.viewpoint.threshold = 0.9
+    workspace.open(Source("karate"))
+    assert workspace.viewpoint.threshold == 0.5
+    workspace.switch_to(DOCUMENT)
+    other.open(Source(File("p.gcnviz", project_bytes(project_of(workspace)))))
+    assert (workspace.viewpoint.threshold, other.viewpoint.threshold) == (0.9, 0.9)

@@ -55,13 +55,14 @@ def why(run: Run, snapshot: Snapshot, inputs: NetworkInputs, node: int, other: i
         effects[label] = unit * influence_on(rewired(inputs, (node, other)), snapshot, node)
     panels = (*influence.panels, *change.panels)
     columns = by_column(inputs, snapshot, node, unit)
+    leading = f" Of the columns, “{columns.rows[0][0]}” counts most." if columns else ""
     return Scene(
         panels,
         columns=len(panels),
         charts=(_by_distance(hops_from(inputs.graph, node), effects),),
         charts_at="below, tall",
         tables=(*influence.tables, *filter(None, [columns]), *change.tables),
-        readout=f"{influence.sentence} {change.sentence}",
+        readout=f"{influence.sentence}{leading} {change.sentence}",
         epoch=snapshot.epoch,
         facts={
             "epoch": f"{snapshot.epoch:,}",

@@ -29,7 +29,7 @@ from gcnviz.training.metrics import confusion
 from gcnviz.training.run import Problem, Snapshot, unseen_in
 
 _MOST_DOTS, _MOST_CONFUSED_CLASSES = 500, 20
-_MOST_RINGS = 300
+_MOST_RINGS, _MOST_CROSSES = 300, 1200
 NOT_SEEN = "not seen"
 
 
@@ -99,13 +99,19 @@ def classified(
         note += f"; the {len(train):,} that train are not ringed"
     elif len(train):
         rings = Marks("labelled, in its label's colour", train, classes.codes[train])
+    has_crosses = mark_mistakes and snapshot.epoch > 0
+    if has_crosses and len(wrong.nodes) > _MOST_CROSSES:
+        note, has_crosses = (
+            f"greyer is less sure; {len(wrong.nodes):,} are wrong, too many to mark",
+            False,
+        )
     panel = Panel(
         "Prediction",
         drawing,
         prediction,
         note,
         rings=rings,
-        crosses=wrong if mark_mistakes and snapshot.epoch else None,
+        crosses=wrong if has_crosses else None,
     )
     # Where most classes are unknown, the true ones would make a grey picture.
     is_known = np.mean(classes.codes == UNLABELLED) <= 0.5
@@ -116,7 +122,7 @@ def classified(
     if (drawn := threshold_chart(problem, snapshot.output, threshold)) is None:
         return outcome
     chart, effect = drawn
-    said = f"Drag the dot below: {effect}."
+    said = f"Drag the dot on the curve: {effect}."
     if threshold != EVEN_ODDS and problem.metric not in (Metric.AUC, Metric.AVERAGE_PRECISION):
         said += " The score and its curve stay at 0.50."
     return replace(outcome, charts=(chart,), footnote=said)

@@ -48,6 +48,8 @@ def story(run: Run, data: Dataset, nouns: Nouns) -> str:
             f"{things} and {counted(data.edge_count, 'edge')}, {known:,} of a known class. "
             f"{network} guesses each other edge's class from its two ends."
         )
+    if not data.follows_papers:  # The user knows more labels than the network is taught.
+        return f"{things}. {network} is taught the {answer} of {known:,}, and guesses the rest {clues}."
     return (
         f"{things}, {known:,} with a known {answer}. "
         f"{network} guesses the other {count - known:,} {clues}."

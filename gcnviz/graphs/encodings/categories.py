@@ -112,7 +112,7 @@ class YesOrNo:
 
     @classmethod
     def fit(cls, column: pd.Series) -> Self:
-        return cls(bool(_truth(column).isna().any()))
+        return cls(bool(truth_of(column).isna().any()))
 
     @property
     def names(self) -> list[str]:
@@ -123,19 +123,17 @@ class YesOrNo:
         return "1 or −1; gaps marked" if self.marks_gaps else "1 or −1"
 
     def encode(self, column: pd.Series) -> Floats:
-        truth = _truth(column)
+        truth = truth_of(column)
         signs = np.asarray((2 * truth - 1).fillna(0))
         return np.c_[signs, truth.isna()] if self.marks_gaps else signs[:, None]
-
-    def unknown(self, column: pd.Series) -> pd.Series:
-        return column[_truth(column).isna()].dropna()
 
 
 def is_yes_or_no(column: pd.Series) -> bool:
     """Both must occur, as F and T alone, or N and S, could be anything."""
-    truth = _truth(column.dropna().drop_duplicates())
+    truth = truth_of(column.dropna().drop_duplicates())
     return bool(truth.notna().all() and truth.nunique() == 2)
 
 
-def _truth(column: pd.Series) -> pd.Series:
+def truth_of(column: pd.Series) -> pd.Series:
+    """1 for yes, 0 for no, and NaN for anything else."""
     return written(column).str.lower().map(_TRUTH).astype(float)

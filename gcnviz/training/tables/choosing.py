@@ -20,7 +20,7 @@ from gcnviz.training.tables.validation import with_validation
 from gcnviz.training.tasks.known import trainer_for
 
 # With three times the usual step, a third of the usual epochs come close to a whole run.
-_EPOCHS, _LEARNING_RATE = 70, 0.03
+_EPOCHS, _FASTER = 70, 3
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,9 @@ def choice_for(
     """
     if not (settings.is_left_to_validation and isinstance(data, Graph)):
         return None
-    short = {"epochs": _EPOCHS, "learning_rate": _LEARNING_RATE}
-    trial = recipe(settings.task, data).updated(settings.problem | short)
+    usual = recipe(settings.task, data)
+    short = {"epochs": _EPOCHS, "learning_rate": _FASTER * usual.learning_rate}
+    trial = usual.updated(settings.problem | short)
     if (key := (data.content_key, trial)) not in _CHOICES:
         _CHOICES[key] = _choose(data, trial, on_progress)
     return _CHOICES[key]
@@ -94,7 +95,8 @@ def as_chosen(settings: Settings, choice: Choice | None) -> Settings:
 def _choose(graph: Graph, trial: Settings, on_progress: Callable[[float], None]) -> Choice | None:
     if not (has_features(graph, trial) and graph.ties.edge_count):
         return None
-    graph, trial = with_validation(graph, trial)
+    if trial.task.is_on_nodes:
+        graph, trial = with_validation(graph, trial)
     runs: dict[Candidate, Run] = {}
     for candidate in CANDIDATES:
         trainer = trainer_for(graph, trial.updated(candidate.settings), budget=0)
@@ -107,7 +109,9 @@ def _choose(graph: Graph, trial: Settings, on_progress: Callable[[float], None])
 
     winner = max((each for each in runs if each != _BY_IDENTITY), key=lambda each: runs[each].merit)
     is_behind = runs[winner].merit < runs[_BY_IDENTITY].merit
-    if is_behind and _is_clearly_ahead(runs[_BY_IDENTITY], runs[winner]):
+    # A model of edges cannot be taken to another graph in any case.
+    needs_a_lead = trial.task.is_on_nodes
+    if is_behind and (not needs_a_lead or _is_clearly_ahead(runs[_BY_IDENTITY], runs[winner])):
         winner, is_behind = _BY_IDENTITY, False
     scores = {each: run.metrics[run.chosen_epoch].score["validation"] for each, run in runs.items()}
     return Choice(winner, runs[winner].problem.metric, scores, is_behind)

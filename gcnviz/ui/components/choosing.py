@@ -22,7 +22,7 @@ def let_validation_choose(workspace: Workspace) -> None:
             beside = place.container(horizontal=True, vertical_alignment="center")
             row = beside.empty()
             beside.button(
-                "Cancel", on_click=workspace.use, args=(settings.before_choosing.as_they_stand,)
+                "Cancel", on_click=workspace.choices.cancel, args=(workspace.document, settings)
             )
         if share >= shown + _SHOWN_EVERY:
             row.progress(shown := share, _CHOOSING)

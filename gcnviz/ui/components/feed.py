@@ -55,6 +55,9 @@ class RunFeed(Feed):
             player.seek(request.position)
         if request.threshold is not None:
             self._viewpoint.threshold = request.threshold
+            # It will be applied to the reported epoch's model, whose probabilities are others.
+            if player.cursor == player.last and not player.is_moving:
+                player.seek(player.runs[0].chosen_epoch)
         if request.action and (player.can_train or request.action not in ("play", "reset")):
             getattr(player, request.action)()
         # Read before the epoch, so that a frame that says "paused" is the last one.

@@ -10,6 +10,7 @@ from gcnviz.analysis.comparison import behind_the_mlp
 from gcnviz.analysis.graph_help import GRAPH_HELP, does_the_graph_help
 from gcnviz.analysis.verdict import verdict_over_seeds
 from gcnviz.errors import UserError
+from gcnviz.graphs.leaks import node_targets
 from gcnviz.settings import HEADS, SETTINGS, Settings, Task, models_for
 from gcnviz.settings.models import TABLE_3
 from gcnviz.sources.catalogue.papers import TABLE_3_GRAPHS
@@ -84,7 +85,8 @@ _RACE, _OWN, _NOTHING = "Pooling race", "Your own", "nothing else"
 _VERDICT = "The verdict calls a lead clear if luck would give it less than once in twenty times."
 _OF_GRAPH_HELP = (
     "Validation picks the best with the graph and the best without. ± is the margin that the seeds "
-    "and the luck of the test nodes leave, 19 times in 20. “No” means a gain of a point at most."
+    "and the luck of the test nodes leave, 19 times in 20. “No” means a gain of 0.01, or 1 point, at "
+    "most. A model that reads only the graph cannot score a new one."
 )
 _FIXED = ("task", "target", "metric", "device", "seed", "folds")
 _VARIABLE = [name for name in SETTINGS if name not in _FIXED]
@@ -150,7 +152,8 @@ def _graph_help(workspace: Workspace) -> tuple[Plan, str]:
     document, posed = workspace.document, workspace.settings.problem
     found = contenders(document.data, workspace.settings)
     grids = tuple((document.settings_for(posed | each.choices).as_they_stand, ()) for each in found)
-    story = "Is there more to be had with the edges than from the table of nodes alone?"
+    target = plain(", ".join(node_targets(workspace.graph, workspace.settings)))
+    story = f"Do the edges predict “{target}” better than the table of nodes alone does?"
     return Plan(document, grids, contenders=tuple(found)), story
 
 

@@ -8,7 +8,7 @@ from gcnviz.settings import Settings
 from gcnviz.training.tables.choosing import Choice, as_chosen, choice_for
 from gcnviz.ui.session.documents import Document
 
-_MOST_UNASKED = 400_000
+_MOST_UNASKED, _COST_OF_A_SCORED_EDGE = 400_000, 6
 """Nodes and edges. With more, the short runs take over ten seconds."""
 
 
@@ -17,19 +17,23 @@ class Choices:
     """A choice holds for a graph's edited copies too, so painting a node starts no new run."""
 
     _made: dict[Hashable, Choice] = field(default_factory=dict)
-    _asked_for: set[Hashable] = field(default_factory=set)
+    _is_wanted: dict[Hashable, bool] = field(default_factory=dict)
 
     def made_for(self, document: Document, settings: Settings) -> Choice | None:
         return self._made.get(_key(document, settings)) if settings.is_left_to_validation else None
 
     def has_to_be_asked_for(self, document: Document, settings: Settings) -> bool:
         graph = whole_graph(document.data)
-        is_large = graph.node_count + graph.edge_count > _MOST_UNASKED
-        is_open = settings.is_left_to_validation and _key(document, settings) not in self._asked_for
-        return is_large and is_open
+        cost = 1 if settings.task.is_on_nodes else _COST_OF_A_SCORED_EDGE
+        is_large = graph.node_count + cost * graph.edge_count > _MOST_UNASKED
+        is_wanted = self._is_wanted.get(_key(document, settings), not is_large)
+        return settings.is_left_to_validation and not is_wanted
 
     def ask_for(self, document: Document, settings: Settings) -> None:
-        self._asked_for.add(_key(document, settings))
+        self._is_wanted[_key(document, settings)] = True
+
+    def cancel(self, document: Document, settings: Settings) -> None:
+        self._is_wanted[_key(document, settings)] = False
 
     def applied(
         self, document: Document, settings: Settings, on_progress: Callable[[float], None]

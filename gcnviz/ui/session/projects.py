@@ -64,6 +64,7 @@ def project_of(workspace: "Workspace", *, with_other_data: bool = False) -> Proj
         {name: sign for name, sign in dict(workspace.painted_signal).items() if name in names},
         () if handwork.response == FIRST_RESPONSE else handwork.response,
         () if handwork.thetas == FIRST_THETAS else handwork.thetas,
+        workspace.viewpoint.threshold,
     )
     return replace(project, extras=extras)
 
@@ -175,6 +176,7 @@ def _entry_for(
 def _take_handwork(workspace: "Workspace", extras: Extras) -> None:
     handwork = workspace.handwork
     workspace.painted_signal.update(extras.signal)
+    workspace.viewpoint.threshold = extras.threshold
     if len(extras.response) == len(FIRST_RESPONSE):
         handwork.response = tuple(np.clip(extras.response, 0, 1).tolist())
     if len(extras.thetas) == len(FIRST_THETAS):

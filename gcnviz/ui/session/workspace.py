@@ -63,6 +63,7 @@ class Workspace:
         self.choices = Choices()
         # For each lineage, the settings of every task that was tried on it, the latest last.
         self._earlier: defaultdict[tuple[str, Settings], dict[Task, Settings]] = defaultdict(dict)
+        self._thresholds: dict[tuple[str, Settings], float] = {}
         if document.saved:
             take_in(self, document.saved)
 
@@ -240,6 +241,11 @@ class Workspace:
         self.use(self.document.settings_for(carried | {"model": model}))
         self.setup.carried = carried
 
+    def leave_the_model_to_validation(self) -> None:
+        self.choose_model(GCN.name)
+        self.use(replace(self.settings, is_left_to_validation=True))
+        self.choices.ask_for(self.document, self.settings)
+
     def training(self) -> Player:
         """The run that Train and Layers share, and any that is shown beside it."""
         has_contrast = self.setup.has_contrast
@@ -283,5 +289,7 @@ class Workspace:
             earlier = list(self._earlier[after].values())
             self.setup.use(earlier[-1] if earlier else self.document.defaults)
             self.runs.asked_beside = None
-            self.viewpoint.selection, self.viewpoint.threshold = [], EVEN_ODDS
+            self._thresholds[before] = self.viewpoint.threshold
+            self.viewpoint.threshold = self._thresholds.get(after, EVEN_ODDS)
+            self.viewpoint.selection = []
             self.viewpoint.refit()

@@ -49,11 +49,11 @@ class Form:
             self.revision += 1
 
 
-def ask_for_files(key: str, label: str) -> Form | None:
+def ask_for_files(key: str, label: str, of_nodes: str) -> Form | None:
     """The form starts afresh whenever the graph's own files change."""
     left, right = st.columns(2)
     uploads = left.file_uploader(label, accept_multiple_files=True, help=_FORMATS)
-    table = right.file_uploader("Node table (optional)", help=_NODE_FILES)
+    table = right.file_uploader(of_nodes, help=_NODE_FILES)
     latest = {upload.name: upload for upload in uploads}
     if len(latest) < len(uploads):
         left.caption("Of the files with one name, only the last that you chose is read.")

@@ -4,6 +4,7 @@ import streamlit as st
 
 from gcnviz.settings import SETTINGS, models_for
 from gcnviz.settings.models import MODELS, Family, Model
+from gcnviz.sources.recipes import recipe
 from gcnviz.ui.components.controls import placed
 from gcnviz.ui.manual.glossary import help_for
 from gcnviz.ui.session.state import set_widget
@@ -21,6 +22,7 @@ def model_picker(workspace: Workspace) -> None:
     if not sheet.open:
         return
     with sheet, st.container(key="models", gap=None):
+        _offer_validations_choice(workspace)
         for family in Family:
             st.markdown(f"**{family}**")
             for model in MODELS.values():
@@ -28,18 +30,35 @@ def model_picker(workspace: Workspace) -> None:
                     _offer(workspace, model)
 
 
+def _offer_validations_choice(workspace: Workspace) -> None:
+    def choose() -> None:
+        set_widget(_SHEET, False)
+        workspace.leave_the_model_to_validation()
+
+    if recipe(workspace.settings.task, workspace.data).is_left_to_validation:
+        st.button(
+            "**Let validation choose** :gray[from three short runs]",
+            on_click=choose,
+            type="secondary" if workspace.settings.is_left_to_validation else "tertiary",
+            width="stretch",
+        )
+
+
 def _offer(workspace: Workspace, model: Model) -> None:
     def choose() -> None:
         set_widget(_SHEET, False)
         workspace.choose_model(model.name)
 
+    is_chosen = (
+        model.name == workspace.settings.model and not workspace.settings.is_left_to_validation
+    )
     applies = model.name in models_for(workspace.settings.task)
     about = model.paper if applies else "only for the classes of nodes"
     st.button(
         f"**{model.title}** ${model.formula}$ :gray[{about}]",
         f"model {model.name}",
         on_click=choose,
-        type="secondary" if model.name == workspace.settings.model else "tertiary",
+        type="secondary" if is_chosen else "tertiary",
         disabled=not applies,
         width="stretch",
     )

@@ -9,14 +9,14 @@ import pandas as pd
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import written
 from gcnviz.graphs.encodings import Kind, plain_kind
-from gcnviz.graphs.encodings.categories import YesOrNo, is_yes_or_no
-from gcnviz.graphs.encodings.dates import Dates, are_dates
+from gcnviz.graphs.encodings.categories import is_yes_or_no, truth_of
+from gcnviz.graphs.encodings.dates import are_dates, has_two_readings, not_dates
 from gcnviz.graphs.encodings.numbers import has_long_tail
 from gcnviz.graphs.graph import Graph
 from gcnviz.sources.files.roles.choices import NONE, chosen, parted
 from gcnviz.sources.files.roles.identifiers import is_identifier
 from gcnviz.sources.files.tables.cells import listed
-from gcnviz.sources.files.tables.numbers import as_numbers
+from gcnviz.sources.files.tables.numbers import as_amounts, as_numbers
 from gcnviz.wording import counted
 
 _FEWEST_TEXTS, _MOST_PHRASES, _SAMPLED = 50, 200, 1000
@@ -27,6 +27,7 @@ _NOUNS = {
     Kind.LOGARITHM: "numbers",
     Kind.YES_OR_NO: "yes or no",
     Kind.DATE: "dates",
+    Kind.TEXT: "text",
 }
 
 
@@ -54,8 +55,8 @@ def kind_by_looks(column: pd.Series) -> Kind:
     sample = distinct[:: len(distinct) // _SAMPLED + 1]
     # A postal code such as 02134 is not a quantity.
     is_code = distinct.str.fullmatch(r"0\d+").any()
-    if not is_code and as_numbers(sample).notna().mean() >= _LEAST_SHARE_OF_NUMBERS:
-        return kind_by_looks(as_numbers(cells))
+    if not is_code and as_amounts(sample).notna().mean() >= _LEAST_SHARE_OF_NUMBERS:
+        return kind_by_looks(as_amounts(cells))
     if are_dates(column):
         return Kind.DATE
     # Without a space or another script, a value that few nodes share is a code or an address.
@@ -91,6 +92,8 @@ def with_feature_columns(graph: Graph, kinds: Mapping[str, Kind], owner: str) ->
             retyped[title] = typed
             notes = [note for note in notes if not note.startswith(f"Read {title!r} as text")]
         notes += notes_on_unread(column, kind, owner)
+        if kind is Kind.DATE and has_two_readings(typed):
+            notes.append(f"The dates in {title!r} do not show their order; the day is read first.")
     if kinds:
         shown = [f"{title[:60]!r} ({kind})" for title, kind in list(kinds.items())[:_MOST_LISTED]]
         more = f" and {len(kinds) - len(shown):,} more" if len(kinds) > len(shown) else ""
@@ -113,18 +116,15 @@ def as_kind(column: pd.Series, kind: Kind) -> pd.Series:
         return written(column).mask(column.isna()) if is_numeric else column
     if is_numeric:
         return column
-    numbers = as_numbers(written(column))
+    # A column that was 0 and 1 may come as no and yes the next time.
+    truth = truth_of(column)
+    numbers = truth if truth.count() == column.count() else as_amounts(written(column))
     return numbers.where(np.isfinite(numbers))
 
 
 def notes_on_unread(column: pd.Series, kind: Kind, owner: str) -> list[str]:
     """A few cells that are not of the column's kind are gaps. Most of them is a mistake."""
-    if kind not in _NOUNS or (typed := as_kind(column, kind)).dtype == column.dtype == float:
-        return []
-    unread = column[typed.isna()].dropna()
-    if kind in (Kind.YES_OR_NO, Kind.DATE):
-        unread = (Dates if kind is Kind.DATE else YesOrNo).fit(typed).unknown(typed)
-    if unread.empty:
+    if (unread := _unread(column, kind)).empty:
         return []
     examples = listed(list(written(unread).unique()), 3)
     if len(unread) > column.count() / 2:
@@ -133,3 +133,16 @@ def notes_on_unread(column: pd.Series, kind: Kind, owner: str) -> list[str]:
             "check that it is the right column, and how it is written."
         )
     return [f"Read {counted(len(unread), 'cell')} of {column.name!r} as blank: {examples}."]
+
+
+def _unread(column: pd.Series, kind: Kind) -> pd.Series:
+    match kind:
+        case Kind.DATE:
+            return not_dates(column)
+        case Kind.YES_OR_NO:
+            return column[truth_of(column).isna()].dropna()
+        case Kind.NUMBER | Kind.LOGARITHM if not pd.api.types.is_numeric_dtype(column):
+            return column[as_kind(column, kind).isna()].dropna()
+        case Kind.TEXT if as_numbers(written(column.dropna().head(_SAMPLED))).notna().all():
+            return column.dropna()
+    return column[:0]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.graphs.columns import is_quantity
+from gcnviz.graphs.encodings.categories import is_yes_or_no, truth_of
 from gcnviz.sources.files.question import Question
 from gcnviz.sources.files.roles.choices import NONE, parted
 from gcnviz.sources.files.tables.cells import MISSING, WIDE, case_twins, flattened, listed
@@ -121,7 +122,7 @@ def _is_yes_or_no(words: list[str]) -> bool:
 
 
 def _with_one_spelling(words: pd.Series, notes: list[str]) -> pd.Series:
-    """Make one category of ｒｅｄ, Red and red, and one of true and 1."""
+    """Make one category of ｒｅｄ, Red and red, and one of true, 1 and Y."""
     if not words.str.isascii().all():
         words = words.map(_in_normal_width, na_action="ignore").astype(str)
     folded = words.str.lower()
@@ -130,6 +131,13 @@ def _with_one_spelling(words: pd.Series, notes: list[str]) -> pd.Series:
         spelt = {"1": "True", "0": "False"} if is_upper else {"1": "true", "0": "false"}
         words = words.replace(spelt) if folded.isin(["true", "false"]).any() else words
         folded = words.str.lower()
+
+    if folded.nunique() > 2 and is_yes_or_no(words):
+        truth = truth_of(words)
+        notes.append(f"Read the spellings in {words.name!r} as one yes and one no.")
+        return truth.map(words.groupby(truth).agg(lambda spellings: spellings.mode()[0])).astype(
+            "str"
+        )
 
     twins = case_twins(words)
     # In short codes the case may be all that differs, as in the genotypes AA, Aa and aa.

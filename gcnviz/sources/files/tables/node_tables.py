@@ -182,6 +182,12 @@ def _places(ids: pd.Series, draft: Draft) -> pd.Index:
     """Each id's place among the nodes, or −1, by whichever of their keys fits the most."""
     names = _as_names(ids, draft)
     found = [keys.get_indexer(names) for keys in _keys(draft)]
+    best = max(found, key=lambda places: (places >= 0).sum())
+    # A spreadsheet drops the zeros of 007, and may have done so in one file only.
+    if (best < 0).any() and is_numbered(own := draft.graph.nodes.index):
+        numbers, wanted = (each.str.replace(r"^0+(\d)", r"\1", regex=True) for each in (own, names))
+        if numbers.is_unique and wanted.nunique() == names.nunique():
+            found.append(numbers.get_indexer(wanted))
     return max(found, key=lambda places: (places >= 0).sum())
 
 

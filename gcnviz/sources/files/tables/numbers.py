@@ -1,5 +1,7 @@
 """Numbers as people write them, with a point or a comma as the decimal mark."""
 
+import re
+
 import pandas as pd
 
 from gcnviz.sources.files.file import File
@@ -16,6 +18,11 @@ _GROUPED = r"[-+]?[1-9]\d{0,2}"
 _DOUBTFUL = rf"{_GROUPED}[.,]\d{{3}}"
 _WITH_POINT = rf"[-+]?\d*\.\d+(?:[eE][-+]?\d+)?|{_GROUPED}(?:,\d{{3}})+(?:\.\d+)?"
 _WITH_COMMA = rf"[-+]?\d*,\d+(?:[eE][-+]?\d+)?|{_GROUPED}(?:\.\d{{3}})+(?:,\d+)?"
+_CURRENCY = "[$€£¥₩₹원円元]|USD|EUR|GBP|CHF|JPY|KRW"
+_AMOUNT = (
+    rf"^(?P<sign>-?)(?P<before>{_CURRENCY})? ?(?P<number>-?\d(?:[\d.,' ]*\d)?) ?"
+    rf"(?P<after>{_CURRENCY}|%|°?[^\W\d]{{1,7}})?$"
+)
 
 
 def plain_numbers(cells: pd.Series) -> pd.Series | None:
@@ -40,6 +47,24 @@ def as_numbers(cells: pd.Series) -> pd.Series:
     text = text.mask(has_point, text.str.replace(",", ""))
     text = text.mask(has_comma, _comma_to_point(text))
     return plain_numbers(text.where(text.str.fullmatch(_NUMBER), ""))
+
+
+def as_amounts(cells: pd.Series) -> pd.Series:
+    """As `as_numbers`, but without the currency or the unit that the cells share. 41% is 0.41."""
+    parts = cells.str.extract(_AMOUNT).fillna("")
+    units = (parts["before"] + parts["after"])[parts["number"] != ""]
+    if units.empty or not (unit := units.mode()[0]):
+        return as_numbers(cells)
+    has_unit = parts["before"] + parts["after"] == unit
+    text = (parts["sign"] + parts["number"]).where(has_unit, cells)
+    # Money has no third decimal place, so there a mark before three digits groups the thousands.
+    is_doubtful = text.str.fullmatch(_DOUBTFUL)
+    if re.fullmatch(_CURRENCY, unit):
+        text = text.mask(is_doubtful, text.str.replace(r"[.,]", "", regex=True))
+    elif _marks_shown(text) == {COMMA}:
+        text = text.mask(is_doubtful, _comma_to_point(text))
+    numbers = as_numbers(text)
+    return numbers.mask(has_unit, numbers / 100) if unit == "%" else numbers
 
 
 def is_numeric(cells: pd.Series) -> bool:

@@ -111,7 +111,7 @@ def _notes(workspace: Workspace, run: Run) -> None:
             "Let validation choose the model",
             on_click=choices.ask_for,
             args=(document, settings),
-            help="Three short runs, which on a graph this large take a while.",
+            help="Three short runs decide between the GCN, GraphSAGE and the edges alone.",
         )
 
 

@@ -12,7 +12,7 @@ from gcnviz.errors import UserError
 from gcnviz.figures.training.precision_recall import threshold_chart
 from gcnviz.project.exports import answers_table, likeliest_first
 from gcnviz.project.file import open_source
-from gcnviz.project.predicting import Predictions, TrainedModel
+from gcnviz.project.predicting import MAY_SCORE_LOWER, Predictions, TrainedModel
 from gcnviz.sources.files.question import Question
 from gcnviz.sources.source import Source
 from gcnviz.sources.spreadsheets import table_bytes
@@ -23,7 +23,6 @@ from gcnviz.ui.sidebar.file_form import ask, ask_for_files
 from gcnviz.wording import counted
 
 _MOST_ROWS = 10_000
-_STRANGERS = "The test score is for nodes among those that trained, so here it may well be lower."
 
 
 @st.dialog("Predictions", width="large", on_dismiss="rerun")
@@ -56,7 +55,7 @@ def _of_its_own_graph(model: TrainedModel, threshold: float) -> None:
 
 
 def _of_a_new_graph(model: TrainedModel, threshold: float) -> None:
-    if (form := ask_for_files("prediction", "The new graph's edges")) is None:
+    if (form := ask_for_files("prediction", "The new graph's edges", "Its node table")) is None:
         return
     scope = (form.identity, form.revision, model)
     with st.spinner("Predicting…"):
@@ -68,7 +67,7 @@ def _of_a_new_graph(model: TrainedModel, threshold: float) -> None:
     else:
         subject = f"The {counted(len(outcome.table), 'node')} of the new graph"
         _show(model, outcome.table, subject, threshold, "new-predictions.csv")
-        st.caption(" ".join([*map(plain, outcome.notes), _STRANGERS]))
+        st.caption(" ".join([*map(plain, outcome.notes), MAY_SCORE_LOWER]))
 
 
 def _outcome(model: TrainedModel, source: Source, threshold: float) -> Predictions | UserError:
