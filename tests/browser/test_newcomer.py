@@ -32,7 +32,11 @@ SOMETIMES |= {
     "cut_loss",
     *(name + end for name in ("attention", "top-k", "mincut") for end in ("", "_score")),
 }
-IN_OTHER_CASES = {"Embeddings": {"Level", "Vector"}, "Inside a pooling": {"Accuracy"}}
+IN_OTHER_CASES = {
+    "": {"Precision–recall"},
+    "Embeddings": {"Level", "Vector"},
+    "Inside a pooling": {"Accuracy"},
+}
 
 
 def assert_the_pictures_fit(page, view):

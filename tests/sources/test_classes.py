@@ -84,8 +84,8 @@ def test_an_npz_s_arrays_find_their_roles_under_their_published_names():
 
 
 def test_every_spelling_of_yes_is_one_class():
-    nodes = "id,class\nAnn,Y\nBob,no\nCy,yes\nDee,N\nEd,yes\nFlo,no\nGil,\n"
-    assert classes(read(CLEAN, nodes=nodes)) == ["yes", "no", "yes", "no", "yes", "no", None]
+    graph = read(**chain_with(["Y", "no", "yes", "N", "yes", "no", ""]))
+    assert classes(graph) == ["yes", "no", "yes", "no", "yes", "no", None]
 
 
 @pytest.mark.parametrize(("in_edges", "in_table"), [("{}", "{:03}"), ("{:03}", "{}")])

@@ -211,8 +211,17 @@ def test_facebooks_names_cost_no_accuracy(shared, seeds, least):
     assert mean_score(graph, settings, seeds, "accuracy") >= least
 
 
-@pytest.mark.parametrize("seeds", [1, pytest.param(5, marks=pytest.mark.exhaustive)])
-@pytest.mark.parametrize("case", ["facebook", "shuffled", "partner"])
+@pytest.mark.parametrize(
+    ("case", "seeds"),
+    [
+        ("facebook", 1),
+        ("partner", 1),
+        *(
+            pytest.param(case, 5, marks=pytest.mark.exhaustive)
+            for case in ("facebook", "shuffled", "partner")
+        ),
+    ],
+)
 def test_the_graph_helps_on_facebook_and_not_when_shuffled_or_for_partner(shared, case, seeds):
     choices = {"target": "partner"} if case == "partner" else {}
     graph, settings = public(shared / "tables", "ENGB" if choices else "facebook", **choices)

@@ -49,7 +49,8 @@ def story(run: Run, data: Dataset, nouns: Nouns) -> str:
             f"{network} guesses each other edge's class from its two ends."
         )
     if not data.follows_papers:  # The user knows more labels than the network is taught.
-        return f"{things}. {network} is taught the {answer} of {known:,}, and guesses the rest {clues}."
+        taught = f"is taught the {answer} of {known:,}"
+        return f"{things}. {network} {taught}, and guesses the rest {clues}."
     return (
         f"{things}, {known:,} with a known {answer}. "
         f"{network} guesses the other {count - known:,} {clues}."

@@ -84,9 +84,9 @@ _PRESETS = {
 _RACE, _OWN, _NOTHING = "Pooling race", "Your own", "nothing else"
 _VERDICT = "The verdict calls a lead clear if luck would give it less than once in twenty times."
 _OF_GRAPH_HELP = (
-    "Validation picks the best with the graph and the best without. ± is the margin that the seeds "
-    "and the luck of the test nodes leave, 19 times in 20. “No” means a gain of 0.01, or 1 point, at "
-    "most. A model that reads only the graph cannot score a new one."
+    "Validation picks the best with the graph and the best without. ± is the margin that the "
+    "seeds and the luck of the test nodes leave, 19 times in 20. “No” means a gain of 0.01, or "
+    "1 point, at most. A model that reads only the graph cannot score a new one."
 )
 _FIXED = ("task", "target", "metric", "device", "seed", "folds")
 _VARIABLE = [name for name in SETTINGS if name not in _FIXED]
