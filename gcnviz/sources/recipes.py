@@ -113,6 +113,8 @@ def defaults_for(task: Task, data: Dataset, own: Settings, model: str = "") -> S
     of_the_graph = settings.changes_from(of_model(settings.model, task))
     if not (MODELS[model].reads_edges or settings.pooling_record.is_global):
         of_the_graph.pop("pooling", None)  # A hierarchy would bring the edges back in.
+    if MODELS[model].has_attention and not whole_graph(data).follows_papers:
+        of_the_graph.pop("hidden", None)  # Each of its heads would have a table's whole width.
     if fixed := settings.model_record.fixed:  # A project's own model left it no say in these.
         usual = recipe(task, data).changes_from(_of_task(task))
         of_the_graph |= {name: usual[name] for name in usual.keys() & fixed}

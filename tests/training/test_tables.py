@@ -68,6 +68,11 @@ def test_a_users_model_or_inputs_stand(choice):
     assert (run.settings.model, run.settings.inputs) == ("gcn", "given")
 
 
+def test_a_gat_keeps_its_papers_narrow_heads_on_a_table():
+    widths = [opened(AT_RANDOM, SILENT, model=model)[1].hidden for model in ("gcn", "gat")]
+    assert widths == [32, 8]
+
+
 def test_the_edges_alone_need_a_clear_lead_as_their_model_cannot_be_taken_away():
     graph, settings = opened(CALLS, CUSTOMERS, target="churned")
     choices = [choice_for(graph, each) for each in seeds_of(settings, 4)]

@@ -27,7 +27,7 @@ def let_validation_choose(workspace: Workspace) -> None:
         if share >= shown + _SHOWN_EVERY:
             row.progress(shown := share, _CHOOSING)
 
-    with st.spinner("Reading the columns…"):
+    with st.spinner("Reading the columns, and trying models on them…"):
         chosen = workspace.choices.applied(workspace.document, settings, show)
     place.empty()
     if chosen != settings:
