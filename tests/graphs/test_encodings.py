@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 from sklearn.impute import MissingIndicator
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from threadpoolctl import threadpool_limits
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.encodings import Kind, fitted
+from gcnviz.graphs.encodings.text import Text
 from gcnviz.graphs.features import given_features, kind_of
 from gcnviz.project.file import Project, project_bytes, read_project
 from gcnviz.sources.files.file import File
@@ -178,6 +180,15 @@ def test_alike_texts_get_alike_features_even_if_they_are_new():
     texts = pd.Series(["The bill is too high!", "bills too high", "asked about roaming"])
     first, second, third = encoding.encode(texts)
     assert np.linalg.norm(first - second) < 0.6 * np.linalg.norm(first - third)
+
+
+def test_text_is_fitted_alike_on_any_number_of_threads():
+    directions = []
+    for threads in (1, 2):
+        Text._fitted.cache_clear()
+        with threadpool_limits(threads):
+            directions.append(fitted(CUSTOMERS["note"], Kind.TEXT).directions)
+    assert np.array_equal(*directions)
 
 
 @pytest.mark.parametrize("kind", Kind)

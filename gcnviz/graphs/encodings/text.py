@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from gcnviz.graphs.columns import written
 from gcnviz.graphs.graph import Floats
@@ -49,7 +50,9 @@ class Text:
         vectorizer = _vectorizer(max_features=_MOST_GRAMS)
         counts = vectorizer.fit_transform(texts)
         svd = TruncatedSVD(min(TOPICS, min(counts.shape) - 1), random_state=0)
-        with np.errstate(divide="ignore", invalid="ignore"):  # Texts may differ only in case.
+        # Threads would change the last digits, and with them a seed's run. Texts that differ only
+        # in case have no variance to divide by.
+        with threadpool_limits(1), np.errstate(divide="ignore", invalid="ignore"):
             topics = svd.fit_transform(counts)
         scale = _TOTAL_SPREAD / max(np.sqrt(topics.var(axis=0).sum()), 1e-3)
         directions, means = scale * svd.components_.T, scale * topics.mean(axis=0)
