@@ -46,16 +46,15 @@ def show_training(project: Project, seeds: int, save: Path | None, as_json: bool
             scores.append(score_of(run, choice_for(data, seeded)))
             if path:
                 save_project(Project(data, run.settings, run, trainer.checkpoint()), path)
-    summary = summarize(settings, scores)
+    summary, first = summarize(settings, scores), as_chosen(runs[0], scores[0].choice)
 
     if as_json:
         print(json.dumps(summary.as_json()))
     else:
-        first = as_chosen(settings, scores[0].choice)
         whose = {"model": f"gcnviz's {first.model}"} if project.is_recording else {}
         print_rows(whose | _rows(summary))
     print_notes([*whole_graph(data).notes, *scores[0].notes, *_notes_on_choices(summary.choices)])
-    print_notes(filter(None, [note_on_telltales(data, as_chosen(runs[0], scores[0].choice))]))
+    print_notes(filter(None, [note_on_telltales(data, first)]))
     if project.is_recording:
         print_notes([_OF_A_RECORDING])
 

@@ -16,6 +16,7 @@ _OF_ATOMS = {"atom", "atoms", "element", "symbol"}
 UNLABELLED = -1
 _FEW_VALUES = 10
 _MOST_GAPS = 0.2
+_SAMPLED = 1000
 _CLASS_WORDS = {
     *("class", "classes", "label", "labels", "community", "category", "group", "cluster"),
     *("type", "kind", "id", "code", "gt"),
@@ -140,6 +141,12 @@ def written(column: pd.Series) -> pd.Series:
     if not pd.api.types.is_float_dtype(column) and not pd.api.types.is_bool_dtype(column):
         return column.astype(str).fillna("")
     return column.astype(float).astype(str).str.removesuffix(".0").fillna("")
+
+
+def sample_of(column: pd.Series) -> pd.Series:
+    """Up to a thousand of its different values, as text, whatever the order of the rows."""
+    distinct = written(column.dropna().drop_duplicates()).sort_values()
+    return distinct[:: len(distinct) // _SAMPLED + 1]
 
 
 def words_of(title: str) -> list[str]:

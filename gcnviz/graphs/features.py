@@ -43,6 +43,12 @@ def encoding_of(graph: Graph, name: str) -> Encoding:
     return graph.encodings.get(name) or fitted(graph.nodes[name], kind_of(graph, name))
 
 
+def possible_features(graph: Graph) -> list[str]:
+    """The node columns that are neither a target nor a split."""
+    others = (graph.target, graph.numeric_target, *graph.splits)
+    return [title for title in graph.nodes if title not in others]
+
+
 def kind_of(graph: Graph, name: str) -> Kind:
     return graph.column_kinds.get(name) or plain_kind(graph.nodes[name])
 
@@ -78,21 +84,24 @@ def _scaled_matrix(graph: Graph, settings: Settings, model: Graph) -> csr_array:
 
 
 def _standardized(matrix: csr_array, model: csr_array) -> csr_array:
-    """Scale as gives each of the `model`'s columns mean 0 and variance 1.
+    """Shift and scale by what gives each of the `model`'s columns mean 0 and variance 1.
 
     One that is mostly zero is only scaled to ±1.
     """
+    is_own = matrix is model
     model, is_filled = model.astype(float), _mostly_filled(model)
     means = np.where(is_filled, model.mean(axis=0), 0)
-
-    def centred(rows: csr_array) -> csr_array:
-        return rows - csr_array(np.ones((rows.shape[0], 1))) @ csr_array(means[None])
-
-    deviations = np.sqrt(centred(model).power(2).mean(axis=0))
+    centred = _less(model, means)
+    deviations = np.sqrt(centred.power(2).mean(axis=0))
     scales = np.where(is_filled, deviations, abs(model).max(axis=0).toarray())
     # Centring a constant column leaves rounding errors, which must not be blown up.
     varies = scales > 1e-12 * np.abs(means)
-    return centred(matrix).multiply(np.divide(1, scales, out=np.zeros(len(scales)), where=varies))
+    rows = centred if is_own else _less(matrix, means)
+    return rows.multiply(np.divide(1, scales, out=np.zeros(len(scales)), where=varies))
+
+
+def _less(matrix: csr_array, row: np.ndarray) -> csr_array:
+    return matrix - csr_array(np.ones((matrix.shape[0], 1))) @ csr_array(row[None])
 
 
 def _mostly_filled(matrix: csr_array) -> np.ndarray:

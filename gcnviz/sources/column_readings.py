@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from gcnviz.graphs.encodings import Kind, described
 from gcnviz.graphs.features import kind_of
 from gcnviz.graphs.graph import Graph
-from gcnviz.sources.files.roles.choices import NONE, Roles, joined, parted
+from gcnviz.sources.files.roles.choices import NONE, Roles, joined
 from gcnviz.wording import counted
 
 
@@ -18,15 +18,10 @@ class ColumnReading:
     description: str
 
 
-def possible_features(graph: Graph) -> list[str]:
-    others = (graph.target, graph.numeric_target, *graph.splits)
-    return [title for title in graph.nodes if title not in others]
-
-
 def column_reading(graph: Graph, title: str, roles: Roles) -> ColumnReading:
     """A kind that the user has asked for is shown, even if the column cannot be read so."""
     kind = kind_of(graph, title) if title in graph.feature_columns else None
-    asked = _asked(roles).get(title, kind or NONE)
+    asked = roles.kinds_by_title.get(title, kind or NONE)
     if asked != (kind or NONE):
         return ColumnReading(title, None if asked == NONE else Kind(asked), "")
     column = graph.nodes[title]
@@ -37,9 +32,4 @@ def column_reading(graph: Graph, title: str, roles: Roles) -> ColumnReading:
 
 def with_kind(roles: Roles, title: str, kind: str) -> str:
     """The role `kinds`, once this column has that kind."""
-    return joined(f"{name}:{each}" for name, each in (_asked(roles) | {title: kind}).items())
-
-
-def _asked(roles: Roles) -> dict[str, str]:
-    entries = (entry.rpartition(":") for entry in parted(roles.kinds))
-    return {title: kind for title, _, kind in entries}
+    return joined(f"{name}:{each}" for name, each in (roles.kinds_by_title | {title: kind}).items())

@@ -8,9 +8,10 @@ import pandas as pd
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, classes_of
+from gcnviz.graphs.features import possible_features
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.settings.option import Value
-from gcnviz.sources.column_readings import ColumnReading, column_reading, possible_features
+from gcnviz.sources.column_readings import ColumnReading, column_reading
 from gcnviz.sources.files.containers.archives import Folder
 from gcnviz.sources.files.containers.folders import opened
 from gcnviz.sources.files.draft import Draft

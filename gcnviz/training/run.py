@@ -55,6 +55,15 @@ class Problem:
         return taught.mean(axis=0), np.where(spread > 0, spread, 1)
 
     @property
+    def blind_output(self) -> Floats:
+        """One answer for all rows: the training mean, or the commonest class before the test."""
+        if self.targets is not None:
+            return np.broadcast_to(self.target_scales[0], self.targets.shape)
+        codes, count = self.classes.codes, len(self.classes.names)
+        commonest = np.bincount(codes[np.r_[self.split.train, self.split.validation]]).argmax()
+        return np.broadcast_to(np.eye(count)[commonest], (len(codes), count))
+
+    @property
     def is_unlabelled(self) -> Mask:
         if self.targets is None:
             return np.asarray(self.classes.codes == UNLABELLED)

@@ -101,10 +101,8 @@ def classified(
         rings = Marks("labelled, in its label's colour", train, classes.codes[train])
     has_crosses = mark_mistakes and snapshot.epoch > 0
     if has_crosses and len(wrong.nodes) > _MOST_CROSSES:
-        note, has_crosses = (
-            f"greyer is less sure; {len(wrong.nodes):,} are wrong, too many to mark",
-            False,
-        )
+        note = f"greyer is less sure; {len(wrong.nodes):,} are wrong, too many to mark"
+        has_crosses = False
     panel = Panel(
         "Prediction",
         drawing,

@@ -46,5 +46,4 @@ def fitted(column: pd.Series, kind: Kind) -> Encoding:
 
 def described(column: pd.Series, kind: Kind) -> str:
     """What the column becomes, in a few words. Text takes too long to fit for that."""
-    encoding = None if kind is Kind.TEXT else fitted(column, kind)
-    return encoding.description if encoding else Text.description
+    return Text.description if kind is Kind.TEXT else fitted(column, kind).description

@@ -14,36 +14,12 @@ from gcnviz.wording import counted
 
 _FEW, _MOST, _RARE_BELOW = 100, 200, 3
 _YES = (
-    "yes",
-    "y",
-    "true",
-    "t",
-    "1",
-    "on",
-    "ja",
-    "wahr",
-    "oui",
-    "vrai",
-    "sí",
-    "si",
-    "sim",
-    "예",
-    "✓",
+    *("yes", "y", "true", "t", "1", "on", "✓"),
+    *("ja", "wahr", "oui", "vrai", "sí", "si", "sim", "예"),
 )
 _NO = (
-    "no",
-    "n",
-    "false",
-    "f",
-    "0",
-    "off",
-    "nein",
-    "falsch",
-    "non",
-    "faux",
-    "não",
-    "아니요",
-    "아니오",
+    *("no", "n", "false", "f", "0", "off"),
+    *("nein", "falsch", "non", "faux", "não", "아니요", "아니오"),
 )
 _TRUTH = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 

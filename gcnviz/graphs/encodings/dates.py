@@ -3,13 +3,14 @@
 import re
 import warnings
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from gcnviz.graphs.columns import written
+from gcnviz.graphs.columns import sample_of, written
 from gcnviz.graphs.encodings.numbers import GAP, Numbers
 from gcnviz.graphs.graph import Floats
 
@@ -73,7 +74,7 @@ class Dates:
 
 
 def are_dates(column: pd.Series) -> bool:
-    sample = _sample(column)
+    sample = sample_of(column)
     # A year alone, and a code such as 3-12, are no dates.
     if not len(sample) or sample.str.contains(r"\d.*\D.*\d\d").mean() < _LEAST_SHARE:
         return False
@@ -86,14 +87,19 @@ def not_dates(column: pd.Series) -> pd.Series:
 
 def has_two_readings(column: pd.Series) -> bool:
     """Whether nothing in the column shows if its day or its month comes first."""
-    sample = _sample(column)
+    sample = sample_of(column)
     one, other = (_times(sample, _format(column, order)) for order in ("day", "month"))
     return not one.equals(other)
 
 
 def _format(column: pd.Series, order: Order) -> str:
     """The one that reads the most cells. Of two readings, the `order` has the last word."""
-    sample, formats = _sample(column), ["ISO8601"]
+    return _format_of_sample(tuple(sample_of(column)), order)
+
+
+@lru_cache(maxsize=32)
+def _format_of_sample(cells: tuple[str, ...], order: Order) -> str:
+    sample, formats = pd.Series(cells, dtype=str), ["ISO8601"]
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         for cell in sample[:: len(sample) // _GUESSED_FROM + 1]:
             guesses = (guess_datetime_format(cell, dayfirst) for dayfirst in (True, False))
@@ -113,12 +119,6 @@ def _order_of(format: str) -> Order:
     if re.match(r"%d\W*%m", format):
         return "day"
     return "month" if re.match(r"%m\W*%d", format) else ""
-
-
-def _sample(column: pd.Series) -> pd.Series:
-    """It does not depend on the order of the rows."""
-    distinct = written(column.dropna().drop_duplicates()).sort_values()
-    return distinct[:: len(distinct) // _SAMPLED + 1]
 
 
 def _times(column: pd.Series, format: str) -> pd.Series:

@@ -27,12 +27,7 @@ _MOST_COLUMNS_FOR_TREES = 500
 
 
 def majority(problem: Problem, features: csr_array) -> Floats:
-    """The commonest class among the labels known before the test, or the training mean."""
-    count, split = features.shape[0], problem.split
-    if problem.targets is not None:
-        return np.tile(problem.target_scales[0], (count, 1))
-    commonest = np.bincount(problem.classes.codes[np.r_[split.train, split.validation]]).argmax()
-    return np.tile(np.eye(len(problem.classes.names))[commonest], (count, 1))
+    return problem.blind_output
 
 
 def linear(problem: Problem, features: csr_array) -> Floats:

@@ -85,11 +85,9 @@ def choice_for(
 
 
 def as_chosen(settings: Settings, choice: Choice | None) -> Settings:
-    return (
-        settings.updated(choice.winner.settings)
-        if choice
-        else settings.before_choosing.as_they_stand
-    )
+    if choice is None:
+        return settings.before_choosing.as_they_stand
+    return settings.updated(choice.winner.settings)
 
 
 def _choose(graph: Graph, trial: Settings, on_progress: Callable[[float], None]) -> Choice | None:

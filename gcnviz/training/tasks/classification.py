@@ -1,6 +1,7 @@
 """What the classification tasks share: their classes, their metric, their loss and their scores."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -18,12 +19,12 @@ from gcnviz.training.run import Metrics, Problem
 from gcnviz.training.splits import Split
 
 
-def classes_to_learn(table: pd.DataFrame, column: str, way_out: str) -> Classes:
+def classes_to_learn(table: pd.DataFrame, column: str, way_out: Callable[[], str]) -> Classes:
     """Read the target column, refusing one with nothing to tell apart."""
     classes = classes_of(table, column)
     if (used := np.count_nonzero(classes.sizes)) < 2:
         problem = "All labels are of one class" if used else "There are no class labels"
-        raise UserError(f"{problem}, so there is nothing to learn; {way_out}.")
+        raise UserError(f"{problem}, so there is nothing to learn; {way_out()}.")
     return classes
 
 
@@ -58,10 +59,7 @@ def classification_problem(classes: Classes, split: Split, noun: str, metric: st
     if not len(split.test):
         note = f"No labelled {noun} is left to test on, so there is no test score."
         return replace(problem, notes=(note,))
-    count = len(classes.names)
-    majority = np.bincount(classes.codes[np.r_[split.train, split.validation]]).argmax()
-    answers = np.broadcast_to(np.eye(count)[majority], (len(classes.codes), count))
-    baseline = score(problem, answers, split.test, metric)
+    baseline = score(problem, problem.blind_output, split.test, metric)
     baselines = {} if math.isnan(baseline) else {"majority": baseline}
     lone = [name for name, size in zip(classes.names, classes.sizes, strict=True) if size == 1]
     notes = []

@@ -29,7 +29,9 @@ from gcnviz.training.tasks.link_split import oriented_at_random
 class EdgeClassification:
     def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
         table, column = graph.edge_attributes, settings.target or graph.edge_target
-        classes = classes_to_learn(table, column, "give an edge list with a column of classes")
+        classes = classes_to_learn(
+            table, column, lambda: "give an edge list with a column of classes"
+        )
         split = split_by_class(classes, settings)
         self.rng, self._device = np.random.default_rng([settings.seed, 1]), generator.device
         pairs = oriented_at_random(graph.pairs, self.rng)

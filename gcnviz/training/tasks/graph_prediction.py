@@ -44,7 +44,9 @@ class GraphPrediction:
             outputs = truth.shape[1]
         else:
             column = settings.target or graphs.target
-            classes = classes_to_learn(graphs.table, column, "choose another task or graph set")
+            classes = classes_to_learn(
+                graphs.table, column, lambda: "choose another task or graph set"
+            )
             split = split_by_class(classes, settings)
             metric = metric_for(classes, split, settings, graphs.union.follows_papers)
             self.problem = classification_problem(classes, split, "graph", metric)

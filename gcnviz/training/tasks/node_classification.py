@@ -29,7 +29,9 @@ from gcnviz.training.tasks.node_objective import NodeObjective
 class NodeClassification(NodeObjective):
     def __init__(self, graph: Graph, settings: Settings, generator: Generator) -> None:
         inputs = network_inputs(graph, settings, generator.device)
-        classes = classes_to_learn(graph.nodes, settings.target or graph.target, _way_out(graph))
+        classes = classes_to_learn(
+            graph.nodes, settings.target or graph.target, lambda: _way_out(graph)
+        )
         planned = split_nodes(graph, classes, settings)
         split = planned.training_on(painted_nodes(graph, classes, settings))
         if not len(split.train):

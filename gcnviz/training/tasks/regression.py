@@ -24,9 +24,7 @@ class Regression:
         problem = Problem(metric, split, targets=targets)
         self._mean, self._spread = problem.target_scales
         self.standardized = torch.tensor((truth - self._mean) / self._spread, dtype=torch.float32)
-        baseline = score(
-            problem, np.broadcast_to(self._mean, truth.shape), split.test, problem.metric
-        )
+        baseline = score(problem, problem.blind_output, split.test, problem.metric)
         self.problem = replace(problem, baselines={"mean": baseline})
 
     def in_units(self, standardized: Floats) -> Floats:

@@ -102,11 +102,8 @@ class Document:
             }
         if settings.task is not self.defaults.task or settings.target:
             chosen["task"] = settings.task
-        settings, usual = (
-            settings.before_choosing,
-            defaults_for(settings.task, self.data, self.defaults),
-        )
-        if has_chosen_model(settings, usual):
+        settings = settings.before_choosing
+        if has_chosen_model(settings, defaults_for(settings.task, self.data, self.defaults)):
             chosen["model"] = settings.model
         start = defaults_for(settings.task, self.data, self.defaults, settings.model)
         chosen |= settings.changes_from(start)

@@ -27,9 +27,8 @@ _SEVERAL = ("features", "missing")
 
 @st.dialog("Open your own graph", width="large", on_dismiss="rerun")
 def upload_dialog(open_source: Callable[[Source], None]) -> None:
-    if (
-        form := ask_for_files("upload", "A graph, or a .gcnviz project", "Node table (optional)")
-    ) is None:
+    form = ask_for_files("upload", "A graph, or a .gcnviz project", "Node table (optional)")
+    if form is None:
         return
     scope = (form.identity, form.revision)
     try:

@@ -99,6 +99,12 @@ class Roles:
         return {role: str(value) for role, value in said.items() if value not in (None, "")}
 
     @property
+    def kinds_by_title(self) -> dict[str, str]:
+        """The role `kinds` as it is written, before it is held against the columns."""
+        entries = (entry.rpartition(":") for entry in parted(self.kinds))
+        return {title: kind for title, _, kind in entries}
+
+    @property
     def changes_inputs(self) -> bool:
         """Whether a run's labels, features or split are given anew."""
         return bool(self.label or self.features or self.kinds or self.split)

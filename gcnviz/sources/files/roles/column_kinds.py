@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import written
+from gcnviz.graphs.columns import sample_of, written
 from gcnviz.graphs.encodings import Kind, plain_kind
 from gcnviz.graphs.encodings.categories import is_yes_or_no, truth_of
 from gcnviz.graphs.encodings.dates import are_dates, has_two_readings, not_dates
@@ -36,9 +36,10 @@ def guessed_kind(column: pd.Series) -> Kind | None:
     distinct, filled = column.nunique(), column.count()
     if distinct < 2:
         return None
-    kind, is_repeated = kind_by_looks(column), distinct <= filled / 2
+    is_repeated = distinct <= filled / 2
     if is_identifier(column):
         return Kind.CATEGORY if is_repeated else None
+    kind = kind_by_looks(column)
     if kind is Kind.CATEGORY and not is_repeated:
         return None
     return None if kind is Kind.TEXT and filled < _FEWEST_TEXTS else kind
@@ -51,8 +52,8 @@ def kind_by_looks(column: pd.Series) -> Kind:
     if is_yes_or_no(column):
         return Kind.YES_OR_NO
     cells = written(column.dropna())
-    distinct = cells.drop_duplicates().sort_values()
-    sample = distinct[:: len(distinct) // _SAMPLED + 1]
+    distinct = cells.drop_duplicates()
+    sample = sample_of(distinct)
     # A postal code such as 02134 is not a quantity.
     is_code = distinct.str.fullmatch(r"0\d+").any()
     if not is_code and as_amounts(sample).notna().mean() >= _LEAST_SHARE_OF_NUMBERS:

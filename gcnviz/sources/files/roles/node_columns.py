@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.columns import MAX_CLASSES, is_quantity, written
+from gcnviz.graphs.columns import MAX_CLASSES, is_quantity
 from gcnviz.graphs.encodings import Kind
-from gcnviz.graphs.features import kind_of
+from gcnviz.graphs.features import kind_of, possible_features
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.roles.choices import Roles, chosen_or_none, parted
 from gcnviz.sources.files.roles.column_kinds import (
+    as_kind,
     chosen_kinds,
     guessed_kind,
     kind_by_looks,
@@ -154,8 +155,8 @@ class _NodeColumns:
                 title: guessed_kind(graph.nodes[title]) for title in self._possible_features()
             }
         kinds |= chosen_kinds(owner, list(graph.nodes), self.roles.kinds)
-        others = (graph.target, graph.numeric_target, *graph.splits)
-        features = {title: kind for title, kind in kinds.items() if kind and title not in others}
+        possible = set(possible_features(graph))
+        features = {title: kind for title, kind in kinds.items() if kind and title in possible}
         self.graph = with_feature_columns(graph, features, owner)
         if unused := [title for title in self.free if title not in features]:
             self.graph = self.graph.noting(f"Node columns not used as features: {listed(unused)}.")
@@ -216,7 +217,7 @@ class _NodeColumns:
         """The free columns that the user has not named for a role, and so are open to guesses."""
         roles = self.roles
         asked = (roles.label, roles.split, *parted(roles.target), *parted(roles.features))
-        asked += tuple(entry.rpartition(":")[0] for entry in parted(roles.kinds))
+        asked += tuple(roles.kinds_by_title)
         return [title for title in self.free if key(title) not in {key(each) for each in asked}]
 
     def _chosen(self, choice: str) -> str:
@@ -233,7 +234,7 @@ def _with_known_words(columns: pd.DataFrame, cells: pd.DataFrame, like: Graph) -
     for title in columns:
         before = known.get(key(title))
         if before is not None and not pd.api.types.is_numeric_dtype(before):
-            words = written(columns[title]).mask(columns[title].isna())
+            words = as_kind(columns[title], Kind.CATEGORY)
             restored[title] = words.mask(cells[title].isin(before.dropna().unique()), cells[title])
     return columns.assign(**restored)
 
