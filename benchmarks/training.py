@@ -20,7 +20,7 @@ from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings import Settings
 from gcnviz.settings.models import MODELS
 from gcnviz.sources.source import Source
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 from gcnviz.training.splits import split_by_class, split_nodes
 from gcnviz.training.tasks.known import trainer_for
 

@@ -11,7 +11,7 @@ from gcnviz.graphs.arcs import Arcs
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.training.details import Detail
-from gcnviz.training.run import Snapshot
+from gcnviz.training.snapshot import Snapshot
 
 
 @dataclass(frozen=True, eq=False)

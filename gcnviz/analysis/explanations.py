@@ -23,7 +23,7 @@ from gcnviz.nn.weights import frozen_with
 from gcnviz.settings import Settings
 from gcnviz.training.inputs import model_input
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Snapshot
+from gcnviz.training.snapshot import Snapshot
 
 
 @dataclass(frozen=True, eq=False)

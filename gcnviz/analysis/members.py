@@ -32,7 +32,7 @@ from gcnviz.training.details import POOLED, Detail
 from gcnviz.training.inputs import named_layers
 from gcnviz.training.metrics import auc
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Snapshot, unseen_in
+from gcnviz.training.snapshot import Snapshot, unseen_in
 from gcnviz.training.tasks.graph_batches import GraphBatches, input_widths
 
 MOST_RANKED = 200

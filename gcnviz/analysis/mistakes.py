@@ -8,7 +8,7 @@ from scipy.special import softmax
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
 from gcnviz.spectral.signals import hops_from
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)

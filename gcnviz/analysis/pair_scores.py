@@ -6,7 +6,7 @@ import torch
 from gcnviz.analysis.explanations import NetworkInputs, network_at
 from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.nn.networks import EdgeNetwork
-from gcnviz.training.run import Snapshot
+from gcnviz.training.snapshot import Snapshot
 
 
 def score_terms(inputs: NetworkInputs, snapshot: Snapshot, node: int, others: Integers) -> Floats:

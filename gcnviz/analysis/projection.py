@@ -16,7 +16,8 @@ from gcnviz.analysis import neighbours
 from gcnviz.analysis.components import SteadyComponents, components, sparse_components
 from gcnviz.analysis.neighbour_map import COLD, HOT, WARM, first_guess, relaxed
 from gcnviz.graphs.graph import Floats, Integers, Mask
-from gcnviz.training.run import Map, Run, Snapshot, filled_in, unseen_in
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Map, Snapshot, filled_in, unseen_in
 
 Way = Literal["", "map", "PCA"]
 """Left blank, a layer gets a map from the epoch on at which its components lose much."""

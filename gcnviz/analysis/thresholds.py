@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from gcnviz.graphs.graph import Floats, Integers, Mask
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 
 EVEN_ODDS = 0.5
 

@@ -14,8 +14,10 @@ from gcnviz.graphs.graph import Floats, Mask
 from gcnviz.settings import Metric
 from gcnviz.settings.poolings import POOLINGS
 from gcnviz.training.metrics import METRIC_NAMES, resampled_scores, written
-from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
 from gcnviz.training.scores import Summary
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.sweeps.contestants import contestant_name
 
 Entrant = TypeVar("Entrant", Run, Summary)

@@ -10,7 +10,8 @@ from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers
 from gcnviz.sources.spreadsheets import as_text, table_bytes
 from gcnviz.training.metrics import link_threshold
-from gcnviz.training.run import Problem, Snapshot, unseen_in
+from gcnviz.training.problem import Problem
+from gcnviz.training.snapshot import Snapshot, unseen_in
 
 
 def embedding_csv(data: Dataset, embedding: Floats) -> bytes:

@@ -22,8 +22,9 @@ from gcnviz.project.saving import save_project
 from gcnviz.settings.option import Value
 from gcnviz.sources.files.file import File
 from gcnviz.training.details import Detail
-from gcnviz.training.run import SNAPSHOT_BUDGET, Run, Snapshot
+from gcnviz.training.run import SNAPSHOT_BUDGET, Run
 from gcnviz.training.scores import train_to_the_end
+from gcnviz.training.snapshot import Snapshot
 
 
 class Result:

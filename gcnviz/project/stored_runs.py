@@ -19,7 +19,8 @@ from gcnviz.project.manifest import (
 from gcnviz.project.members import Members, require
 from gcnviz.project.stored_snapshots import restore_snapshots, store_snapshots
 from gcnviz.settings import Settings
-from gcnviz.training.run import Checkpoint, Metrics, Problem, Run
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Checkpoint, Metrics, Run
 from gcnviz.training.splits import Split
 
 _RUN_STATE = ("chosen_epoch", "tested", "has_new_labels", "stride", "seconds")

@@ -8,7 +8,8 @@ from gcnviz.graphs.graph import Dataset, Floats, GraphSet, row_count, whole_grap
 from gcnviz.project.manifest import Member, StoredDetail, StoredMaps, StoredSnapshots
 from gcnviz.project.members import Members, require
 from gcnviz.training.details import VALUES, Detail, Key
-from gcnviz.training.run import Map, Problem, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.snapshot import Map, Snapshot
 
 
 def store_snapshots(snapshots: Sequence[Snapshot], members: Members) -> StoredSnapshots:

@@ -7,7 +7,7 @@ from scipy.special import log_softmax
 
 from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.settings import Metric
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 
 METRIC_NAMES: dict[str, str] = {
     Metric.ACCURACY: "accuracy",

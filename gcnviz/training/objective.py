@@ -7,7 +7,9 @@ import numpy as np
 from torch import Tensor, nn
 
 from gcnviz.graphs.graph import Floats
-from gcnviz.training.run import Metrics, Problem, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 
 
 class Objective(Protocol):

@@ -4,107 +4,22 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from gcnviz.graphs.columns import NO_CLASSES, UNLABELLED, Classes
-from gcnviz.graphs.graph import Floats, Integers, Mask
-from gcnviz.settings import Metric, Settings
-from gcnviz.training.details import VALUES, Detail, Details, Key
-from gcnviz.training.splits import Split
+from gcnviz.graphs.graph import Floats, Integers
+from gcnviz.settings import Settings
+from gcnviz.training.details import Details, Key
+from gcnviz.training.problem import Problem
+from gcnviz.training.snapshot import Snapshot
 
 SNAPSHOT_BUDGET = 96 * 2**20
 """Bytes of snapshots that one run keeps."""
 _MOST_SNAPSHOTS = 2000
 _BYTES_OF_METRICS = 800
 """About what Python takes for the metrics of one epoch."""
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """What a run has to predict for each row of its output: a node, a pair of nodes or a graph.
-
-    Attributes:
-        classes, targets: the true classes, or for regression the true numbers.
-        pairs: the two nodes of each row, for the tasks on edges.
-        baselines: the test scores of rules that need no training.
-        baseline_precisions: for links, the average precision of those rules.
-        planned_tests: how many rows the test would have if none had been taught or lost its label.
-    """
-
-    metric: str
-    split: Split
-    classes: Classes = NO_CLASSES
-    targets: pd.DataFrame | None = None
-    pairs: Integers | None = None
-    baselines: Mapping[str, float] = field(default_factory=dict)
-    baseline_precisions: Mapping[str, float] = field(default_factory=dict)
-    planned_tests: int = 0
-    notes: tuple[str, ...] = ()
-
-    @property
-    def target_scales(self) -> tuple[Floats, Floats]:
-        """The mean and the spread that a regression's targets are standardised by."""
-        assert self.targets is not None
-        taught = self.targets.to_numpy()[self.split.train]
-        spread = taught.std(axis=0)
-        return taught.mean(axis=0), np.where(spread > 0, spread, 1)
-
-    @property
-    def blind_output(self) -> Floats:
-        """One answer for all rows: the training mean, or the commonest class before the test."""
-        if self.targets is not None:
-            return np.broadcast_to(self.target_scales[0], self.targets.shape)
-        codes, count = self.classes.codes, len(self.classes.names)
-        commonest = np.bincount(codes[np.r_[self.split.train, self.split.validation]]).argmax()
-        return np.broadcast_to(np.eye(count)[commonest], (len(codes), count))
-
-    @property
-    def is_unlabelled(self) -> Mask:
-        if self.targets is None:
-            return np.asarray(self.classes.codes == UNLABELLED)
-        return np.asarray(self.targets.isna().any(axis=1))
-
-    @cached_property
-    def positive(self) -> int:
-        """Of two classes, the one that is looked for: the second, or the first if it is rare."""
-        known = self.classes.without(self.split.test)
-        return int(known.sizes.argmin()) if known.is_unbalanced else 1
-
-    def merit(self, score: float) -> float:
-        """A score as a number that is higher for a better model."""
-        return -score if self.metric == Metric.MAE else score
-
-    def at(self, snapshot: "Snapshot") -> "Problem":
-        """A recorded epoch may have scored other pairs, or have seen only some of the rows."""
-        problem = self
-        if (own := snapshot.details.get((Detail.PAIRS, ""))) is not None:
-            split = self.split
-            if len(split.labelled):
-                split = replace(split, labelled=np.arange(len(own)))
-            classes = Classes(own[:, 2], self.classes.names)
-            problem = replace(self, split=split, classes=classes, pairs=own[:, :2])
-        if (is_unseen := unseen_in(snapshot.output)).any():
-            parts = (rows[~is_unseen[rows]] for rows in vars(problem.split).values())
-            problem = replace(problem, split=Split(*parts))
-        return problem
-
-
-def unseen_in(rows: Floats) -> Mask:
-    """Which rows of a layer or an output were in none of an epoch's mini-batches."""
-    return np.asarray(np.isnan(rows[:, :1]).any(axis=1))
-
-
-def filled_in(rows: Floats) -> Floats:
-    """Put those at the mean of the others, where they change no principal component."""
-    is_unseen = unseen_in(rows)
-    if not is_unseen.any():
-        return rows
-    return np.where(is_unseen[:, None], rows[~is_unseen].mean(axis=0), rows)
 
 
 @dataclass(frozen=True)
@@ -121,58 +36,6 @@ class Metrics:
     levels: Sequence[Sequence[float]] = ()
     gradients: Sequence[float] = ()
     own: Mapping[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
-class Map:
-    """A layer's points, or evenly spaced ones of them, laid out beside their nearest neighbours.
-
-    `kept` is the share of those that it keeps, and `rounds` says how long it has been let settle.
-    """
-
-    points: Floats
-    kept: float
-    rounds: int = 0
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """What the model computed after `epoch` epochs, with dropout off.
-
-    A recorded model may have given no `output`, which then has no columns. If it gave
-    probabilities, or one column for two classes, that is `raw_output`, and `output` is the logits.
-    The rows that it has not seen in this epoch are NaN.
-    `maps` gains an entry when a layer is first drawn as one. Training never reads it.
-    """
-
-    epoch: int
-    output: Floats
-    layers: Mapping[str, Floats]
-    weights: Mapping[str, Floats] = field(default_factory=dict)
-    raw_output: Floats | None = None
-    maps: dict[str, Map] = field(default_factory=dict)
-    details: Details = field(default_factory=dict)
-
-    def of_kind(self, kind: Detail) -> dict[str, Floats]:
-        return {name: array for (own, name), array in self.details.items() if own is kind}
-
-    @property
-    def unseen(self) -> Mask:
-        return unseen_in(next(iter(self.layers.values())))
-
-    @property
-    def has_values(self) -> bool:
-        return any(kind in VALUES for kind, _ in self.details)
-
-    @property
-    def as_given(self) -> Floats:
-        return self.output if self.raw_output is None else self.raw_output
-
-    @property
-    def size(self) -> int:
-        arrays = [self.output, self.raw_output, *self.layers.values(), *self.weights.values()]
-        arrays += self.details.values()
-        return sum(array.nbytes for array in arrays if array is not None)
 
 
 @dataclass(frozen=True, eq=False)

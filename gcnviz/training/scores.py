@@ -13,7 +13,8 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Floats
 from gcnviz.settings import METRICS, SETTINGS, Metric, Settings, Task
 from gcnviz.training.metrics import resampled_scores, score
-from gcnviz.training.run import Problem, Run
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
 from gcnviz.training.tables.choosing import Choice, as_chosen, choice_for
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer

@@ -14,7 +14,8 @@ from gcnviz.settings import Settings
 from gcnviz.training.adam import Adam
 from gcnviz.training.devices import device_named, using
 from gcnviz.training.objective import Objective, Sampling, to_array
-from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Metrics, Run, Snapshot
+from gcnviz.training.run import SNAPSHOT_BUDGET, Checkpoint, Metrics, Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.tasks.node_classification import NodeClassification
 from gcnviz.training.tasks.node_objective import NodeObjective
 

@@ -13,8 +13,10 @@ from gcnviz.graphs.generators import pixel_grid, star
 from gcnviz.graphs.layout import laid_out
 from gcnviz.settings import Settings
 from gcnviz.spectral.spectrum import lowest
-from gcnviz.training.run import Metrics, Problem, Run, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics, Run
 from gcnviz.training.scores import Score, summarize
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.splits import Split
 from tests.examples import KARATE, named_edges
 

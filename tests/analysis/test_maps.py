@@ -21,7 +21,9 @@ from gcnviz.project.file import Project, project_bytes, read_project
 from gcnviz.settings import Settings
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
-from gcnviz.training.run import Metrics, Problem, Run, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics, Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.splits import Split
 from gcnviz.training.tasks.known import trainer_for
 from tests.released.pinned import VERSION_1

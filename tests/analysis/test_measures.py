@@ -14,7 +14,7 @@ from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.settings import Settings
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.spectral.spectrum import lowest
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 from gcnviz.training.splits import Split
 from gcnviz.training.tasks.known import trainer_for
 from tests.examples import KARATE, graph_of, path

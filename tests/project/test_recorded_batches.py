@@ -26,7 +26,8 @@ from gcnviz.figures.training.mistakes import mistake_scene
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.project.exports import rows_of
 from gcnviz.training.details import Detail
-from gcnviz.training.run import Metrics, Run, Snapshot
+from gcnviz.training.run import Metrics, Run
+from gcnviz.training.snapshot import Snapshot
 from tests.examples import named_edges
 
 PATH = torch.tensor([[0, 1, 1, 2], [1, 0, 2, 1]])

@@ -14,7 +14,7 @@ from gcnviz.graphs.graph import as_users_own
 from gcnviz.settings import METRICS, Settings, Task
 from gcnviz.sources.source import Source
 from gcnviz.training.metrics import score
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 from gcnviz.training.scores import score_of
 from gcnviz.training.splits import Split
 from gcnviz.training.sweeps.contestants import contestant

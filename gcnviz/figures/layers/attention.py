@@ -14,7 +14,8 @@ from gcnviz.figures.training.colouring import node_classes
 from gcnviz.figures.training.curves import charted_snapshots
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.details import Detail
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 
 _UNTRAINED = "Untrained, this head is {:.1%} away from a plain mean."
 _EVEN, _LEAST_LEAD = 0.05, 0.01

@@ -6,7 +6,7 @@ from gcnviz.analysis.explanations import NetworkInputs, influence_by_feature
 from gcnviz.figures.numbers import fixed, shortened
 from gcnviz.figures.scene import Table
 from gcnviz.graphs.columns import written
-from gcnviz.training.run import Snapshot
+from gcnviz.training.snapshot import Snapshot
 
 _STRONGEST = 5
 

@@ -18,7 +18,9 @@ from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import shown_inputs
-from gcnviz.training.run import Problem, Run, Snapshot, filled_in
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot, filled_in
 
 _MEASURES = {
     "Dirichlet energy": Axis("0 is all alike", scale="log"),

@@ -10,7 +10,7 @@ from gcnviz.figures import palette
 from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Lines, Marks, Scene, Table
 from gcnviz.graphs.graph import Graph
-from gcnviz.training.run import Snapshot
+from gcnviz.training.snapshot import Snapshot
 
 _NEAREST, _MOST_BOLD_LINES = 8, 30
 

@@ -17,7 +17,8 @@ from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.nn.steps import Steps
 from gcnviz.settings import Head, Task
 from gcnviz.spectral.signals import hops_from
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.wording import counted
 
 UNITS_IN_TABLE, MOST_NODES_IN_MATRICES, _TERMS_IN_TABLE, _MOST_HOPS = 7, 40, 7, 8

@@ -13,7 +13,8 @@ from gcnviz.figures.training.run_scenes import grid_columns
 from gcnviz.graphs.arcs import by_edge
 from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet, Integers, whole_graph
 from gcnviz.training.details import Detail
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 
 DRAWN = (Detail.NODE_VALUES, Detail.EDGE_VALUES)
 _LISTED, _MOST_LINES, _MOST_TABLES = 6, 200, 3

@@ -12,7 +12,7 @@ from gcnviz.figures.layers.terms import SUM, Term, symbols_of
 from gcnviz.figures.scene import Heatmap, Scene
 from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.nn.steps import Messages, Steps
-from gcnviz.training.run import Snapshot
+from gcnviz.training.snapshot import Snapshot
 
 _MOST_INPUTS, _MOST_COLUMNS, _MOST_FRAMES, _MOST_THETAS = 12, 40, 7, 3
 

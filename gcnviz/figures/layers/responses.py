@@ -12,7 +12,7 @@ from gcnviz.figures.scene import Axis, Chart, Series
 from gcnviz.settings import Settings, Task
 from gcnviz.settings.models import MODELS
 from gcnviz.sources.recipes import of_model
-from gcnviz.training.run import Snapshot
+from gcnviz.training.snapshot import Snapshot
 
 _RESPONSES = 12
 _GRID = np.linspace(0, 2, 81)

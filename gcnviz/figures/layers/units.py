@@ -11,7 +11,8 @@ from gcnviz.figures.training.outcomes import NOT_SEEN
 from gcnviz.figures.training.run_scenes import RunScenes, grid_columns
 from gcnviz.figures.training.unit_names import unit_names
 from gcnviz.graphs.graph import Floats
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 
 UNITS_AT_ONCE, _MOST_CELLS_A_SIDE, _MOST_MATRICES = 8, 48, 4
 _MOST_NAMED_ROWS, _HEAD = 14, "Head"

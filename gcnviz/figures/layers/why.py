@@ -28,7 +28,8 @@ from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.settings import Task
 from gcnviz.spectral.signals import hops_from
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.wording import counted
 
 _STRONGEST, _MOST_MOVED = 5, 8

@@ -14,7 +14,9 @@ from gcnviz.figures.pooling.member import Member, answer_in_words
 from gcnviz.figures.scene import ByValue, Drawing, Lines, Marks, Panel, Scene, Table
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.nn.batch import Batch
-from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.wording import counted
 
 _STRONGEST, _MOST_EDGES = 5, 4

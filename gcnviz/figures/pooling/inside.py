@@ -11,7 +11,8 @@ from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.curves import OtherRuns, learning_curves, level_curves, level_facts
 from gcnviz.graphs.graph import Dataset, GraphSet
 from gcnviz.training.details import Detail
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 
 _OF_CLUSTERS = (
     "Hover a cluster to light its nodes. A node that is unsure is greyer, and hangs between "

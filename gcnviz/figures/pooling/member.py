@@ -19,7 +19,9 @@ from gcnviz.figures.training.embeddings import embedding_panel
 from gcnviz.figures.training.unit_names import numbered
 from gcnviz.graphs.columns import Classes, classes_of
 from gcnviz.graphs.graph import Floats, Graph
-from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.wording import counted
 
 MOST_LAYERS, _MOST_KINDS = 4, 10

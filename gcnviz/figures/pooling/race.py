@@ -33,7 +33,8 @@ from gcnviz.figures.training.unit_names import numbered
 from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings.poolings import POOLINGS
 from gcnviz.training.metrics import METRIC_NAMES, written
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.sweeps.contestants import EDGE_BLIND, contestant_name
 
 # In the order of POOLINGS.

@@ -15,7 +15,9 @@ from gcnviz.graphs.arcs import by_edge
 from gcnviz.graphs.columns import MAX_CLASSES, Classes, classes_of
 from gcnviz.graphs.graph import Dataset, Floats, Graph
 from gcnviz.training.details import Detail, Key
-from gcnviz.training.run import Problem, Run, Snapshot, unseen_in
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot, unseen_in
 
 Paint = ByClass | ByValue
 Colouring = Callable[[Snapshot], Paint]

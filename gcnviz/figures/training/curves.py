@@ -15,7 +15,8 @@ from gcnviz.figures.scene import Axis, Chart, Series
 from gcnviz.nn.pool.hierarchy import cluster_counts
 from gcnviz.settings import Metric
 from gcnviz.training.metrics import IN_PERCENT, METRIC_NAMES
-from gcnviz.training.run import Metrics, Run, Snapshot
+from gcnviz.training.run import Metrics, Run
+from gcnviz.training.snapshot import Snapshot
 
 _MOST_POINTS, _MOST_OWN_CHARTS = 400, 3
 _PART_IN_A_NAME = re.compile(

@@ -16,7 +16,8 @@ from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Graph, Integers
 from gcnviz.settings import Head
 from gcnviz.training.metrics import FOUND_ABOVE, link_threshold
-from gcnviz.training.run import Problem, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.snapshot import Snapshot
 
 _CANDIDATES, _MOST_LINES, _TERMS_WRITTEN = 5, 1200, 6
 _SCORES = {Head.DOT: "hᵤᵀhᵥ", Head.MULTI_HEAD: "hᵤᵀWhᵥ", Head.CONCAT: "w₁ᵀhᵤ + w₂ᵀhᵥ + b"}

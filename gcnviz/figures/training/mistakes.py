@@ -14,7 +14,9 @@ from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.scores import with_scores
 from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet, Integers
 from gcnviz.graphs.layout import member_of
-from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 
 _WORST_NODES, _WORST_GRAPHS = 7, 6
 _groupings = lru_cache(maxsize=8)(mistakes.groupings)

@@ -26,7 +26,8 @@ from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.settings import Metric
 from gcnviz.training.metrics import confusion
-from gcnviz.training.run import Problem, Snapshot, unseen_in
+from gcnviz.training.problem import Problem
+from gcnviz.training.snapshot import Snapshot, unseen_in
 
 _MOST_DOTS, _MOST_CONFUSED_CLASSES = 500, 20
 _MOST_RINGS, _MOST_CROSSES = 300, 1200

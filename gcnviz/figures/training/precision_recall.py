@@ -9,7 +9,7 @@ from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Axis, Chart, Series, Thresholds
 from gcnviz.figures.training.curves import PART_COLOURS
 from gcnviz.graphs.graph import Floats
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 
 _MOST_POINTS = 300
 

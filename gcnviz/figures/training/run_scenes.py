@@ -23,7 +23,9 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.settings import Task
 from gcnviz.training.inputs import followed_graph, shown_inputs
-from gcnviz.training.run import Problem, Run, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.wording import counted
 
 _MOST_RINGS, _MOST_BESIDE = 30, 4

@@ -6,7 +6,8 @@ from functools import partial
 from gcnviz.figures.scene import Jump, Scene
 from gcnviz.settings import Metric, Task
 from gcnviz.training.metrics import METRIC_NAMES, score, written
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 
 
 def with_scores(scene: Scene, run: Run, snapshot: Snapshot) -> Scene:

@@ -11,7 +11,8 @@ from gcnviz.figures.scene import ByValue, Marks, Scene
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.figures.training.scores import run_facts
 from gcnviz.graphs.graph import Graph, Mask
-from gcnviz.training.run import Run, Snapshot, unseen_in
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot, unseen_in
 
 DrawOne = Callable[[RunScenes, Run, Snapshot], Scene]
 _SPREADS_APART = 0.5

@@ -6,7 +6,8 @@ import numpy as np
 
 from gcnviz.analysis.explanations import NetworkInputs
 from gcnviz.settings import Head
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 
 
 def unit_names(run: Run, snapshot: Snapshot, layer: int) -> tuple[str, ...]:

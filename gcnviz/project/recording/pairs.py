@@ -11,7 +11,7 @@ from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.project.recording.numbers import as_numbers, row_numbers
 from gcnviz.project.recording.splits import split_of_rows
 from gcnviz.settings import Metric, Task
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 from gcnviz.training.splits import Split
 
 

@@ -17,7 +17,9 @@ from gcnviz.settings import Metric, Task
 from gcnviz.sources.recipes import natural_settings, recipe
 from gcnviz.training.details import Detail, Details
 from gcnviz.training.metrics import as_two_logits, r_squared
-from gcnviz.training.run import Metrics, Problem, Run, Snapshot, unseen_in
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics, Run
+from gcnviz.training.snapshot import Snapshot, unseen_in
 from gcnviz.training.splits import Split
 from gcnviz.training.tasks.classification import Scorer
 from gcnviz.wording import counted

@@ -15,7 +15,7 @@ from gcnviz.settings import Activation, Aggregation
 from gcnviz.settings.models import CHEBYSHEV, GAT, GCN, MLP, SAGE
 from gcnviz.sources.spreadsheets import csv_encoding
 from gcnviz.training.metrics import METRIC_NAMES, weighs_classes
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 
 _EXPORTED = (GCN.name, CHEBYSHEV.name, SAGE.name, GAT.name, MLP.name)
 _MOST_DENSE, _MOST_MESSAGES = 20_000_000, 500_000_000

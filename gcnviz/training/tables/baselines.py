@@ -17,7 +17,7 @@ from sklearn.preprocessing import StandardScaler
 
 from gcnviz.graphs.graph import Floats
 from gcnviz.training.metrics import score, weighs_classes
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 
 # In each, the first is scikit-learn's default, which stands where nothing validates.
 _PENALTIES = (1, 1000, 100, 10, 0.1, 0.01)

@@ -12,7 +12,7 @@ from gcnviz.graphs.features import given_features, has_features
 from gcnviz.graphs.graph import Dataset, Floats, Graph
 from gcnviz.settings import Inputs, Settings
 from gcnviz.settings.models import GCN, LABEL_PROPAGATION, MLP, SAGE
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 from gcnviz.training.scores import Score, score_of_output, train_to_the_end
 from gcnviz.training.tables.validation import problem_of, with_validation
 

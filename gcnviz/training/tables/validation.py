@@ -7,7 +7,7 @@ import numpy as np
 from gcnviz.graphs.graph import Graph
 from gcnviz.settings import Inputs, Settings
 from gcnviz.settings.models import MLP
-from gcnviz.training.run import Problem
+from gcnviz.training.problem import Problem
 from gcnviz.training.tasks.known import trainer_for
 
 _FEWEST_TO_SHARE = 20

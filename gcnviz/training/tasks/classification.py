@@ -15,7 +15,8 @@ from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.settings import Metric, Settings
 from gcnviz.training.metrics import score, weighs_classes
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Problem
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics
 from gcnviz.training.splits import Split
 
 

@@ -15,7 +15,9 @@ from gcnviz.nn.stack import Stack
 from gcnviz.settings import Activation, Settings
 from gcnviz.settings.poolings import DIFFPOOL
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Problem, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.splits import Split
 from gcnviz.training.tasks.graph_prediction import measure_level, pooling_loss
 

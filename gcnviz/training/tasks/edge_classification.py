@@ -14,7 +14,8 @@ from gcnviz.nn.networks import EdgeNetwork
 from gcnviz.settings import Settings
 from gcnviz.training.inputs import followed_graph, named_layers, network_inputs
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.splits import split_by_class
 from gcnviz.training.tasks.classification import (
     Scorer,

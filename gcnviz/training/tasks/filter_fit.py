@@ -11,7 +11,9 @@ from torch import Tensor, nn
 from gcnviz.graphs.graph import Floats
 from gcnviz.spectral.chebyshev import chebyshev_terms, rescale
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Problem, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.splits import Split
 
 

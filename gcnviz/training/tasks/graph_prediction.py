@@ -17,7 +17,8 @@ from gcnviz.nn.pool.diffpool import clusters_in_use
 from gcnviz.nn.pool.pooling import Level
 from gcnviz.settings import Settings
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.splits import split_by_class, split_numbers
 from gcnviz.training.tasks.classification import (
     Scorer,

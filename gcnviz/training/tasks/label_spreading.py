@@ -10,7 +10,8 @@ from gcnviz.nn.conv.label_propagation import LabelPropagation, LogShares
 from gcnviz.settings import Settings
 from gcnviz.training.inputs import named_layers
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Snapshot
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.tasks.node_classification import NodeClassification
 
 

@@ -16,7 +16,9 @@ from gcnviz.spectral.propagation import renormalized
 from gcnviz.training.inputs import model_input, named_layers, network_inputs
 from gcnviz.training.metrics import auc, average_precision, score
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Problem, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.tasks.link_split import oriented_at_random, split_links
 
 _PAIRS_AT_ONCE = 2000

@@ -12,7 +12,9 @@ from gcnviz.nn.networks import NodeNetwork
 from gcnviz.settings import Settings
 from gcnviz.training.inputs import named_layers
 from gcnviz.training.objective import to_array
-from gcnviz.training.run import Metrics, Problem, Snapshot
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics
+from gcnviz.training.snapshot import Snapshot
 
 
 class NodeObjective(ABC):

@@ -10,7 +10,8 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Floats
 from gcnviz.settings import Metric
 from gcnviz.training.metrics import score
-from gcnviz.training.run import Metrics, Problem
+from gcnviz.training.problem import Problem
+from gcnviz.training.run import Metrics
 from gcnviz.training.splits import Split
 
 

@@ -14,7 +14,8 @@ from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Dataset, Graph, Integers, digest
 from gcnviz.project.exports import rows_of
 from gcnviz.sources.spreadsheets import table_bytes
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.text import plain
 from gcnviz.ui.session.state import has_widget, remembered, widget_value
 from gcnviz.ui.session.viewpoint import Viewpoint

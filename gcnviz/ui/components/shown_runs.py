@@ -12,7 +12,8 @@ from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.figures.training.side_by_side import DrawOne, SideBySide, snapshots_at
 from gcnviz.graphs.layout import positions_of
 from gcnviz.live.player import Player
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.choosing import let_validation_choose
 from gcnviz.ui.components.group_panel import group_panel, selected_group
 from gcnviz.ui.components.stage import SELECT, AboutNode, Pointer, effort_for, live_stage

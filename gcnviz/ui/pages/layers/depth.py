@@ -7,7 +7,8 @@ from gcnviz.figures.layers.depth import DepthScenes
 from gcnviz.figures.layers.responses import learned_filters
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.run_scenes import RunScenes
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.pages.layers.inspection import Inspection
 from gcnviz.ui.session.state import remembered

@@ -9,7 +9,8 @@ from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.colouring import BY_COLUMN, colourings
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs.graph import Graph
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.controls import choice_from_data
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import linked_way

@@ -12,7 +12,8 @@ from gcnviz.figures.pooling.member import MOST_LAYERS, Member
 from gcnviz.figures.scene import Marks, Scene
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.training.details import POOLED
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import FOCUS
 from gcnviz.ui.pages.layers.inspection import Inspection

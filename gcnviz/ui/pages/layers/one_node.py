@@ -20,7 +20,8 @@ from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs.graph import Graph, Integers
 from gcnviz.spectral.signals import hops_from
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.controls import choice, choice_from_data, tabs, toggle
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import FOCUS, Pointer

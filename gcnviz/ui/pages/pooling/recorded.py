@@ -7,7 +7,8 @@ from gcnviz.figures.pooling.inside import inside_a_recording
 from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.run_scenes import RunScenes
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.run_list import run_list
 from gcnviz.ui.components.shown_runs import ShownRuns

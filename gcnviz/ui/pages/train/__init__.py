@@ -17,7 +17,8 @@ from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of
 from gcnviz.settings import Task
 from gcnviz.settings.option import Option
-from gcnviz.training.run import Run, Snapshot
+from gcnviz.training.run import Run
+from gcnviz.training.snapshot import Snapshot
 from gcnviz.training.tables.telltales import note_on_telltales
 from gcnviz.ui.components.controls import linked, showing, toggle
 from gcnviz.ui.components.frame import lead
