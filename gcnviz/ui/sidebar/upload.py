@@ -86,7 +86,12 @@ def _show(seen: Preview, form: Form, scope: str) -> None:
     if seen.has_more_columns:
         row("features")
     if seen.columns:
-        st.markdown("**What each node column becomes**")
+        which = (
+            f"of the first {len(seen.columns)} node columns"
+            if seen.has_more_columns
+            else "node column"
+        )
+        st.markdown(f"**What each {which} becomes**")
         with st.container(horizontal=True, key="kinds"):
             for column in seen.columns:
                 _kind_widget(column, form, f"kind of {column.title} {scope}")
