@@ -57,7 +57,7 @@ def test_an_analyst_gets_from_two_tables_to_next_months_predictions(visitor, tmp
     assert set(pd.read_csv(io.BytesIO(visitor.settle().download("Download CSV")))["node"]) == set(
         later["id"]
     )
-    page.keyboard.press("Escape")
+    visitor.press("Close")
     expect(dialog).to_be_hidden()
 
     visitor.settle().press("Show the code")

@@ -33,7 +33,7 @@ def test_digits_opens_on_a_map_that_an_epoch_keeps_and_pca_is_a_click_away(visit
     assert (list(points), len(points)) == (["id", "x", "y"], 1797)
     visitor.page.get_by_role("button", name="Save").click()
     (tmp_path / "replay.html").write_bytes(visitor.download("Replay of the run (HTML)"))
-    visitor.page.keyboard.press("Escape")
+    visitor.button("Replay of the run (HTML)").press("Escape")
 
     visitor.press("PCA")
     expect(visitor.text(re.compile(r"PCA of 16-D, keeps \d+% of neighbours"))).to_be_visible()

@@ -161,9 +161,13 @@ class Visitor:
         )
 
     def download(self, label):
-        """The bytes of the file that a button saves."""
+        """The bytes of the file that a button saves.
+
+        The button is disabled while it fetches, and loses the focus, so keys go unheard until then.
+        """
         with self.page.expect_download() as waiting:
             self.press(label)
+        expect(self.button(label)).to_be_enabled()
         return waiting.value.path().read_bytes()
 
     def picture(self, title):
