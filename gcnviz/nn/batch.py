@@ -5,7 +5,7 @@ All kinds have their operations within each graph, so a pooling is written once 
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
@@ -89,6 +89,7 @@ class DenseBatch:
 
     features: Tensor
     adjacency: Tensor
+    among: ClassVar[None] = None
 
     @cached_property
     def renormalized(self) -> Tensor:
@@ -129,6 +130,7 @@ class Subgraphs:
     whole: Batch
     kept: Tensor
     features: Tensor
+    among: ClassVar[None] = None
 
     @classmethod
     def of_all(cls, whole: Batch) -> Self:

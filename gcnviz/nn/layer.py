@@ -45,7 +45,7 @@ class Layer(nn.Module):
         self.dropout, self.generator = settings.dropout, generator
 
     def forward(self, features: Matrix, graph: MessageGraph) -> Tensor:
-        hidden: Tensor = self.convolution(self._with_dropout(features), graph)
+        hidden: Tensor = self.convolution(self._with_dropout(features, graph), graph)
         if self.bias is not None:
             hidden = hidden + self.bias
         hidden = self._activated(hidden)
@@ -75,10 +75,11 @@ class Layer(nn.Module):
         _, activate = _ACTIVATIONS[self.activation]
         return activate(hidden)
 
-    def _with_dropout(self, features: Matrix) -> Matrix:
+    def _with_dropout(self, features: Matrix, graph: MessageGraph) -> Matrix:
         """A sparse matrix stays sparse, as only its non-zeros can be dropped."""
         if not (self.training and self.dropout):
             return features
         if isinstance(features, SparseMatrix):
-            return features.with_values(dropped(features.values, self.dropout, self.generator))
-        return dropped(features, self.dropout, self.generator)
+            values = dropped(features.values, self.dropout, self.generator, graph.among)
+            return features.with_values(values)
+        return dropped(features, self.dropout, self.generator, graph.among)

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from torch import Tensor
 
 from gcnviz.nn.fast.arcs import Arcs
+from gcnviz.nn.fast.masks import Among
 from gcnviz.nn.fast.neighbour_max import NeighbourMax
 from gcnviz.nn.fast.sparse import Device, Matrix, as_matrix
 from gcnviz.spectral.laplacian import normalized_adjacency
@@ -17,10 +18,17 @@ from gcnviz.spectral.propagation import renormalized
 class MessageGraph:
     """The edges that messages follow, and the matrices made from them, each built on first use."""
 
+    among: Among | None = None
+    """For a part of a graph, where its features are among those of the whole."""
+
     def __init__(
         self, adjacency: csr_array, device: Device = "cpu", dtype: torch.dtype = torch.float32
     ) -> None:
         self._adjacency, self._device, self._dtype = adjacency, device, dtype
+
+    @property
+    def as_array(self) -> csr_array:
+        return self._adjacency
 
     @cached_property
     def edges(self) -> Tensor:

@@ -17,6 +17,9 @@ class Convolution(nn.Module, ABC):
     multiplied by a weight matrix first. The bias and the activation belong to the `Layer`.
     """
 
+    is_one_product = False
+    """Whether it is M X Θ for a matrix M of one hop, so that some rows of M give those of Z."""
+
     @abstractmethod
     def forward(self, features: Matrix, graph: MessageGraph) -> Tensor: ...
 

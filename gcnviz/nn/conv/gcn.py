@@ -14,6 +14,8 @@ from gcnviz.settings import Settings
 class GCNConv(Convolution):
     """Z = Â X Θ (equation 8), where Â = D̃^-1/2 (A + I) D̃^-1/2."""
 
+    is_one_product = True
+
     def __init__(self, inputs: int, outputs: int, settings: Settings, generator: Generator) -> None:
         super().__init__()
         self.theta = glorot(inputs, outputs, generator)

@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from gcnviz.graphs.graph import Integers
+
 Device = torch.device | str
 
 warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta", UserWarning)
@@ -85,6 +87,12 @@ class SparseMatrix:
 
     def with_values(self, values: Tensor) -> Self:
         return replace(self, values=values)
+
+    def of_rows(self, rows: Integers) -> tuple[Self, Integers]:
+        """Those rows as a matrix on the CPU, and the places of its values among this one's."""
+        parts = np.arange(len(self.values)), self.columns.numpy(), self._pattern.starts.numpy()
+        places = csr_array(parts, self.shape)[rows]
+        return self.of(places).with_values(self.values[places.data]), places.data
 
     def __matmul__(self, dense: Tensor) -> Tensor:
         if not torch.is_grad_enabled():

@@ -23,7 +23,7 @@ class LabelSpreading(NodeClassification):
         rule = self.layers[0].convolution
         assert isinstance(rule, LabelPropagation)
         self._rule, self._known = rule, torch.zeros_like(rule.labels)
-        self._known[self._labelled, self._labels] = 1
+        self._known[self._taught, self._labels] = 1
         self._spread, self._steps = self._known, 0
 
     def losses(self) -> Iterator[Tensor]:

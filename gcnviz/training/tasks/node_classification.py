@@ -45,7 +45,6 @@ class NodeClassification(NodeObjective):
         self._classes, self._device = classes, generator.device
         self._is_users_data = not graph.follows_papers
         self._notes = (*_shortfall(classes, split, settings), *notes_on_copies(graph, settings))
-        self._labelled = torch.tensor(split.train, device=self._device)
         self._labels = torch.tensor(classes.codes[split.train], device=self._device)
         # A split that is drawn within each class has used all the classes' sizes already.
         known = classes.without(split.test) if graph.splits and not settings.folds else classes
@@ -59,8 +58,8 @@ class NodeClassification(NodeObjective):
         planned_tests = max(self.problem.planned_tests, run.problem.planned_tests)
         self._pose(split, run.problem.metric, planned_tests)
 
-    def loss(self, scores: Tensor) -> Tensor:
-        return cross_entropy(scores.index_select(0, self._labelled), self._labels, self._weights)
+    def loss_of_taught(self, scores: Tensor) -> Tensor:
+        return cross_entropy(scores, self._labels, self._weights)
 
     def judge(self, scores: Floats) -> tuple[Metrics, Floats]:
         return self._scorer(scores), scores

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import torch
 from torch import Generator, Tensor
 from torch.nn.functional import mse_loss
 
@@ -27,12 +26,11 @@ class NodeRegression(NodeObjective):
             notes.insert(0, split.summary())
         self.problem = replace(self._regression.problem, notes=tuple(notes))
 
-        self._train = torch.tensor(split.train, device=generator.device)
         self._truth = self._regression.standardized[split.train].to(generator.device)
         super().__init__(inputs, targets.shape[1], settings, generator)
 
-    def loss(self, scores: Tensor) -> Tensor:
-        return mse_loss(scores.index_select(0, self._train), self._truth)
+    def loss_of_taught(self, scores: Tensor) -> Tensor:
+        return mse_loss(scores, self._truth)
 
     def judge(self, scores: Floats) -> tuple[Metrics, Floats]:
         output = self._regression.in_units(scores)
