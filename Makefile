@@ -1,21 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+APP := .venv/.app
 INSTALLED := .venv/.installed
 
 .PHONY: run install browser test test-lowest lint bench table3 pooling-table screenshots
 
-run: install
+run: $(APP)
 	$(BIN)/gcnviz $(ARGS)
+
+$(APP): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint constraints.txt --editable .
+	touch $@
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
-	touch $@
+	touch $@ $(APP)
 
 browser: install
 	$(BIN)/python -m tests.browser.chromium
+	$(BIN)/python -m tests.browser.nginx
 
 # Node only checks the scripts, so `run` does not depend on it.
 WITH_NODE := PATH="$(CURDIR)/$(BIN):$$PATH"
@@ -52,13 +59,13 @@ lint: install node_modules/.installed
 bench: browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
-table3: install
+table3: $(APP)
 	for graph in cora citeseer; do \
 		$(BIN)/gcnviz compare $$graph --seeds 10 --order 3,2 $(ARGS) \
 			--model chebyshev,first-order,single-parameter,gcn,neighbors-only,mlp || exit; \
 	done
 
-pooling-table: install
+pooling-table: $(APP)
 	for set in mutag proteins enzymes; do \
 		$(BIN)/gcnviz compare $$set --folds 10 --pooling sum,attention,top-k,spectral,diffpool,mincut,random $(ARGS) && \
 		$(BIN)/gcnviz compare $$set --folds 10 --model mlp $(ARGS) || exit; \

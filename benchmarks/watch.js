@@ -1,5 +1,5 @@
 // Notes when the user acts, and each time afterwards that a picture shows something new.
-window.watched = { acted: 0, frames: [], changes: [], answers: [], waiting: 0, answered: 0, newEpoch: 0 };
+window.watched = { acted: 0, frames: [], changes: [], answers: [], waiting: 0, answered: 0, newEpoch: 0, epochs: 0 };
 
 const noteAction = (event) => {
   watched.acted = event.timeStamp;
@@ -40,7 +40,10 @@ window.watch = () => {
   const look = () => {
     const host = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].at(-1);
     const drawn = host?.shadowRoot?.querySelector("[data-epoch]")?.dataset.epoch;
-    if (drawn !== epoch) watched.newEpoch = performance.now();
+    if (drawn !== epoch) {
+      watched.newEpoch = performance.now();
+      watched.epochs += 1;
+    }
     epoch = drawn;
     const now = contents();
     const isFrame = now.some((content, k) => content && content !== before[k]);

@@ -6,8 +6,6 @@ from scipy.sparse.linalg import aslinearoperator, svds
 
 from gcnviz.graphs.graph import Floats
 
-_MOST_REMEMBERED = 4096
-
 
 def components(embedding: Floats) -> tuple[Floats, float]:
     """One or two columns are kept as they are."""
@@ -38,37 +36,17 @@ def sparse_components(features: csr_array) -> tuple[Floats, float]:
     return (left * singular)[:, ::-1], float(singular @ singular / total)
 
 
-class SteadyComponents:
-    """The components of a run's layers, turned so that the picture does not flip or spin.
+def steady_turn(points: Floats, before: Floats | None, beside: Floats | None) -> Floats:
+    """The turn that keeps a picture of principal components from flipping or spinning.
 
-    Principal components have no fixed sign and may swap, so each new pair is turned to match that
-    layer's frame before, and less strongly the picture `beside` it (Procrustes). The turn is
-    remembered, so an epoch always looks the same.
+    They have no fixed sign and may swap, so each pair is turned to match the frame `before`, and
+    less strongly the picture `beside` it. That is the orthogonal R with the least
+    ‖points R − guide‖ (Schönemann 1966).
     """
-
-    def __init__(self) -> None:
-        self._last: dict[str, Floats] = {}
-        self._turns: dict[tuple[str, int], Floats] = {}
-
-    def __call__(
-        self, layer: str, epoch: int, embedding: Floats, beside: Floats | None = None
-    ) -> tuple[Floats, float]:
-        points, explained = components(embedding)
-        turn = self._turns.get((layer, epoch))
-        if turn is None:
-            if len(self._turns) > _MOST_REMEMBERED:
-                self._turns.clear()
-            guides = ((self._last.get(layer), 1), (beside, 0.2))
-            pulls = [pull * _unit(guide) for guide, pull in guides if guide is not None]
-            turn = _best_turn(points, np.sum(pulls, axis=0)) if pulls else np.eye(2)
-            self._turns[layer, epoch] = turn
-        self._last[layer] = points @ turn
-        return self._last[layer], explained
-
-
-def _best_turn(points: Floats, guide: Floats) -> Floats:
-    """The orthogonal R with the least ‖points R − guide‖ (Schönemann 1966)."""
-    left, _, right = np.linalg.svd(points.T @ guide)
+    pulls = [pull * _unit(each) for each, pull in ((before, 1), (beside, 0.2)) if each is not None]
+    if not pulls:
+        return np.eye(2)
+    left, _, right = np.linalg.svd(points.T @ np.sum(pulls, axis=0))
     return np.asarray(left @ right)
 
 

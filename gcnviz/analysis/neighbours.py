@@ -30,8 +30,10 @@ def evenly_spaced(count: int, most: int) -> Integers:
 
     The place within a stretch varies, or of rows that alternate in class only one would be taken.
     """
-    stretches = np.arange(min(count, most) + 1)
-    starts = stretches * count // min(count, most)
+    if count <= most:
+        return np.arange(count)
+    stretches = np.arange(most + 1)
+    starts = stretches * count // most
     places = stretches[:-1] * _GOLDEN_RATIO % 1
     return np.asarray(starts[:-1] + (places * np.diff(starts)).astype(int))
 

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gcnviz.analysis import neighbours
-from gcnviz.analysis.components import SteadyComponents, components, sparse_components
+from gcnviz.analysis.components import components, sparse_components, steady_turn
 from gcnviz.analysis.neighbour_map import COLD, HOT, WARM, first_guess, relaxed
 from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.training.run import Run
@@ -81,7 +81,7 @@ class Projector:
 
     def __init__(self, effort: Callable[[], Effort] = Effort) -> None:
         self.effort = effort
-        self._components = SteadyComponents()
+        self._last_flat: dict[str, tuple[int, Floats]] = {}
         self._latest: dict[str, _Latest] = {}
         self._drawn_flat: set[tuple[str, int]] = set()
         self._first_snapshot: Snapshot | None = None
@@ -109,48 +109,74 @@ class Projector:
     ) -> Projection:
         embedding, picture = snapshot.layers[layer], (layer, snapshot.epoch)
         if (is_unseen := unseen_in(embedding)).any():
-            return self._of_some(snapshot, layer, is_unseen, beside)
+            return self._of_some(run, snapshot, layer, is_unseen, beside)
         if embedding.shape[1] <= 2:
             return Projection(components(embedding)[0])
-        start = self._map_up_to(run, snapshot, layer)
+        start = self._map_up_to(run, snapshot, layer, way)
         stays_flat = way == "PCA" or not _can_be_mapped(embedding)
         stays_flat = stays_flat or (not way and picture in self._drawn_flat)
         if stays_flat or start is None:
-            points, explained = self._components(layer, snapshot.epoch, embedding, beside)
+            points, explained = self._components(run, snapshot, layer, beside)
             flat = Projection(points, "PCA", _kept_by(points, embedding), explained)
             if stays_flat:
                 return flat
-            if not way and flat.kept >= _LEAST_KEPT_BY_PCA:
+            is_enough = flat.kept >= _LEAST_KEPT_BY_PCA
+            if is_enough and not way:
                 self._drawn_flat.add(picture)
                 return flat
-            start = _Start(Map(first_guess(points[_sample(len(points))]), flat.kept), _LONG_GAP)
+            guess = first_guess(points[_sample(len(points))])
+            start = _Start(Map(guess, flat.kept, is_by_request=is_enough), _LONG_GAP)
         settles = snapshot.epoch == run.epoch and not effort.is_playing
         return self._map(snapshot, layer, start, effort, settles=settles)
 
+    def _components(
+        self, run: Run, snapshot: Snapshot, layer: str, beside: Floats | None
+    ) -> tuple[Floats, float]:
+        """The turn is kept, so that an epoch always looks the same."""
+        points, explained = components(filled_in(snapshot.layers[layer]))
+        if layer not in snapshot.turns:
+            before = self._flat_before(run, snapshot, layer)
+            snapshot.turns[layer] = steady_turn(points, before, beside)
+        points = points @ snapshot.turns[layer]
+        self._last_flat[layer] = (snapshot.epoch, points)
+        return points, explained
+
+    def _flat_before(self, run: Run, snapshot: Snapshot, layer: str) -> Floats | None:
+        """The last frame, unless another visitor with this run has drawn an epoch since that."""
+        epoch, points = self._last_flat.get(layer, (-1, None))
+        for each in reversed(run.snapshots):
+            if each.epoch <= epoch:
+                break
+            if each.epoch < snapshot.epoch and layer in each.turns:
+                return components(filled_in(each.layers[layer]))[0] @ each.turns[layer]
+        return points
+
     def _of_some(
-        self, snapshot: Snapshot, layer: str, is_unseen: Mask, beside: Floats | None
+        self, run: Run, snapshot: Snapshot, layer: str, is_unseen: Mask, beside: Floats | None
     ) -> Projection:
         """A map moves the same points from epoch to epoch, so a changing sample gets components."""
         embedding = snapshot.layers[layer]
         if embedding.shape[1] <= 2:
             return Projection(np.where(is_unseen[:, None], np.nan, components(embedding)[0]))
-        points, explained = self._components(layer, snapshot.epoch, filled_in(embedding), beside)
+        points, explained = self._components(run, snapshot, layer, beside)
         kept = _kept_by(points[~is_unseen], embedding[~is_unseen])
         return Projection(np.where(is_unseen[:, None], np.nan, points), "PCA", kept, explained)
 
-    def _map_up_to(self, run: Run, snapshot: Snapshot, layer: str) -> _Start | None:
-        """The latest map up to an epoch. A later one would bring groups that are yet to form."""
+    def _map_up_to(self, run: Run, snapshot: Snapshot, layer: str, way: Way) -> _Start | None:
+        """The latest map up to an epoch. A later one would bring groups that are yet to form.
+
+        Another visitor with this run may have asked for maps, which is no reason to show one.
+        """
         if self._first_snapshot is not run.snapshots[0]:  # The run has been reset.
-            self._first_snapshot, self._latest, self._drawn_flat = run.snapshots[0], {}, set()
-        maps = {
-            each.epoch: each.maps[layer]
-            for each in (*run.snapshots, snapshot)
-            if layer in each.maps
-        }
+            self._first_snapshot, self._drawn_flat = run.snapshots[0], set()
+            self._latest, self._last_flat = {}, {}
+        mapped = [each for each in (*run.snapshots, snapshot) if each.maps]
+        maps = {each.epoch: each.maps[layer] for each in mapped if layer in each.maps}
         # A long run drops most snapshots as soon as they are no longer its last.
         if latest := self._latest.get(layer):
             maps.setdefault(latest.epoch, latest.map)
-        epoch = max((each for each in maps if each <= snapshot.epoch), default=None)
+        usable = (at for at, each in maps.items() if way or not each.is_by_request)
+        epoch = max((at for at in usable if at <= snapshot.epoch), default=None)
         return None if epoch is None else _Start(maps[epoch], snapshot.epoch - epoch)
 
     def _map(
@@ -195,7 +221,9 @@ class Projector:
         else:
             step_sizes = np.linspace(HOT, COLD, _ROUND_OF_STEPS + 4 * min(start.gap, _LONG_GAP))
         points = relaxed(start.map.points, nearest, step_sizes, rng)
-        found = Map(points, neighbours.share_kept(embedding, points), rounds)
+        found = Map(
+            points, neighbours.share_kept(embedding, points), rounds, start.map.is_by_request
+        )
         rest = (time.thread_time() - began) * (1 / effort.share - 1) if effort.is_playing else 0
         self._latest[layer] = _Latest(snapshot.epoch, found, nearest, time.monotonic() + rest)
         return found

@@ -6,19 +6,25 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from gcnviz.graphs.graph import Floats, Graph
+from gcnviz.graphs.graph import Floats, Graph, Integers
 from gcnviz.nn.fast.sparse import as_matrix
 from gcnviz.nn.message_graph import MessageGraph
 from gcnviz.nn.networks import NodeNetwork
 from gcnviz.settings import Activation, Settings
+from gcnviz.spectral.laplacian import laplacian
+from gcnviz.spectral.spectrum import Spectrum
 from gcnviz.training.inputs import model_input
 
 
 @dataclass(frozen=True, eq=False)
 class Shuffled:
-    """A shuffled graph, and one GCN's output on the original and on it, each in its own order."""
+    """A shuffled graph, and one GCN's output on the original and on it, each in its own order.
+
+    Its node k is node `order[k]` of the original.
+    """
 
     graph: Graph
+    order: Integers
     output_before: Floats
     output_after: Floats
     largest_change: float
@@ -45,4 +51,16 @@ def shuffle(graph: Graph, order_seed: int, layout_seed: int) -> Shuffled:
         return np.asarray(scores[:, 0].numpy())
 
     before, after = output(graph, features), output(shuffled, features[order])
-    return Shuffled(shuffled, before, after, float(np.abs(after - before[order]).max()))
+    return Shuffled(shuffled, order, before, after, float(np.abs(after - before[order]).max()))
+
+
+def carried_over(spectrum: Spectrum, shuffled: Shuffled) -> tuple[Floats, float]:
+    """The shuffled graph's eigenvalues without a second solve, and how far off any can be.
+
+    Each eigenvector u is renumbered, and λ = uᵀLu with the new L. That has an eigenvalue within
+    ‖Lu − λu‖ of λ.
+    """
+    vectors = spectrum.vectors[shuffled.order]
+    products = laplacian(shuffled.graph) @ vectors
+    values = np.einsum("ij,ij->j", vectors, products)
+    return values, float(np.linalg.norm(products - values * vectors, axis=0).max())

@@ -9,15 +9,13 @@ import shutil
 import sys
 import time
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
-import psutil
-
 from gcnviz.cli.options import source_of
 from gcnviz.errors import UserError
+from gcnviz.long_work import wait_for_the_end_of
 from gcnviz.ui.server import default_data_dir, engine_is_loaded, run
 from gcnviz.ui.server.access import Access
 from gcnviz.ui.server.launch import Launch
@@ -26,10 +24,7 @@ _PAUSE = 0.1
 
 
 def _exit_with(parent: int, folder: Path) -> None:
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(parent)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(_PAUSE)
+    wait_for_the_end_of(parent)
     shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 

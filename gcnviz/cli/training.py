@@ -115,7 +115,8 @@ def show_comparison(
         lambda data, chosen: resolve(data, projects[data.content_key].settings, chosen),
     )
     sweep = Sweep(found, seeds or (1 if found[0].settings.folds else 3))
-    with _progress() as progress, executor_for(workers, scheduler) as executor:
+    pool = executor_for(workers, scheduler, each_needs=sweep.worker_bytes)
+    with _progress() as progress, pool as executor:
         bar = progress.add_task("Comparing", total=sweep.total)
 
         def report() -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import shortest_path
 from scipy.spatial import KDTree
 
 from gcnviz.graphs.conventions import build_graph, check_size, node_table
@@ -126,12 +127,11 @@ def scale_free(nodes: int, links: int, graph_seed: int) -> Graph:
     """Barabási and Albert's preferential attachment. The class is the nearest of three hubs."""
     check_size(nodes, nodes * links)
     grown = nx.barabasi_albert_graph(nodes, min(links, nodes - 1), seed=graph_seed)
-    hubs = sorted(grown, key=grown.degree, reverse=True)[:3]
-    cells = nx.voronoi_cells(grown, hubs)
-    nearest = np.zeros(nodes, dtype=int)
-    for rank, hub in enumerate(hubs):
-        nearest[list(cells[hub])] = rank
-    return _labelled(list(grown.edges), "hub", nearest)
+    arcs = np.fromiter(grown.edges, np.dtype((int, 2)))
+    hubs = np.argsort(-np.bincount(arcs.ravel()), kind="stable")[:3]
+    links_between = csr_array((np.ones(len(arcs)), tuple(arcs.T)), shape=(nodes, nodes))
+    hops = shortest_path(links_between, directed=False, unweighted=True, indices=hubs)
+    return _labelled(arcs, "hub", hops.argmin(axis=0))
 
 
 def regions(graphs: int, side: int, shift: float, spread: float, graph_seed: int) -> GraphSet:

@@ -8,10 +8,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, shortest_path
 
 from gcnviz.graphs.graph import Floats, Graph, GraphSet
+from gcnviz.long_work import apart
 
 _STRESS_LIMIT = 300
 _PIVOTS = 30
 _SPREAD = 0.1
+_QUICK_NODES = 30_000
 
 
 def laid_out(graph: Graph) -> Graph:
@@ -37,12 +39,9 @@ def positions_of(graph: Graph) -> Floats:
         return positions
     # In component order every component is a diagonal block, which is cheap to slice.
     order = np.concatenate(graph.components)
-    blocks = graph.adjacency[order][:, order]
-    drawings, start = [], 0
-    for nodes in graph.components:
-        span = slice(start, start := start + len(nodes))
-        drawings.append(_draw(blocks[span, span]) if len(nodes) > 2 else np.eye(len(nodes), 2))
-    positions[order] = np.concatenate(_pack(drawings))
+    blocks, sizes = graph.adjacency[order][:, order], [len(each) for each in graph.components]
+    work = sum(max(size, _STRESS_LIMIT) for size in sizes if size > 2) + len(sizes)
+    positions[order] = apart(_draw_all, blocks, sizes, is_long=work > _QUICK_NODES)
     return positions
 
 
@@ -66,6 +65,14 @@ def in_rings(graph: Graph, centre: int) -> Floats:
     return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
 
 
+def _draw_all(blocks: csr_array, sizes: list[int]) -> Floats:
+    drawings, start = [], 0
+    for size in sizes:
+        span = slice(start, start := start + size)
+        drawings.append(_draw(blocks[span, span]) if size > 2 else np.eye(size, 2))
+    return np.concatenate(_pack(drawings))
+
+
 def _draw(adjacency: csr_array) -> Floats:
     """Lay out one component, wider than tall, with about one unit of area for each node."""
     rng = np.random.default_rng(0)
@@ -85,12 +92,26 @@ def _pivot_mds(adjacency: csr_array) -> Floats:
     count = adjacency.shape[0]
     nearest, columns = np.full(count, np.inf), []
     for _ in range(min(_PIVOTS, count)):
-        columns.append(shortest_path(adjacency, unweighted=True, indices=int(nearest.argmax())))
+        columns.append(_hops_from(int(nearest.argmax()), adjacency))
         nearest = np.minimum(nearest, columns[-1])
     squared = np.column_stack(columns) ** 2
     centred = squared - squared.mean(axis=0) - squared.mean(axis=1, keepdims=True) + squared.mean()
     points = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -2:]
     return np.asarray(points / points.std() * np.sqrt(squared.mean()) / 2)
+
+
+def _hops_from(start: int, adjacency: csr_array) -> Floats:
+    """A search by breadth needs no heap, as `shortest_path` does, but gives only the parents.
+
+    Each round adds the hops beyond a node's known ancestor, which doubles how far back that is.
+    """
+    _, ancestors = breadth_first_order(adjacency, start)
+    ancestors[start] = start
+    hops = (np.arange(len(ancestors)) != start).astype(np.int32)
+    while (ancestors != start).any():
+        hops += hops[ancestors]
+        ancestors = ancestors[ancestors]
+    return np.asarray(hops, float)
 
 
 def _reduce_stress(points: Floats, hops: Floats) -> Floats:
@@ -130,7 +151,8 @@ def _sampled_forces(points: Floats, adjacency: csr_array, rng: np.random.Generat
             push += offsets / (offsets.real**2 + offsets.imag**2 + 0.02)
         # The push is Coulomb's in two dimensions, which against a linear pull to the centre
         # settles into a disc of even density.
-        force = 0.9 * (average @ plane - plane) - _SPREAD * plane
+        middles = (average @ plane.view(np.float32).reshape(-1, 2)).view(np.complex64)[:, 0]
+        force = 0.9 * (middles - plane) - _SPREAD * plane
         force[shuffled] += 2 * _SPREAD * push / samples
         plane = plane + (1 - step / steps) * force
     return np.column_stack([plane.real, plane.imag]).astype(np.float64)

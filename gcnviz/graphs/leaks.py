@@ -28,7 +28,7 @@ def copies_of_target(graph: Graph, settings: Settings) -> list[str]:
     targets = node_targets(graph, settings)
     columns = [graph.nodes[name] for name in graph.feature_columns if name not in targets]
     copies = []
-    for target in targets:
+    for target in targets if columns else []:
         labels = graph.nodes[target]
         labels = labels.mask(labels.index.isin(graph.painted_in(target)))
         if graph.splits and not settings.folds:

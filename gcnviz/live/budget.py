@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Protocol
 from weakref import WeakSet
 
-VISITOR_BUDGET, SERVER_BUDGET = 256 * 2**20, 2 * 2**30
+VISITOR_BUDGET, SERVER_BUDGET, SHARED_BUDGET = 256 * 2**20, 2 * 2**30, 512 * 2**20
 
 
 class Keeper(Protocol):
-    """One visitor's runs."""
+    """One visitor's runs, or what several share."""
 
     @property
     def size(self) -> int: ...
@@ -17,6 +17,7 @@ class Keeper(Protocol):
 
 
 KEEPERS: WeakSet[Keeper] = WeakSet()
+SHELVES: WeakSet[Keeper] = WeakSet()
 
 
 def fair_share(sizes: Sequence[int], budget: int) -> int:
@@ -31,7 +32,7 @@ def fair_share(sizes: Sequence[int], budget: int) -> int:
 
 def fit_everyone() -> None:
     """Those who keep most give way first, so that a small run is never thinned for a large one."""
-    keepers = list(KEEPERS)
-    share = fair_share([keeper.size for keeper in keepers], SERVER_BUDGET)
-    for keeper in keepers:
-        keeper.fit(min(share, VISITOR_BUDGET))
+    for keepers, budget in ((list(KEEPERS), SERVER_BUDGET), (list(SHELVES), SHARED_BUDGET)):
+        share = fair_share([keeper.size for keeper in keepers], budget)
+        for keeper in keepers:
+            keeper.fit(min(share, VISITOR_BUDGET))

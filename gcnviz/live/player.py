@@ -73,6 +73,11 @@ class Player:
         return next((learner.failure for learner in self.learners if learner.failure), "")
 
     @property
+    def problem(self) -> str:
+        """A failure, or else what has stopped it just now and need not do so again."""
+        return self.failure or next((each.obstacle for each in self.learners if each.obstacle), "")
+
+    @property
     def is_playing(self) -> bool:
         return not self._paused.is_set()
 
@@ -101,6 +106,8 @@ class Player:
             self.is_following = False
             if self.is_playing or self.failure or self._is_closed:
                 return
+            for learner in self.learners:
+                learner.obstacle = ""
             if self.is_finished:
                 for learner in self._at_the_cursor():
                     learner.prolong()
@@ -108,6 +115,11 @@ class Player:
             self._paused = threading.Event()
             advance = partial(self._play_one, self._paused)
             Job(advance, self._rate, self._usage, self._paused).start()
+
+    def resume(self) -> None:
+        """Play, unless the run has reached its end while its watcher was away."""
+        if self.can_train and not self.is_finished:
+            self.play()
 
     def pause(self) -> None:
         """Return once the epoch under way has ended."""
@@ -175,7 +187,7 @@ class Player:
         with self._stepping:
             if not paused.is_set():
                 self._advance(self._with_more_to_do())
-            if self.failure or self.is_finished or not self.is_watching():
+            if self.problem or self.is_finished or not self.is_watching():
                 paused.set()
 
     def _advance(self, learners: Sequence[Learner]) -> None:

@@ -2,14 +2,13 @@
 
 import logging
 import math
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import psutil
+from gcnviz.long_work import HALF_THE_CORES
 
 _TURN = 0.015
 """Seconds after which a player starts no further epoch, and lets the next player go."""
@@ -17,6 +16,8 @@ _LONG_TURN = 0.03
 """Only a single long epoch can make a turn run over by this much."""
 _MOST_BACKLOG = 0.5
 """A player that has fallen behind its speed makes up for at most this many seconds."""
+_NAP_FOR_A_JOB = 0.0005
+"""Waking costs more than a shared epoch, so in a crowd a thread sleeps until several are due."""
 
 
 @dataclass
@@ -120,28 +121,38 @@ class Scheduler:
                     self._waiting.remove(job)
                     self._clock = max(self._clock, job.usage.seconds)
                     return job
-                self._changed.wait(min(job.due for job in self._waiting) - now)
+                soonest = min(job.due for job in self._waiting) - now
+                self._changed.wait(max(soonest, _NAP_FOR_A_JOB * len(self._waiting)))
 
 
 # A short epoch is mostly Python, which runs on one thread at a time anyway. A long one is mostly
 # torch, and has threads of its own so that short ones never queue behind it.
-SHORT_EPOCHS, LONG_EPOCHS = Scheduler(1), Scheduler(max((os.cpu_count() or 1) // 2, 1))
-
-_PROCESSES = threading.Lock()
+SHORT_EPOCHS, LONG_EPOCHS = Scheduler(1), Scheduler(HALF_THE_CORES)
 
 
-@contextmanager
-def processes_turn(should_go_on: Callable[[], bool]) -> Iterator[bool]:
-    """One visitor at a time may start worker processes. Yield False if they gave up waiting."""
-    while not (is_ours := _PROCESSES.acquire(timeout=0.2)) and should_go_on():
-        pass
-    try:
-        yield is_ours
-    finally:
-        if is_ours:
-            _PROCESSES.release()
+class PageQueue:
+    """Lets runs of the page go one by one, though none holds the others up for long.
+
+    Ten at once pass Python's lock to and fro, and end later than ten in a row would.
+    """
+
+    def __init__(self, longest_turn: float) -> None:
+        self._longest_turn, self._changed = longest_turn, threading.Condition()
+        self._taken_until = 0.0
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        with self._changed:
+            while (left := self._taken_until - time.monotonic()) > 0:
+                self._changed.wait(left)
+            self._taken_until = ours = time.monotonic() + self._longest_turn
+        try:
+            yield
+        finally:
+            with self._changed:
+                if self._taken_until == ours:
+                    self._taken_until = 0.0
+                    self._changed.notify()
 
 
-def yield_to_live_views() -> None:
-    """Run in a worker process, to lower its priority."""
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+PAGE_RUNS = PageQueue(longest_turn=0.08)

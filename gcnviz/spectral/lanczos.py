@@ -9,7 +9,6 @@ the smallest have become the largest: the inverse, or where that costs too much,
 """
 
 from collections.abc import Callable
-from contextvars import ContextVar
 from itertools import islice
 
 import numpy as np
@@ -19,6 +18,7 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 
 from gcnviz.graphs.graph import Floats
+from gcnviz.long_work import apart
 from gcnviz.spectral.chebyshev import chebyshev_terms
 
 Operator = Callable[[Floats], Floats]
@@ -26,9 +26,9 @@ Operator = Callable[[Floats], Floats]
 _DENSE_LIMIT = 600
 _WIDEST_SEPARATOR = 2500
 _MOST_DEGREE, _MOST_GAIN = 12, 1e6
-
-BETWEEN_PRODUCTS: ContextVar[Callable[[], object]] = ContextVar("between", default=lambda: None)
-"""Called many times a second while Lanczos runs. It can stop the solver by raising."""
+_LARGEST_HUB = 10_000
+_LONG_DENSE, _LONG_SPARSE = 1500, 10_000
+"""With more nodes than these, a solve takes over a second."""
 
 
 def smallest_pairs(
@@ -40,10 +40,19 @@ def smallest_pairs(
     """
     size = matrix.shape[0]
     if size <= _DENSE_LIMIT or count > size // 5:
-        values, vectors = eigh(matrix.toarray(), driver="evd")
-        return values[:count], vectors[:, :count]
+        return apart(_all_at_once, matrix, count, is_long=size > _LONG_DENSE)
+    return apart(_by_lanczos, matrix, count, bound, null_vector, is_long=size > _LONG_SPARSE)
 
-    rng = np.random.default_rng(0)
+
+def _all_at_once(matrix: csr_array, count: int) -> tuple[Floats, Floats]:
+    values, vectors = eigh(matrix.toarray(), driver="evd")
+    return values[:count], vectors[:, :count]
+
+
+def _by_lanczos(
+    matrix: csr_array, count: int, bound: float, null_vector: Floats | None
+) -> tuple[Floats, Floats]:
+    size, rng = matrix.shape[0], np.random.default_rng(0)
     inverse = _inverse(matrix, bound) if _factorises_cheaply(matrix) else None
     found = np.zeros((size, 0)) if null_vector is None else null_vector[:, None]
     wanted, largest_kept = max(count - found.shape[1], 1), np.inf
@@ -70,7 +79,6 @@ def _dominant_vectors(
     found = np.asfortranarray(found)
 
     def deflate(vector: Floats) -> Floats:
-        BETWEEN_PRODUCTS.get()()
         return vector - found @ (found.T @ vector)
 
     size = len(found)
@@ -97,7 +105,9 @@ def _factorises_cheaply(matrix: csr_array) -> bool:
 
 def _inverse(matrix: csr_array, bound: float) -> Operator:
     shifted = (matrix + 1e-9 * bound * eye_array(matrix.shape[0])).tocsc()
-    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    # Minimum degree gives the sparser factors, but takes time as the square of a hub's degree.
+    ordering = "COLAMD" if np.diff(shifted.indptr).max() > _LARGEST_HUB else "MMD_AT_PLUS_A"
+    factors = splu(shifted, ordering, diag_pivot_thresh=0, options={"SymmetricMode": True})
     return lambda vector: np.asarray(factors.solve(vector))
 
 

@@ -108,12 +108,34 @@ def both_ends(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) 
     """Return the `count` smallest and the `count` largest eigenpairs, or all where those meet."""
     if 2 * count >= graph.node_count:
         return lowest(graph, graph.node_count, kind)
-    low, high = lowest(graph, count, kind), highest(graph, count, kind)
-    return Spectrum(
-        np.r_[low.values, high.values],
-        np.c_[low.vectors, high.vectors],
-        np.r_[low.ranks, high.ranks],
-    )
+    low = lowest(graph, count, kind)
+    ranks = np.r_[low.ranks, graph.node_count - count + low.ranks]
+    if len(graph.components) == 1 and low.multiplicities[-1] > count // 2 > 0:
+        top = highest(graph, 2, kind)
+        if _shared_count(low, top):
+            return _with_all_between_alike(low, top, ranks)
+    high = highest(graph, count, kind)
+    # The vectors of an eigenvalue that is at both ends are orthogonal only if one solve gives all.
+    if shared := _shared_count(low, high):
+        low = lowest(graph, count + shared, kind)
+    values = np.r_[low.values, high.values[shared:]]
+    return Spectrum(values, np.c_[low.vectors, high.vectors[:, shared:]], ranks)
+
+
+def _shared_count(low: Spectrum, high: Spectrum) -> int:
+    """How many of the high pairs have the last eigenvalue of the low ones."""
+    return int(np.sum(high.values <= low.values[-1] + 1e-12 * high.values[-1]))
+
+
+def _with_all_between_alike(low: Spectrum, top: Spectrum, ranks: Integers) -> Spectrum:
+    """As on a star, where any vector that is orthogonal to the known ones has that eigenvalue."""
+    above = _shared_count(low, top)
+    known = np.c_[low.vectors, top.vectors[:, above:]]
+    rest = np.random.default_rng(1).normal(size=(len(known), len(ranks) - known.shape[1]))
+    rest -= known @ (known.T @ rest)
+    rest = rest @ np.linalg.inv(np.linalg.cholesky(rest.T @ rest)).T
+    values = np.r_[low.values, np.full(rest.shape[1], low.values[-1]), top.values[above:]]
+    return Spectrum(values, np.c_[low.vectors, _fix_signs(rest), top.vectors[:, above:]], ranks)
 
 
 def informative_ends(graph: Graph, part: Spectrum) -> Spectrum:

@@ -270,7 +270,8 @@ class Run:
         return [k for k in snapshots if k is firsts[k.epoch // self.stride] or k.epoch in spared]
 
     def _size_of(self, snapshots: Sequence[Snapshot]) -> int:
-        maps = (each for snapshot in snapshots for each in list(snapshot.maps.values()))
+        mapped = [each.maps for each in snapshots if each.maps]
+        maps = (each for of_layers in mapped for each in list(of_layers.values()))
         return len(snapshots) * self.snapshots[-1].size + sum(each.points.nbytes for each in maps)
 
     def _is_best(self, metrics: Metrics) -> bool:

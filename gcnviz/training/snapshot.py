@@ -27,11 +27,13 @@ class Map:
     """A layer's points, or evenly spaced ones of them, laid out beside their nearest neighbours.
 
     `kept` is the share of those that it keeps, and `rounds` says how long it has been let settle.
+    One that `is_by_request` began where principal components would have done.
     """
 
     points: Floats
     kept: float
     rounds: int = 0
+    is_by_request: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,8 @@ class Snapshot:
     A recorded model may have given no `output`, which then has no columns. If it gave
     probabilities, or one column for two classes, that is `raw_output`, and `output` is the logits.
     The rows that it has not seen in this epoch are NaN.
-    `maps` gains an entry when a layer is first drawn as one. Training never reads it.
+    When a layer is first drawn, `maps` gains its map, or `turns` the turn of its principal
+    components. Training never reads those.
     """
 
     epoch: int
@@ -51,6 +54,7 @@ class Snapshot:
     raw_output: Floats | None = None
     maps: dict[str, Map] = field(default_factory=dict)
     details: Details = field(default_factory=dict)
+    turns: dict[str, Floats] = field(default_factory=dict)
 
     def of_kind(self, kind: Detail) -> dict[str, Floats]:
         return {name: array for (own, name), array in self.details.items() if own is kind}

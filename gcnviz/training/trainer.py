@@ -23,6 +23,9 @@ from gcnviz.training.tasks.node_objective import NodeObjective
 class Trainer:
     """Trains one model, recording the untrained network as epoch 0 of `run`."""
 
+    room: object = None
+    """Its claim on the memory, which lasts as long as it does."""
+
     def __init__(
         self,
         build: Callable[[torch.Generator], Objective],
@@ -37,7 +40,7 @@ class Trainer:
             model, first = self.objective.model, self.objective.layers[0]
             self._adam = Adam(model, model if settings.model_record.decays_all else first, settings)
             # Besides the weights, this has buffers such as a batch norm's running mean.
-            self._state = model.state_dict()
+            self._state, self._modules = model.state_dict(), list(model.modules())
             names = {weights: name for name, weights in self._adam.weights.items()}
             self._names_by_layer = [
                 [names[weights] for weights in layer.parameters()]
@@ -52,10 +55,6 @@ class Trainer:
     @property
     def is_finished(self) -> bool:
         return self.run.is_finished(self._start)
-
-    def prolong(self) -> None:
-        """Allow as many epochs again, counted from now."""
-        self._start = self.run.epoch
 
     def can_take_over(self, run: Run) -> bool:
         """Whether a run has these weights and classes, and the same parts of a split."""
@@ -135,12 +134,15 @@ class Trainer:
 
     @contextmanager
     def _evaluating(self) -> Iterator[None]:
-        self.objective.model.eval()
+        """As under `model.eval()`, whose walk through the modules would show in a small epoch."""
+        for module in self._modules:
+            vars(module)["training"] = False
         try:
             with torch.inference_mode():
                 yield
         finally:
-            self.objective.model.train()
+            for module in self._modules:
+                vars(module)["training"] = True
 
     def _evaluate(self, epoch: int) -> tuple[Metrics, Snapshot]:
         if self._shares_passes and isinstance(self.objective, NodeObjective):

@@ -8,8 +8,9 @@ from streamlit.navigation.page import StreamlitPage
 
 from gcnviz.errors import UserError
 from gcnviz.live.budget import VISITOR_BUDGET
+from gcnviz.long_work import WHILE_WAITING
 from gcnviz.ui import manual
-from gcnviz.ui.arrival import arrive, page_script
+from gcnviz.ui.arrival import arrive, follow_the_address, page_script
 from gcnviz.ui.components.routes import STATIC
 from gcnviz.ui.components.text import plain, show_problem
 from gcnviz.ui.lessons.card import Card
@@ -40,6 +41,11 @@ def main(launch: Launch) -> None:
             page_script()
         return
     state.begin_page(tab)
+    WHILE_WAITING.set(state.allow_interruption)
+    # The slots are always there, so that filling one does not move, and so remount, what is below.
+    above, message = st.container(key="card"), st.empty()
+    state.screen().on_top = message
+    follow_the_address(tab)
     course, workspace = tab.course, tab.course.workspace
     destination, course.destination = course.destination, ""
     if destination and destination != name:
@@ -48,8 +54,6 @@ def main(launch: Launch) -> None:
     with corner:
         page_script()
         _corner(course)
-    # The slots are always there, so that filling one does not move, and so remount, what is below.
-    above, message = st.container(key="card"), st.empty()
     state.screen().out_of_sight = st.container(key="out-of-sight")
     card = Card(course, above) if course.name else None
     with st.sidebar:
@@ -74,6 +78,8 @@ def main(launch: Launch) -> None:
     link = tab.address(name, state.shown_controls())
     if was_revealed and not course.is_revealed and course.step.hide_until_answer:
         st.rerun()
+    if feed := state.screen().feed:
+        feed.likeness = tab.likeness(name, state.shown_controls())
     if card:
         card.fill()
     # After Back, Streamlit's page still holds the query that it was last given.

@@ -7,18 +7,20 @@ import streamlit as st
 
 from gcnviz.ui.components.messages import PageEvent, PageMessage
 from gcnviz.ui.components.mount import mount
+from gcnviz.ui.components.waiting import waiting
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.format import page_of
 from gcnviz.ui.navigation import PAGES
 from gcnviz.ui.server import visitors
 from gcnviz.ui.server.launch import Launch
-from gcnviz.ui.session.state import set_widget, widget_value
+from gcnviz.ui.session.state import screen, set_widget, widget_value
 from gcnviz.ui.session.tabs import Tab
 from gcnviz.ui.session.workspace import Workspace
 
 _HAS_BEEN_HERE = "gcnviz-visited"
 """tab.js sets this cookie. It is the same for everyone, and spares a newcomer the question."""
 _CLAIM = "claimed tab"
+_FORGOTTEN = "The server has restarted, or you were long away. Earlier runs and uploads are gone."
 
 
 def arrive(launch: Launch, page: str) -> Tab | None:
@@ -37,8 +39,22 @@ def arrive(launch: Launch, page: str) -> Tab | None:
     tab, query = cast(Tab, visitor.belongings), st.query_params.to_dict()
     # The browser has traded the token for a cookie, so the address can drop it.
     query.pop("token", None)
-    tab.go_to(page, query)
+    tab.heading_for = (page, query)
+    if claim and claim.tab and not visitors.knows(claim.tab):
+        st.toast(_FORGOTTEN, icon=":material/history:", duration="long")
     return tab
+
+
+def follow_the_address(tab: Tab) -> None:
+    """A large graph takes a while. If anything but Cancel interrupts that, it starts again."""
+
+    def stay() -> None:
+        tab.heading_for = None
+
+    if tab.heading_for:
+        with waiting("Opening the graph…", stay, screen().on_top):
+            tab.go_to(*tab.heading_for)
+        stay()
 
 
 def page_script() -> None:
@@ -54,7 +70,6 @@ def page_script() -> None:
 
 
 def _receive(event: PageEvent) -> None:
-    """After a refused download, drawing the page again is all that is needed to show why."""
     visitor = visitors.current()
     if event.kind == "arrival":
         set_widget(_CLAIM, event)
@@ -63,4 +78,4 @@ def _receive(event: PageEvent) -> None:
     elif event.kind == "history" and visitor:
         page = page_of(event.address)
         query = dict(parse_qsl(urlsplit(event.address).query, keep_blank_values=True))
-        visitor.belongings.go_to(page if page in PAGES else "train", query)
+        visitor.belongings.heading_for = (page if page in PAGES else "train", query)

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 from sklearn.decomposition import PCA
 
-from gcnviz.analysis.components import SteadyComponents, components, sparse_components
+from gcnviz.analysis.components import components, sparse_components, steady_turn
 
 RNG = np.random.default_rng(0)
 
@@ -20,8 +20,8 @@ def test_dense_and_sparse_projections_are_scikit_learns_pca(shape):
 
 
 def test_the_picture_stays_still_when_the_embedding_only_turns():
-    embedding, projector = RNG.normal(size=(30, 6)), SteadyComponents()
-    first = projector("layer", 0, embedding)[0]
-    for epoch in range(1, 6):
-        turn, _ = np.linalg.qr(RNG.normal(size=(6, 6)))
-        assert_allclose(projector("layer", epoch, embedding @ turn)[0], first, atol=1e-9)
+    embedding = RNG.normal(size=(30, 6))
+    first, _ = components(embedding)
+    for _ in range(5):
+        points, _ = components(embedding @ np.linalg.qr(RNG.normal(size=(6, 6)))[0])
+        assert_allclose(points @ steady_turn(points, first, None), first, atol=1e-9)

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import binomtest, ttest_1samp
 
-from gcnviz.analysis.shuffling import shuffle
+from gcnviz.analysis.shuffling import carried_over, shuffle
 from gcnviz.analysis.stencil import stencil_fits
 from gcnviz.analysis.verdict import mcnemar, paired_t, verdict, verdict_over_seeds
 from gcnviz.analysis.worked_example import PRESETS, parse, pool_globally, pool_in_groups, regrouped
@@ -12,6 +14,7 @@ from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.generators import pixel_grid, star
 from gcnviz.graphs.layout import laid_out
 from gcnviz.settings import Settings
+from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import lowest
 from gcnviz.training.problem import Problem
 from gcnviz.training.run import Metrics, Run
@@ -128,3 +131,11 @@ def test_the_verdict_over_seeds_needs_a_steady_lead(scores, start):
 
     summaries = [summary("sum", [0.7, 0.72, 0.71]), summary("diffpool", scores)]
     assert verdict_over_seeds(summaries).startswith(start)
+
+
+def test_the_renumbered_eigenvectors_give_the_spectrum_that_a_second_solve_does_or_say_not():
+    spectrum, result = lowest(KARATE, 34), shuffle(KARATE, order_seed=1, layout_seed=0)
+    values, doubt = carried_over(spectrum, result)
+    assert_allclose(values, np.linalg.eigvalsh(laplacian(result.graph).toarray()), atol=1e-12)
+    assert doubt < 1e-12
+    assert carried_over(spectrum, replace(result, order=np.arange(34)))[1] > 0.1

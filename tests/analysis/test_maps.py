@@ -190,13 +190,24 @@ def test_a_reset_run_does_not_inherit_the_groups_of_the_one_before():
     )
 
 
+def test_two_visitors_with_one_run_see_one_picture_and_a_map_only_if_they_ask():
+    flat = RNG.normal(size=(200, 2)) @ RNG.normal(size=(2, 8))
+    run = history(*(flat @ np.linalg.qr(RNG.normal(size=(8, 8)))[0] for _ in range(4)))
+    visitors, asker = [Projector(), Projector()], Projector()
+    assert asker.settled(run, run.snapshots[0], "h", "map").way == "map"
+    first, *later = (visitors[k % 2](run, run.snapshots[k], "h") for k in range(4))
+    for each in later:
+        assert each.way == "PCA"
+        assert_allclose(each.points, first.points, atol=1e-6)
+
+
 def test_a_large_graph_is_mapped_from_a_sample_and_a_crowd_less_often_and_both_are_said(
     monkeypatch,
 ):
     monkeypatch.setattr(projection, "MOST_MAPPED", 200)
     pace = Pace()
     for picture in range(30):
-        pace.record(str(picture), 0.01, now=0)
+        pace.note(str(picture), now=0)
     run = trainer_for(DIGITS, Settings(epochs=2)).finish()
     scenes = RunScenes(DIGITS, run)
     scenes.projector.effort = lambda: Effort(True, pace.share_for_a_map())

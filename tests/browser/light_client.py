@@ -103,12 +103,23 @@ class LightClient:
                 self.elements = []
 
     def frame(self, **command):
+        return self._read(self._ask("", command).read())
+
+    def stream(self, **command):
+        """Frames for as long as one answer brings them."""
+        response = self._ask("?stream", command)
+        while length := response.read(4):
+            yield self._read(response.read(struct.unpack("<I", length)[0]))
+
+    def _ask(self, query, command):
         body = json.dumps(command | {"drawings": self._drawings})
-        self._line.request("POST", f"/_gcnviz/frames/{self.feed}", body, self._headers)
+        self._line.request("POST", f"/_gcnviz/frames/{self.feed}{query}", body, self._headers)
         response = self._line.getresponse()
-        block = response.read()
         assert response.status == 200, (self._page, self.query)
+        return response
+
+    def _read(self, block):
         header = unpacked(block)
-        self._drawings += header["drawings"]
-        assert not (header["message"]["status"] or {}).get("failure")
+        self._drawings += [key for key in header["drawings"] if key not in self._drawings]
+        assert not (header["message"]["status"] or {}).get("problem")
         return header["message"]

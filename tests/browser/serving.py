@@ -12,13 +12,12 @@ ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
-def serving(*arguments, script=None, cwd=ROOT, env=None, output=None):
+def serving(*arguments, script=None, cwd=ROOT, env=None, output=None, port=None):
     """Yield the address of `gcnviz` with these arguments, or of `streamlit run` on a script.
 
     What it prints goes to the file `output`.
     """
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
+    port = port or free_port()
     command = ["gcnviz", *map(str, arguments), "--port", port, "--no-browser"]
     if script:
         command = ["streamlit", "run", script, "--server.port", port, *arguments]
@@ -27,13 +26,18 @@ def serving(*arguments, script=None, cwd=ROOT, env=None, output=None):
         [sys.executable, "-m", *command], cwd=cwd, env=env, stdout=output or subprocess.DEVNULL
     ) as server:
         try:
-            _wait_for(address, server)
+            wait_for(address, server)
             yield address
         finally:
             server.kill()
 
 
-def _wait_for(address, server):
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return str(free.getsockname()[1])
+
+
+def wait_for(address, server):
     deadline = time.monotonic() + 120
     while server.poll() is None and time.monotonic() < deadline:
         try:

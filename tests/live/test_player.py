@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gcnviz.live.budget import fair_share
-from gcnviz.live.learner import Learner
+from gcnviz.live.learner import Learner, Recipe
 from gcnviz.live.player import Player
 from gcnviz.settings import Settings
 from gcnviz.training.tasks.known import trainer_for
@@ -14,7 +14,7 @@ from tests.examples import KARATE
 
 
 def learner(**settings):
-    return Learner.untrained(partial(trainer_for, KARATE, Settings(**settings)))
+    return Learner.untrained(Recipe(partial(trainer_for, KARATE, Settings(**settings))))
 
 
 def player_of(*learners, **options):

@@ -8,13 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from gcnviz.errors import UserError
-from gcnviz.graphs.generators import path
 from gcnviz.live import turns
 from gcnviz.live.pace import Pace
-from gcnviz.live.turns import CpuUsage, Job, Scheduler, processes_turn
-from gcnviz.settings import Settings
-from gcnviz.training.tasks.known import trainer_for
+from gcnviz.live.turns import CpuUsage, Job, PageQueue, Scheduler
 
 
 def job_of(work, *, times=1, used=0.0, rate=math.inf, is_long=False):
@@ -164,23 +160,29 @@ def test_a_scheduler_goes_on_when_a_job_cannot_move_to_the_other(monkeypatch, ca
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_only_one_visitor_has_worker_processes_and_another_can_give_up():
-    with processes_turn(lambda: True) as first, processes_turn(lambda: False) as second:
-        assert (first, second) == (True, False)
-    with processes_turn(lambda: False) as third:
-        assert third
+def test_pages_run_one_by_one_but_none_holds_the_others_up_for_long():
+    def second_gets_in(queue, patience):
+        has_entered = threading.Event()
+
+        def enter():
+            with queue.turn():
+                has_entered.set()
+
+        with queue.turn():
+            threading.Thread(target=enter).start()
+            outcome = has_entered.wait(patience)
+        assert has_entered.wait(30)
+        return outcome
+
+    assert not second_gets_in(PageQueue(longest_turn=600), patience=0.1)
+    assert second_gets_in(PageQueue(longest_turn=0.01), patience=30)
 
 
 def test_frames_slow_with_the_crowd_down_to_one_a_second_and_recover():
     pace, intervals = Pace(), []
     for crowd in (1, 8, 20, 300):
         for picture in range(crowd):
-            pace.record(str(picture), 0.004, now=0)
-        intervals.append(pace.interval("0"))
-    pace.record("0", 0.004, now=10)
-    assert [*intervals, pace.interval("0")] == pytest.approx([0.025, 0.128, 0.8, 1, 0.025])
-
-
-def test_settings_that_would_exhaust_memory_are_refused_with_the_estimate():
-    with pytest.raises(UserError, match=r"about \d{3}\.\d GB"):
-        trainer_for(path(1_000_000), Settings(layers=16, hidden=1024))
+            pace.note(str(picture), now=0)
+        intervals.append(pace.interval(cost=0.004))
+    pace.note("0", now=10)
+    assert [*intervals, pace.interval(0.004)] == pytest.approx([0.025, 0.12, 0.249, 1, 0.025])

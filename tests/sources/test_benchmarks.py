@@ -45,6 +45,14 @@ def test_a_download_is_cached(site):
     assert fetch(remote, None).read_bytes() == CONTENT
 
 
+def test_a_cache_that_cannot_be_written_is_not_called_a_failed_download(site, monkeypatch):
+    folder, address = site
+    (folder / "file").write_bytes(CONTENT)
+    monkeypatch.setenv("GCNVIZ_CACHE_DIR", str(folder / "file" / "cache"))
+    with pytest.raises(UserError, match=r"cache .* cannot be written to; set GCNVIZ_CACHE_DIR"):
+        fetch(Remote("set/file", f"{address}/file", CHECKSUM), None)
+
+
 def test_a_download_with_the_wrong_checksum_is_not_kept(site):
     folder, address = site
     (folder / "file").write_bytes(b"something else")

@@ -153,3 +153,30 @@ def test_the_pairs_for_filtering_are_not_crowded_out_by_small_components():
     assert_allclose(
         laplacian(graph) @ spectrum.vectors, spectrum.vectors * spectrum.values, atol=1e-10
     )
+
+
+@pytest.mark.parametrize("kind", Laplacian)
+@pytest.mark.parametrize(
+    "graph",
+    [
+        star(2000, 1),
+        star(100, 1),
+        from_networkx(nx.complete_graph(80)),
+        from_networkx(nx.disjoint_union(nx.star_graph(70), nx.star_graph(50))),
+        from_networkx(nx.empty_graph(70)),
+    ],
+)
+def test_both_ends_are_orthonormal_where_one_eigenvalue_reaches_them_both(graph, kind):
+    spectrum, matrix = both_ends(graph, 32, kind), laplacian(graph, kind)
+    vectors = spectrum.vectors
+    assert_allclose(vectors.T @ vectors, np.eye(64), atol=1e-9)
+    assert_allclose(matrix @ vectors, vectors * spectrum.values, atol=1e-8)
+    every = np.linalg.eigvalsh(matrix.toarray())
+    assert_allclose(spectrum.values, np.r_[every[:32], every[-32:]], atol=1e-8)
+
+
+def test_a_hub_is_factorised_in_an_order_that_is_not_quadratic(monkeypatch):
+    orderings, splu = [], lanczos.splu
+    monkeypatch.setattr(lanczos, "splu", lambda m, o, **k: orderings.append(o) or splu(m, o, **k))
+    assert_allclose(lowest(star(20_000, 1), 3).values, [0, 1, 1], atol=1e-9)
+    assert orderings == ["COLAMD"]

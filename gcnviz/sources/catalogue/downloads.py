@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pooch
+from requests import RequestException
 
 from gcnviz.errors import UserError
 
@@ -50,7 +51,12 @@ def fetch(remote: Remote, data_dir: Path | None) -> Path:
         pooch.retrieve(remote.url, remote.sha256, cached.name, cached.parent, downloader=downloader)
     except ValueError:
         raise UserError(f"The download of {cached.name} failed its checksum; {way_out}.") from None
-    except OSError:
+    except RequestException:
         host = urlsplit(remote.url).hostname
         raise UserError(f"{cached.name} could not be downloaded from {host}; {way_out}.") from None
+    except OSError:
+        raise UserError(
+            f"The cache at {cache_dir()} cannot be written to; set GCNVIZ_CACHE_DIR to a folder "
+            f"that can, or {way_out}."
+        ) from None
     return cached

@@ -1,5 +1,6 @@
 """The built-in data, each entry with settings that work for it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,12 +10,16 @@ from gcnviz.graphs import generators
 from gcnviz.graphs.conventions import MAX_NODES
 from gcnviz.graphs.graph import Dataset, Graph
 from gcnviz.graphs.targets import with_natural_targets
+from gcnviz.long_work import apart
 from gcnviz.settings import Activation, Head, Settings
 from gcnviz.settings.option import Option, Value
 from gcnviz.sources.catalogue import bundled, tu, web_graphs
 from gcnviz.sources.catalogue.minnesota import minnesota
 from gcnviz.sources.catalogue.planetoid import planetoid
 from gcnviz.sources.recipes import EDGE_CLASSES, FEATURELESS, GRAPH_SETS, PAPER, REGIONS, REGRESSION
+
+_QUICK_SIZE = 50_000
+"""A graph's size goes roughly as the product of its counts, such as rows times columns."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,14 @@ class Entry:
         if self.is_download:
             return self.build(data_dir)
         options = self.parameters.items()
-        data = self.build(**{k: each.parse(k, given.get(k, each.default)) for k, each in options})
-        return with_natural_targets(data) if isinstance(data, Graph) else data
+        chosen = {k: each.parse(k, given.get(k, each.default)) for k, each in options}
+        counts = [n for name, n in chosen.items() if isinstance(n, int) and name != "graph_seed"]
+        return apart(_generated, self.build, chosen, is_long=math.prod(counts) > _QUICK_SIZE)
+
+
+def _generated(build: Callable[..., Dataset], parameters: Mapping[str, Value]) -> Dataset:
+    data = build(**parameters)
+    return with_natural_targets(data) if isinstance(data, Graph) else data
 
 
 # The network behind the GCN paper's picture of the karate club: widths 4, 4 and 2 under tanh.

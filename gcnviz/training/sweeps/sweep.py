@@ -9,17 +9,18 @@ from functools import cache
 from itertools import product
 from math import prod
 
-from loky import ProcessPoolExecutor
-
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset
+from gcnviz.long_work import processes
 from gcnviz.settings import SETTINGS, Settings
 from gcnviz.settings.option import Value
+from gcnviz.training.memory import memory_needed, unclaimed_bytes
 from gcnviz.training.scores import Score, Summary, score_seed, summarize
 from gcnviz.training.splits import seeds_of
 
 MOST_RUNS = 10_000
 _MOST_DEFAULT_WORKERS = 8
+_BYTES_OF_A_WORKER = 400e6
 Job = Callable[[Dataset, Settings], Score]
 
 
@@ -57,13 +58,18 @@ def variants(
 def executor_for(
     workers: int | None = None,
     scheduler: str | None = None,
-    prepare: Callable[[], None] | None = None,
+    *,
+    each_needs: float = 1,
+    yields: bool = False,
 ) -> Iterator[Executor]:
-    """Yield local processes, or a Dask cluster's executor. Leaving stops whatever still runs."""
+    """Yield local processes, or a Dask cluster's executor. Leaving stops whatever still runs.
+
+    There are no more processes than there is memory for. They have low priority if it `yields`.
+    """
     if scheduler is None:
-        pool = ProcessPoolExecutor(
-            workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS), initializer=prepare
-        )
+        asked = workers or min(os.cpu_count() or 1, _MOST_DEFAULT_WORKERS)
+        count = max(min(asked, int(unclaimed_bytes() // each_needs)), 1)
+        pool = processes(count, yields=yields)
         try:
             yield pool
         finally:
@@ -110,6 +116,12 @@ class Sweep:
     @property
     def done(self) -> int:
         return len(self._outcomes())
+
+    @property
+    def worker_bytes(self) -> float:
+        """What a process needs for the largest of its runs."""
+        largest = max(memory_needed(each.data, each.settings) for each in self.variants)
+        return _BYTES_OF_A_WORKER + largest
 
     def run(self, executor: Executor, should_go_on: Callable[[], bool] = lambda: True) -> None:
         """Run the first seed of every variant first, so that the picture forms early.

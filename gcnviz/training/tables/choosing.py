@@ -21,6 +21,7 @@ from gcnviz.training.tasks.known import trainer_for
 
 # With three times the usual step, a third of the usual epochs come close to a whole run.
 _EPOCHS, _FASTER = 70, 3
+_MOST_REMEMBERED = 1000
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,10 @@ def choice_for(
     trial = usual.updated(settings.problem | short)
     if (key := (data.content_key, trial)) not in _CHOICES:
         _CHOICES[key] = _choose(data, trial, on_progress)
-    return _CHOICES[key]
+    choice = _CHOICES[key]
+    for oldest in list(_CHOICES)[:-_MOST_REMEMBERED]:
+        _CHOICES.pop(oldest, None)
+    return choice
 
 
 def as_chosen(settings: Settings, choice: Choice | None) -> Settings:

@@ -31,14 +31,14 @@ class PageMessage:
 
 
 class PageEvent(BaseModel):
-    """One of four things that the whole page reports.
+    """One of five things that the whole page reports.
 
     An "arrival" has the `tab` that the browser was before, and whether that `has_left`. "history"
-    has the `address` that Back or Forward has led to. After a "refused download", the page has a
-    reason to show. "progress" has the records in which the browser is ahead of the server.
+    has the `address` that Back or Forward has led to. "progress" has the records in which the
+    browser is ahead of the server. A "refused download" and a "reconnection" just run the page.
     """
 
-    kind: Literal["arrival", "history", "refused download", "progress"]
+    kind: Literal["arrival", "history", "progress", "refused download", "reconnection"]
     tab: str = ""
     has_left: bool = False
     address: str = ""
@@ -109,7 +109,7 @@ class FrameRequest(BaseModel):
     `is_idle` only asks whether a script has gone on.
     """
 
-    action: Literal["play", "pause", "step", "reset", "follow"] | None = None
+    action: Literal["play", "pause", "step", "reset", "follow", "resume"] | None = None
     speed: str | None = None
     position: int | None = None
     threshold: float | None = Field(None, ge=0, le=1)
@@ -134,16 +134,20 @@ class RunStatus:
     Attributes:
         cursor, last: the epoch on the slider, and the latest.
         rest: the milliseconds that the browser should leave between two requests.
+        streams: whether it should ask for a stream of frames, as the server has a crowd.
+        problem: why it has stopped, if something is wrong.
     """
 
     playing: bool
     cursor: int
     last: int
     rest: float
+    streams: bool
     can_train: bool
+    can_play: bool
     can_reset: bool
     speed: str
-    failure: str
+    problem: str
     script: ScriptStatus | None = None
 
 

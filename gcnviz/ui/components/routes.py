@@ -7,17 +7,18 @@ from typing import Any
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gcnviz.ui.components import feed
 from gcnviz.ui.components.messages import FrameRequest
-from gcnviz.ui.components.wire import pack
 from gcnviz.ui.manual.pages import MANUAL_ROUTES
 from gcnviz.ui.session.facts import ON_SCREENS
 
 STATIC = Path(__file__).with_name("static")
+# Floats barely compress, so gzip would only cost time. nginx would hold a stream back.
+_AS_IT_COMES = {"Content-Encoding": "identity", "X-Accel-Buffering": "no"}
 
 
 class _Revalidated(StaticFiles):
@@ -45,9 +46,9 @@ async def _frame(request: Request) -> Response:
         asked = FrameRequest.model_validate_json(await request.body())
     except (ValidationError, ClientDisconnect):
         return Response(status_code=400)
-    frame = await run_in_threadpool(lambda: pack(found.answer(asked), asked.drawings))
-    # Floats barely compress, and gzip would cost more than making the frame.
-    return Response(frame, headers={"Content-Encoding": "identity"})
+    if "stream" in request.query_params and isinstance(found, feed.RunFeed):
+        return StreamingResponse(found.stream(asked), headers=_AS_IT_COMES)
+    return Response(await run_in_threadpool(found.answer, asked), headers=_AS_IT_COMES)
 
 
 async def _facts(request: Request) -> Response:

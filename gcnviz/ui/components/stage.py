@@ -82,12 +82,13 @@ def live_stage(
         return lambda runs, epoch: look.trimmed(whole(selected)(runs, epoch))
 
     screen().film = (player, draw_about(viewpoint.selection))
-    feed = remembered(f"feed {key}", lambda: RunFeed(player, draw_about, viewpoint), player)
-    feed.draw_about = draw_about
+    feed = remembered(f"feed {key}", lambda: RunFeed(player, viewpoint, draw_about), player)
+    feed.redefine(draw_about)
+    screen().feed = feed
     player.speed = linked(player.speed, USUAL_SPEED, partial(one_of, "Speed", SPEEDS), id="Speed")
     if pending_controls().starts_playing and not player.is_finished:
         player.play()
-    shown_facts().add(lambda: draw_about(viewpoint.selection)(player.runs, player.cursor).facts)
+    shown_facts().add(feed.facts)
     transport = TransportState(list(SPEEDS), can_search, isinstance(draw, AboutNode), reports_rest)
     message = _fed_by(feed, _message(viewpoint, key, pointer))
     _mount(

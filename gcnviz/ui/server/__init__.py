@@ -1,9 +1,7 @@
 """The web server: Streamlit, with routes of our own for scripts and live frames."""
 
 import asyncio
-import errno
 import os
-import socket
 import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator, Mapping
@@ -18,7 +16,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
-from gcnviz.errors import UserError
+from gcnviz.live.turns import PAGE_RUNS
+from gcnviz.long_work import HALF_THE_CORES
 from gcnviz.project.token import private_redirect
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.routes import ROUTES
@@ -26,6 +25,7 @@ from gcnviz.ui.server.access import Access
 from gcnviz.ui.server.guard import Guard
 from gcnviz.ui.server.launch import Launch
 from gcnviz.ui.server.memory import never_collected, share_heaps
+from gcnviz.ui.server.sockets import check_address, send_without_delay
 from gcnviz.ui.server.visitors import sweep_forever
 
 CONFIG = Path(__file__).parents[1] / "streamlit.toml"
@@ -58,12 +58,14 @@ def app_options(
 
         if isinstance(launch, Future) and not launch.done():
             _wait_for_the_script(launch)
-        main(launch.result() if isinstance(launch, Future) else launch)
+        with PAGE_RUNS.turn():
+            main(launch.result() if isinstance(launch, Future) else launch)
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         loading.start()
         port = st.get_option("server.port")
+        send_without_delay(port)
         print(access.greeting(port), flush=True)
         if open_browser:
             Thread(target=_open_browser, args=(access, port), daemon=True).start()
@@ -97,9 +99,8 @@ def _load_engine() -> None:
 
         import_module("gcnviz.ui.app")
     # Idle maths threads spin, and would starve a browser on the same machine.
-    threads = max((os.cpu_count() or 1) // 2, 1)
-    torch.set_num_threads(threads)
-    threadpool_limits(threads)
+    torch.set_num_threads(HALF_THE_CORES)
+    threadpool_limits(HALF_THE_CORES)
     engine_is_loaded.set()
 
 
@@ -112,7 +113,7 @@ def _report_fault(_: Exception) -> bool:
 def run(
     launch: Launch | Future[Launch], access: Access, port: int | None, *, open_browser: bool
 ) -> None:
-    _check_address(access.host, port)
+    check_address(access.host, port)
     share_heaps()
     config = dict(_flattened(tomllib.loads(CONFIG.read_text()))) | {"server.address": access.host}
     if port is not None:
@@ -121,16 +122,6 @@ def run(
         st.App(**app_options(launch, access, open_browser=open_browser)).run(config=config)
     except KeyboardInterrupt:
         return
-
-
-def _check_address(host: str, port: int | None) -> None:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        socket.create_server((host, port or 0), family=family).close()
-    except OSError as error:
-        if error.errno in (errno.EADDRINUSE, errno.EACCES):
-            raise UserError(f"Port {port} is not free; give another with --port.") from None
-        raise UserError(f"{host} is not an address of this machine; change --host.") from None
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -59,6 +59,10 @@ def current() -> Visitor | None:
     return visit.visitor if visit else None
 
 
+def knows(id: str) -> bool:
+    return id in _visitors
+
+
 def admit(claimed_id: str = "", *, has_left: bool = False) -> Visitor:
     """Give this session to the tab that it claims to be, or else to a new one.
 

@@ -3,13 +3,15 @@
 import shlex
 import threading
 from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from gcnviz.analysis.comparison import labels_of, results_table
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Dataset, Graph
-from gcnviz.live.turns import processes_turn, yield_to_live_views
+from gcnviz.long_work import WHILE_WAITING, one_at_a_time
 from gcnviz.settings import FLAGS, SETTINGS, Settings, Task
 from gcnviz.settings.option import Value
 from gcnviz.training.splits import labels_to_spare
@@ -66,15 +68,19 @@ class Comparison:
             self.is_cut_off = not (self._is_cancelled or is_watching())
             return not (self._is_cancelled or self.is_cut_off)
 
+        def wait_or_give_up() -> None:
+            if not should_go_on():
+                raise CancelledError
+
         def work() -> None:
+            WHILE_WAITING.set(wait_or_give_up)
             try:
-                with processes_turn(should_go_on) as is_ours:
+                with suppress(CancelledError), one_at_a_time("a comparison"):
                     self.is_waiting = False
-                    if is_ours:
-                        with executor_for(prepare=yield_to_live_views) as executor:
-                            self.sweep.run(executor, should_go_on)
+                    with executor_for(each_needs=self.sweep.worker_bytes, yields=True) as executor:
+                        self.sweep.run(executor, should_go_on)
             finally:
-                self.is_running = False
+                self.is_running = self.is_waiting = False
 
         if not self.is_running:
             self.is_running = self.is_waiting = True

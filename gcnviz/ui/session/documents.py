@@ -8,6 +8,7 @@ from typing import Self
 
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import laid_out
+from gcnviz.long_work import one_at_a_time
 from gcnviz.project.file import Project, open_source
 from gcnviz.settings import SETTINGS, Settings
 from gcnviz.settings.option import Value
@@ -47,7 +48,9 @@ class Document:
     def of(cls, source: Source, data_dir: Path | None) -> Self:
         title = f"{source.name} + {source.nodes.name}" if source.nodes else source.name
         if isinstance(source.origin, str) and source.nodes is None:
-            data = _catalogue_data(source.origin, tuple(source.parameters.items()), data_dir)
+            entry = (source.origin, tuple(source.parameters.items()), data_dir)
+            with one_at_a_time(entry):
+                data = _catalogue_data(*entry)
             return cls(title, title, data, source.defaults(data), source)
         project = open_source(source, data_dir)
         recording = project.run if project.is_recording else None

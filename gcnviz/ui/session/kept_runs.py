@@ -97,6 +97,8 @@ class KeptRuns:
 
     def fit(self, budget: int, is_open: Callable[[KeptRun], bool]) -> None:
         """Thin the old runs, and then drop them. Pinned and open ones are only ever thinned."""
+        if self.size <= budget:
+            return
         with self._lock:
             held = [each for each in self._in_the_budget() if is_open(each) or each.is_pinned]
             spare = [each for each in self._in_the_budget() if each not in held]

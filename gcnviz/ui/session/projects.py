@@ -168,7 +168,7 @@ def _entry_for(
         if wanted.is_met_by(entry) and entry.run.metrics == run.metrics:
             return entry
     # All visitors share the project that the server was started on, so each trains a copy.
-    learner = Learner(run) if run.is_recorded else Learner(run.copy(), checkpoint, wanted.build)
+    learner = Learner(run) if run.is_recorded else Learner(run.copy(), checkpoint, wanted.recipe)
     learner.cursor, learner.is_pinned = min(saved.cursor, run.epoch), saved.is_pinned
     return kept.add(KeptRun(saved.purpose, document, document.data, learner, name=saved.name))
 

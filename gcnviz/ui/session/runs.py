@@ -1,6 +1,6 @@
 """Which of a visitor's runs are open, and whether a change continues one or starts another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,8 +8,9 @@ from functools import partial
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.live.budget import KEEPERS
-from gcnviz.live.learner import Build, Learner
+from gcnviz.live.learner import Learner, Recipe
 from gcnviz.live.player import Player
+from gcnviz.live.sharing import Build
 from gcnviz.settings import Inputs, Settings
 from gcnviz.settings.models import MLP
 from gcnviz.settings.poolings import SUM
@@ -40,6 +41,14 @@ class Wanted:
         budget = _RACER_BUDGET if purpose == "race" else SNAPSHOT_BUDGET
         build = partial(trainer_for, document.data, settings, budget)
         return cls(purpose, document, document.data, settings, build)
+
+    @property
+    def recipe(self) -> Recipe:
+        """Nothing that comes of a user's file is shared with another visitor."""
+        if self.document.is_private:
+            return Recipe(self.build)
+        data = (self.document.family, self.data.content_key, self.variant)
+        return Recipe(self.build, (self.purpose, data, self.settings))
 
     def shares_data_with(self, entry: KeptRun) -> bool:
         own = (self.purpose, self.data.content_key, self.variant)
@@ -126,6 +135,21 @@ class LiveRuns:
         """Those of the listed runs that are not set aside."""
         return names_in([each for each in self.kept.listed if each.number not in self._set_aside])
 
+    def likeness(self) -> Hashable:
+        """What is equal for two visitors only if they have the same runs, under the same names.
+
+        Those that are open may be at different epochs.
+        """
+        return tuple(
+            (
+                name,
+                each.is_pinned,
+                each.learner.shared or each.number,
+                self._epoch_if_put_down(each),
+            )
+            for each, name in self.names().items()
+        )
+
     def find(self, document: Document, settings: Settings) -> KeptRun | None:
         """The kept run that Train would show, if there is one. Nothing changes."""
         if document.recording:
@@ -190,6 +214,9 @@ class LiveRuns:
             if purpose in current and entries[0].data.content_key != current[purpose].content_key:
                 player.pause()
 
+    def _epoch_if_put_down(self, entry: KeptRun) -> int | None:
+        return None if entry in (self.current, self.partner_on(entry.data)) else entry.run.epoch
+
     def _is_open(self, entry: KeptRun) -> bool:
         is_shown = any(entry in entries for entries, _ in list(self._shown.values()))
         return is_shown or entry in (self.current, self.beside)
@@ -217,7 +244,9 @@ class LiveRuns:
         entry = next((each for each in before if wanted.is_met_by(each)), None)
         entry = entry or self._continued(wanted, before) or self._latest_like(wanted)
         if entry is None:
-            learner = Learner.untrained(wanted.build)
+            for each in before:  # They make room for the new one, and wake if they are needed.
+                each.learner.rest()
+            learner = Learner.untrained(wanted.recipe)
             entry = KeptRun(wanted.purpose, wanted.document, wanted.data, learner, wanted.variant)
             self.kept.add(entry)
         entry.document, entry.data = wanted.document, wanted.data
@@ -237,7 +266,7 @@ class LiveRuns:
         return next((each for each in at_hand if wanted.is_met_by(each)), None)
 
     def _amend(self, entry: KeptRun, wanted: Wanted) -> bool:
-        if not entry.learner.amend(wanted.build):
+        if not entry.learner.amend(wanted.recipe):
             return False
         entry.document, entry.data = wanted.document, wanted.data
         return True

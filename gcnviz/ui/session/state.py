@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gcnviz.live.player import Player
-from gcnviz.ui.components.feed import Draw
+from gcnviz.ui.components.feed import Draw, RunFeed
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.session.controls import PendingControls, ShownControls
 from gcnviz.ui.session.facts import Facts
@@ -24,7 +24,8 @@ class Screen:
     """What one run of the script has drawn so far, and the places that it has made.
 
     Attributes:
-        film: the runs of its live stage, if it has one, and how they are drawn.
+        film, feed: the runs of its live stage, if it has one, how they are drawn, and its feed.
+        on_top: the line above the page, for long work and for what was refused.
         beside_tabs: the rest of the row that has the page's views.
         above_the_graph: where a race names its own set, in place of the open graph.
         in_card, out_of_sight: where the controls go that a lesson names, and those that it hides.
@@ -33,6 +34,8 @@ class Screen:
     controls: ShownControls = field(default_factory=ShownControls)
     facts: Facts = field(default_factory=Facts)
     film: tuple[Player, Draw] | None = None
+    feed: RunFeed | None = None
+    on_top: DeltaGenerator | None = None
     beside_tabs: DeltaGenerator | None = None
     above_the_graph: DeltaGenerator | None = None
     in_card: DeltaGenerator | None = None

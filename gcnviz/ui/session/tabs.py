@@ -1,6 +1,6 @@
 """All that the server holds for one browser tab. It outlives a reload."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,11 +35,13 @@ class Tab:
     Attributes:
         memory: what the pages have asked to be `remembered`, with what each depends on.
         query: that of the latest address.
+        heading_for: the page and the query of an address that has yet to be applied.
     """
 
     course: Course
     memory: dict[str, tuple[object, Any]] = field(default_factory=dict)
     query: dict[str, str] = field(default_factory=dict)
+    heading_for: tuple[str, dict[str, str]] | None = None
     _bookmarks: dict[_Address, _Bookmark] = field(default_factory=dict)
 
     def address(self, page: str, shown: ShownControls) -> dict[str, str]:
@@ -56,6 +58,17 @@ class Tab:
         if len(self._bookmarks) > _MOST_BOOKMARKS:
             del self._bookmarks[next(iter(self._bookmarks))]
         return query
+
+    def likeness(self, page: str, shown: ShownControls) -> Hashable:
+        """What is equal for two tabs only if they draw a run alike, or None if there is no telling.
+
+        An address holds every control, and the graph unless that is a user's own or too large.
+        """
+        course = self.course
+        if course.workspace.document.is_private or links.is_too_large(course.workspace.document):
+            return None
+        controls = frozenset((self.query | shown.values).items())
+        return page, controls, repr(course.presentation), course.workspace.runs.likeness()
 
     def go_to(self, page: str, query: Mapping[str, str]) -> None:
         """Apply an address that was opened, reloaded, or reached by the browser's Back."""

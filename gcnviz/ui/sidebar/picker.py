@@ -8,6 +8,7 @@ from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.controls import placed, showing
 from gcnviz.ui.components.options import option_widget
+from gcnviz.ui.components.waiting import waiting
 from gcnviz.ui.manual.glossary import help_for
 from gcnviz.ui.session.links import is_too_large
 from gcnviz.ui.session.state import screen
@@ -66,8 +67,13 @@ def _choose(workspace: Workspace) -> None:
     if chosen != current and is_own:
         workspace.switch_to(own[name])
     elif chosen != current:
-        with st.spinner(f"Opening {name}…"):
-            workspace.open(Source(name))
+        _open(workspace, Source(name))
+
+
+def _open(workspace: Workspace, source: Source) -> None:
+    words = f"Opening {source.name}…"
+    with waiting(words, workspace.library.reset_widgets, screen().on_top), st.spinner(words):
+        workspace.open(source)
 
 
 def _as_listed(option: tuple[str, bool]) -> str:
@@ -98,5 +104,4 @@ def _parameters(workspace: Workspace) -> None:
             for key, value in current.items()
         }
         if chosen != current:
-            with st.spinner(f"Generating {name}…"):
-                workspace.open(Source(name, choices=chosen))
+            _open(workspace, Source(name, choices=chosen))

@@ -10,11 +10,9 @@ from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.density import eigenvalue_histogram
-from gcnviz.spectral.lanczos import BETWEEN_PRODUCTS
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import Spectrum, both_ends, informative_ends
 from gcnviz.ui.components.controls import toggle
-from gcnviz.ui.session.state import allow_interruption
 
 PAIRS_AT_EACH_END = 32
 _ALWAYS_WHOLE, _WHOLE_IF_ASKED, _SOLVED_UNASKED = 1200, 4000, 30_000
@@ -50,12 +48,6 @@ def whole_if_quick(graph: Graph) -> Spectrum | None:
     return _solve(graph, None, graph.node_count) if graph.node_count <= _ALWAYS_WHOLE else None
 
 
-def solve_alike(graph: Graph, other: Spectrum) -> Spectrum:
-    """Return as much of the normalised spectrum as `other` has of its own."""
-    count = graph.node_count if other.is_complete else PAIRS_AT_EACH_END
-    return _solve(graph, None, count)
-
-
 def partial_note(spectrum: Spectrum, whose: str = "the largest component") -> str:
     if spectrum.is_complete:
         return ""
@@ -80,7 +72,6 @@ def _of_largest_component(graph: Graph, count: int) -> Spectrum:
 @st.cache_resource(max_entries=8, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
 def _ends(graph: Graph, kind: Laplacian, count: int) -> Spectrum:
     start = time.perf_counter()
-    BETWEEN_PRODUCTS.set(allow_interruption)
     return replace(both_ends(graph, count, kind), seconds=time.perf_counter() - start)
 
 

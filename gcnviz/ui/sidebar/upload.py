@@ -15,6 +15,7 @@ from gcnviz.sources.files.roles.choices import NONE, ROLES, joined, parted
 from gcnviz.sources.preview import Preview, preview
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.text import plain, show_problem
+from gcnviz.ui.components.waiting import waiting
 from gcnviz.ui.session.state import remembered, widget_value
 from gcnviz.ui.sidebar.file_form import Form, ask, ask_for_files
 from gcnviz.wording import counted
@@ -55,7 +56,7 @@ def upload_dialog(open_source: Callable[[Source], None]) -> None:
         st.caption(" ".join(map(plain, notes)))
     if is_confirmed:
         try:
-            with st.spinner("Opening…"):
+            with waiting("Laying it out…", lambda: None), st.spinner("Opening…"):
                 open_source(form.source)
         except UserError as error:
             show_problem(str(error))

@@ -27,6 +27,12 @@ new MutationObserver(() => {
   }
 }).observe(document.body, { childList: true, subtree: true });
 
+// Streamlit reconnects without running the page, though the server may be a new one.
+const app = /** @type {HTMLElement} */ (document.querySelector('[data-testid="stApp"]'));
+new MutationObserver(() => {
+  if (app.dataset.testConnectionState === "CONNECTED") view?.send({ kind: "reconnection" });
+}).observe(app, { attributeFilter: ["data-test-connection-state"] });
+
 export class View {
   /** Set by mount.js. @type {(event: Py.PageEvent) => void} */
   send = () => {};

@@ -28,10 +28,12 @@ class StoredFeed extends Feed {
       cursor,
       last,
       rest: 0,
+      streams: false,
       can_train: false,
+      can_play: false,
       can_reset: false,
       speed: "",
-      failure: "",
+      problem: "",
       script: null,
     };
     const message = { status, scene: frames[at].message, position: null };

@@ -10,6 +10,7 @@ import { clamp } from "./numbers.js";
 import { Dial } from "./stage/dial.js";
 import { Feed } from "./stage/feed.js";
 import { Outbox } from "./stage/outbox.js";
+import { Recovery } from "./stage/recovery.js";
 import { SceneView } from "./stage/scene_view.js";
 import { Finder, Selection } from "./stage/selection.js";
 import { Transport } from "./stage/transport.js";
@@ -31,6 +32,10 @@ export class View {
   /** Set by mount.js. @type {(event: Py.StageEvent) => void} */
   send = () => {};
   outbox = new Outbox((event) => this.send(event));
+  recovery = new Recovery(() => {
+    if (this.root.isConnected) this.outbox.send();
+    return this.root.isConnected;
+  });
 
   // What Python has asked for.
   /** @type {Py.StageMessage["pointer"]} */
@@ -142,7 +147,9 @@ export class View {
       this.awaitsFirstFrame = true;
       this.showBusy();
     }
-    this.feed.refresh();
+    const wasPlaying = this.recovery.end();
+    if (wasPlaying && !isNewFeed) this.feed.command({ action: "resume" });
+    else this.feed.refresh();
   }
 
   showBusy() {
@@ -192,7 +199,7 @@ export class View {
     const epoch = this.reportsRest && !status?.playing ? status?.cursor : null;
     const threshold = (scene ?? this.scene)?.charts.find(({ thresholds }) => thresholds)?.thresholds?.now;
     this.reportAtRest(JSON.stringify([position, status?.speed, epoch, status?.script?.contents, threshold]));
-    this.showProblem(status?.failure || (scene ?? this.scene)?.warning || "");
+    this.showProblem(status?.problem || (scene ?? this.scene)?.warning || "");
     if (!scene || isSame(this.shownBytes, bytes)) return;
     const isReplaying = Boolean(this.feed?.replay);
     if (isReplaying && scene.epoch === this.scene?.epoch) return;
@@ -220,8 +227,8 @@ export class View {
 
   onLost() {
     this.noteAnswer();
-    this.transport?.showPlaying(false);
-    this.showProblem("The server did not answer; try again, or reload the page.");
+    this.showProblem("The server does not answer. This page will go on by itself when it does.");
+    this.recovery.begin(Boolean(this.transport?.isPlaying));
   }
 
   /** @param {string} sentence */

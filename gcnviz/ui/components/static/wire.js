@@ -18,3 +18,21 @@ export function unpack(bytes) {
   const arrayAt = ({ $array, offset, length }) => new ARRAYS[$array](block.buffer, arraysStart + offset, length);
   return JSON.parse(header, (_, value) => (value?.$array ? arrayAt(value) : value));
 }
+
+/** The blocks of a stream, in which each follows its length. @param {ReadableStream<Uint8Array>} stream */
+export async function* blocksOf(stream) {
+  const reader = stream.getReader();
+  let held = new Uint8Array();
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const joined = new Uint8Array(held.length + part.value.length);
+    joined.set(held);
+    joined.set(part.value, held.length);
+    held = joined;
+    while (held.length >= 4) {
+      const end = 4 + new DataView(held.buffer, held.byteOffset).getUint32(0, true);
+      if (held.length < end) break;
+      yield held.slice(4, end);
+      held = held.subarray(end);
+    }
+  }
+}

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from gcnviz.analysis.shuffling import shuffle
+from gcnviz.analysis.shuffling import carried_over, shuffle
 from gcnviz.figures.scene import Drawing, Scene, signal_panel
 from gcnviz.figures.spectral import matrices
 from gcnviz.figures.spectral.spectrum_plots import two_spectra
@@ -17,7 +17,7 @@ from gcnviz.ui.components.frame import lead, plot
 from gcnviz.ui.components.stage import stage
 from gcnviz.ui.session.state import presentation, remembered
 from gcnviz.ui.session.workspace import Workspace
-from gcnviz.ui.sidebar.spectra import partial_note, solve, solve_alike
+from gcnviz.ui.sidebar.spectra import partial_note, solve
 
 
 def render(workspace: Workspace) -> None:
@@ -25,7 +25,8 @@ def render(workspace: Workspace) -> None:
         r"f(PAP^\top, PX) = P f(A, X)",
         f"The same {workspace.subject}, numbered in two ways. The adjacency looks different, "
         "but a GCN's output and the spectrum stay the same.",
-        help="The colours come from one network that has learned nothing, the same on both sides.",
+        help="The colours come from one network that has learned nothing, the same on both sides. "
+        "The shuffled spectrum is read off the renumbered eigenvectors, under the shuffled L.",
     )
     graph = workspace.graph
     spectrum = solve(graph)
@@ -40,7 +41,7 @@ def render(workspace: Workspace) -> None:
 
     result = shuffle(graph, seeds["order"], seeds["layout"])
     values = spectrum.values
-    shuffled_values = solve_alike(result.graph, spectrum).values
+    shuffled_values, doubt = carried_over(spectrum, result)
     change = f"no node's output moved by more than {result.largest_change:.0e}"
     if presentation().is_asking:
         change = ""
@@ -65,7 +66,7 @@ def render(workspace: Workspace) -> None:
     with after:
         plot(matrices.adjacency(result.graph, "A, shuffled"), "A after", 240)
     with spectra:
-        title = f"Spectra: equal within {np.abs(values - shuffled_values).max():.0e}"
+        title = f"Spectra: equal within {np.abs(values - shuffled_values).max() + doubt:.0e}"
         plot(two_spectra(values, shuffled_values, title), "spectra", 240)
 
 

@@ -1,7 +1,7 @@
 // The browser's end of feed.py: one request at a time, so commands and frames stay in order.
 /** @import { Packet } from "../wire.js" */
 import { clamp } from "../numbers.js";
-import { unpack } from "../wire.js";
+import { blocksOf, unpack } from "../wire.js";
 
 /** @typedef {Pick<Py.FrameRequest, "action" | "speed" | "position" | "threshold" | "seen" | "is_idle">} Command */
 /** @typedef {Packet<Py.Frame> & { bytes: Uint8Array | null }} Answer */
@@ -27,6 +27,8 @@ export class Feed {
   /** While a script may go on and nothing moves, the epoch that is shown. @type {number | null} */
   idleAt = null;
   isPulling = false;
+  isMoving = false;
+  streams = false;
   /** Ends the rest between two requests. */
   wake = () => {};
 
@@ -86,20 +88,13 @@ export class Feed {
     if (this.isPulling) return;
     this.isPulling = true;
     try {
-      let isMoving = false;
-      while (this.listener.isOpen(this) && (isMoving || this.replay || this.commands.length || this.idleAt !== null)) {
-        const started = performance.now();
-        const answer = await this.ask(this.commands.shift() ?? this.onward());
-        if (!this.listener.isOpen(this)) break;
-        const { status, scene } = answer.message;
-        isMoving = Boolean(status?.playing || scene?.is_settling);
-        if (status?.playing && scene) this.seen = status.cursor;
-        this.idleAt = status?.script && !isMoving ? status.cursor : null;
-        this.listener.onFrame(answer, !this.commands.some((waiting) => Object.keys(waiting).length));
-        const remaining = (status?.rest || FRAME_MS) - (performance.now() - started);
-        const isFollowing = (isMoving || this.replay) && !this.commands.length;
-        if (isFollowing) await this.rest(document.hidden ? HIDDEN_FRAME_MS : remaining);
-        else if (this.idleAt !== null && !this.commands.length) await this.rest(IDLE_MS);
+      this.isMoving = this.streams = false;
+      while (
+        this.listener.isOpen(this) &&
+        (this.isMoving || this.replay || this.commands.length || this.idleAt !== null)
+      ) {
+        if (this.streams && !(this.commands.length || this.replay || document.hidden)) await this.takeStream();
+        else await this.takeOne();
       }
     } catch {
       this.commands = [];
@@ -108,6 +103,42 @@ export class Feed {
     } finally {
       this.isPulling = false;
     }
+  }
+
+  async takeOne() {
+    const started = performance.now();
+    const answer = await this.ask(this.commands.shift() ?? this.onward());
+    if (!this.listener.isOpen(this)) return;
+    this.take(answer);
+    if (this.commands.length) return;
+    const remaining = (answer.message.status?.rest || FRAME_MS) - (performance.now() - started);
+    if (this.isMoving || this.replay) await this.rest(document.hidden ? HIDDEN_FRAME_MS : remaining);
+    else if (this.idleAt !== null) await this.rest(IDLE_MS);
+  }
+
+  /** A crowded server sends several frames in one answer, as they fall due. A command cuts it off. */
+  async takeStream() {
+    const cut = new AbortController();
+    this.wake = () => cut.abort();
+    try {
+      const { body } = await this.post(this.onward(), "?stream", cut.signal);
+      for await (const bytes of blocksOf(/** @type {ReadableStream<Uint8Array>} */ (body))) {
+        if (!this.listener.isOpen(this)) cut.abort();
+        else this.take({ ...unpack(bytes), bytes });
+      }
+    } catch (error) {
+      if (!cut.signal.aborted) throw error;
+    }
+  }
+
+  /** @param {Answer} answer */
+  take(answer) {
+    const { status, scene } = answer.message;
+    this.isMoving = Boolean(status?.playing || scene?.is_settling);
+    this.streams = Boolean(status?.streams);
+    if (status?.playing && scene) this.seen = status.cursor;
+    this.idleAt = status?.script && !this.isMoving ? status.cursor : null;
+    this.listener.onFrame(answer, !this.commands.some((waiting) => Object.keys(waiting).length));
   }
 
   /**
@@ -123,12 +154,17 @@ export class Feed {
 
   /** @param {Command} command @returns {Promise<Answer>} */
   async ask(command) {
+    const bytes = new Uint8Array(await (await this.post(command)).arrayBuffer());
+    return { ...unpack(bytes), bytes };
+  }
+
+  /** @param {Command} command @param {AbortSignal} [signal] */
+  async post(command, query = "", signal) {
     /** @type {Py.FrameRequest} */
     const request = { ...command, ...this.listener.view() };
-    const address = new URL(`_gcnviz/frames/${this.token}`, location.href);
-    const response = await fetch(address, { method: "POST", body: JSON.stringify(request) });
+    const address = new URL(`_gcnviz/frames/${this.token}${query}`, location.href);
+    const response = await fetch(address, { method: "POST", body: JSON.stringify(request), signal });
     if (!response.ok) throw new Error(`The frame was refused with ${response.status}`);
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    return { ...unpack(bytes), bytes };
+    return response;
   }
 }

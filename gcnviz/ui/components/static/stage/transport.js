@@ -67,7 +67,7 @@ export class Transport {
    * @param {boolean} isCurrent False while a later command is on its way, whose effect is already shown.
    */
   update(status, isCurrent) {
-    const { cursor, last, can_train, failure, script } = status;
+    const { cursor, last, can_train, can_play, script } = status;
     const isFollowing = Boolean(script?.is_following);
     this.slider.max = String(last);
     this.slider.disabled = !last;
@@ -79,8 +79,8 @@ export class Transport {
     }
     this.reset.disabled = !status.can_reset;
     this.reset.title = status.can_reset ? "" : "A pinned run is kept as it is";
-    this.play.disabled = Boolean(failure);
-    this.step.disabled = cursor === last && (Boolean(failure) || !can_train);
+    this.play.disabled = !can_play;
+    this.step.disabled = cursor === last && !(can_play && can_train);
     this.play.hidden = this.reset.hidden = this.speed.hidden = !can_train;
     this.live.hidden = !script;
     this.replay.disabled = !last || (status.playing && !isFollowing);
