@@ -15,6 +15,7 @@ from benchmarks import (
     layout,
     maps,
     memory,
+    million,
     reading,
     recording,
     refusing,
@@ -22,6 +23,7 @@ from benchmarks import (
     tables,
     training,
 )
+from benchmarks.measuring import timed
 
 BENCHMARKS = {
     "training": training.run,
@@ -40,6 +42,7 @@ BENCHMARKS = {
     "redraw": in_browser.redraw,
     "clicks": in_browser.clicks,
     "scale": scale.run,
+    "million": million.run,
     "classroom": classroom.run,
 }
 
@@ -47,4 +50,5 @@ if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in sys.argv[1:] or BENCHMARKS:
-        BENCHMARKS[name]()
+        _, seconds = timed(BENCHMARKS[name])
+        print(f"({name} took {seconds:.0f} s)")

@@ -6,12 +6,14 @@ import time
 from contextlib import contextmanager
 from functools import partial
 
+import numpy as np
 import torch
 from playwright.sync_api import sync_playwright
 from threadpoolctl import threadpool_limits
 
 import gcnviz
 from benchmarks.measuring import WATCH, spread, timed
+from benchmarks.released import COMMIT, VERSIONS, folder_of, serving_version
 from gcnviz.settings import Settings
 from gcnviz.training.tasks.known import trainer_for
 from tests.browser.chromium import launch
@@ -19,6 +21,7 @@ from tests.browser.serving import serving
 from tests.browser.visitor import Visitor
 
 PEER = "benchmarks/plain_streamlit.py"
+FIRST_VISITS = {"Graph": ".js-plotly-plot .main-svg", "Pooling": "[data-epoch]"}
 PICTURES = ".stage, .js-plotly-plot"
 UNTIL_THE_LAST_EPOCH = (
     "Math.max(watched.newEpoch, watched.answers.find((at) => at > watched.acted)) - watched.acted"
@@ -103,22 +106,35 @@ def start():
         command = [sys.executable, "-m", module, "--help"]
         times = [timed(lambda c=command: subprocess.check_output(c))[1] for _ in range(5)]
         print(f"  {name:40}{spread(times, ' s')}")
-    contenders = [
-        ("gcnviz", "", "[data-epoch]", None),
-        ("st.plotly_chart", "?graph=karate&view=train", PICTURES, PEER),
-    ]
     with sync_playwright() as playwright:
         browser = launch(playwright)
-        for name, path, picture, script in contenders:
-            times = []
-            for _ in range(5):
-                page, began = browser.new_page(), time.monotonic()
-                with serving(script=script) as address:
-                    page.goto(f"{address}/{path}")
-                    page.locator(picture).first.wait_for()
-                    times.append(time.monotonic() - began)
-                page.close()
-            print(f"  {'command to first picture, ' + name:44}{spread(times, ' s')}")
+        rounds = [[first_visits(browser, each) for each in VERSIONS] for _ in range(5)]
+    for step, name in enumerate(("command to first picture", *FIRST_VISITS)):
+        ours, theirs = np.array(rounds)[:, :, step].T
+        print(
+            f"  {name:28}{spread(ours, ' s'):28}{COMMIT} {spread(theirs, ' s'):28}"
+            f"{spread(100 * (1 - ours / theirs), '% less')}"
+        )
+
+
+def first_visits(browser, version):
+    """Seconds to the first picture, and to each page's, with three to look at each."""
+    folder_of(version)
+    page, began = browser.new_page(), time.monotonic()
+    page.add_init_script(path=WATCH)
+    with serving_version(version) as address:
+        page.goto(address)
+        page.evaluate("watch()")
+        page.wait_for_function("watched.frames.length")
+        seconds = [time.monotonic() - began]
+        for name, picture in FIRST_VISITS.items():
+            page.wait_for_timeout(3000)
+            page.get_by_role("link", name=name, exact=True).click()
+            page.wait_for_url(f"**/{name.lower()}*")
+            page.locator(picture).first.wait_for()
+            seconds.append(milliseconds_until_still(page) / 1000)
+    page.close()
+    return seconds
 
 
 def watched():
@@ -170,7 +186,9 @@ def clicks():
             )
             find.clear()
         for name in ("Graph", "Spectrum", "Filters", "Pooling"):
-            report(f"first visit to {name}", [page.get_by_role("link", name=name).click])
+            report(
+                f"first visit to {name}", [page.get_by_role("link", name=name, exact=True).click]
+            )
         names = ["Train", "Graph", "Spectrum", "Filters", "Layers", "Pooling"] * 2
         report(
             "change of page",

@@ -1,8 +1,10 @@
 """Timing, and writing down a figure with its spread."""
 
+import resource
+import sys
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import psutil
 
@@ -13,6 +15,15 @@ def timed(work):
     """The result of `work`, and its seconds."""
     start = time.perf_counter()
     return work(), time.perf_counter() - start
+
+
+def one_round_of(step, seconds):
+    """Milliseconds a step, and the process's peak megabytes."""
+    times = []
+    while sum(times) < seconds:
+        times.append(timed(step)[1])
+    unit = 1 if sys.platform == "darwin" else 1024
+    return 1000 * mean(times), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def spread(values, unit=""):

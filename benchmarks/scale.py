@@ -10,9 +10,11 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.in_browser import milliseconds_until_still
 from benchmarks.measuring import WATCH, megabytes, server_of, timed
+from benchmarks.released import VERSIONS, serving_version
 from gcnviz.graphs.generators import communities
 from gcnviz.project.token import account_token
 from tests.browser.chromium import launch
+from tests.browser.light_client import light_client
 from tests.browser.serving import serving
 from tests.browser.visitor import VIEWS, Visitor
 
@@ -86,6 +88,15 @@ def visit(browser, files, *, is_touring=True):
     return seconds | {"server's peak, MB": peak[0]}
 
 
+def seconds_for_shuffle(version):
+    """From asking for the spectrum until the page's script has finished."""
+    query = "graph=communities&groups=10&size=10000&between=1&View=Shuffle"
+    with serving_version(version) as address, light_client(address, "graph", query) as client:
+        _, seconds = timed(lambda: client.run_script(**{"Compute the spectrum": True}))
+        assert not client.messages
+    return seconds
+
+
 def drag(visitor, picture):
     box = picture.bounding_box()
     visitor.page.mouse.move(box["x"] + 50, box["y"] + 50)
@@ -104,3 +115,5 @@ def run():
         files = (*write_files(Path(folder), SIZES[-1]), "--set", "model=gat")
         table[f"{SIZES[-1]:,}, gat"] = visit(browser, files, is_touring=False)
     print(pd.DataFrame(table).to_string(na_rep="", float_format="{:,.1f}".format))
+    for version in VERSIONS:
+        print(f"Shuffle on 100,000 nodes, {version}: {seconds_for_shuffle(version):.1f} s")

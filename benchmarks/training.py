@@ -1,11 +1,7 @@
 """An epoch with evaluation, against the same model in PyTorch Geometric, on one thread."""
 
-import resource
-import sys
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
-from functools import cache
-from multiprocessing import get_context
+import os
+from functools import cache, partial
 
 import numpy as np
 import torch
@@ -13,7 +9,8 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 import gcnviz
-from benchmarks.measuring import spread, timed
+from benchmarks.measuring import one_round_of, spread
+from benchmarks.released import COMMIT, HUGE_PAGES, process_of, round_on_cora
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.graph import GraphSet
@@ -24,8 +21,9 @@ from gcnviz.training.problem import Problem
 from gcnviz.training.splits import split_by_class, split_nodes
 from gcnviz.training.tasks.known import trainer_for
 
-LARGE, ROUNDS, SECONDS_A_ROUND = "169,000 nodes", 5, 1.0
+LARGE, ROUNDS, SECONDS_A_ROUND = "169,000 nodes", 7, 1.0
 OURS, PLAIN, TUNED = "gcnviz", "PyG as in its examples", "PyG at its best"
+IN_HUGE_PAGES = "the same in huge pages"
 CASES = [
     ("cora", "gcn"),
     ("cora", "gat"),
@@ -60,6 +58,8 @@ def case(name, choice):
 
 @cache
 def epoch_of(contender, name, choice):
+    if contender in (PLAIN, TUNED):
+        os.environ[HUGE_PAGES] = "0"
     torch.set_num_threads(1)
     threadpool_limits(1)
     data, settings = case(name, choice)
@@ -69,7 +69,7 @@ def epoch_of(contender, name, choice):
         from benchmarks import geometric
 
         build = geometric.on_nodes if choice in MODELS else geometric.pooler
-        step = build(data, settings, problem_of(data, settings), is_tuned=contender == TUNED)
+        step = build(data, settings, problem_of(data, settings), is_tuned=contender != PLAIN)
     step()
     return step
 
@@ -84,35 +84,30 @@ def problem_of(data, settings):
 
 
 def one_round(*key):
-    """Milliseconds an epoch, and the process's peak megabytes."""
-    step, times = epoch_of(*key), []
-    while sum(times) < SECONDS_A_ROUND:
-        times.append(timed(step)[1])
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
-    return 1000 * np.mean(times), peak / 1e6
+    return one_round_of(epoch_of(*key), SECONDS_A_ROUND)
+
+
+def contenders_for(name, choice):
+    """Each one's job, and a process of its own for it, so that the peaks of memory are theirs."""
+    names = [OURS, TUNED, IN_HUGE_PAGES] if name == LARGE else [OURS, PLAIN, TUNED]
+    found = {each: (process_of("gcnviz"), partial(one_round, each, name, choice)) for each in names}
+    if (name, choice) == ("cora", "gcn"):
+        found[COMMIT] = (process_of(COMMIT), partial(round_on_cora, SECONDS_A_ROUND))
+    return found
 
 
 def run():
     print(f"\nAn epoch with evaluation, one thread: median and range of {ROUNDS} rounds in turn")
     for name, choice in CASES:
-        contenders = [OURS, TUNED] if name == LARGE else [OURS, PLAIN, TUNED]
-        with ExitStack() as stack:
-            # A process each, so that the peaks of memory are their own.
-            pools = {
-                each: stack.enter_context(ProcessPoolExecutor(1, get_context("forkserver")))
-                for each in contenders
-            }
-            rounds = np.array(
-                [
-                    [
-                        pool.submit(one_round, each, name, choice).result()
-                        for each, pool in pools.items()
-                    ]
-                    for _ in range(ROUNDS)
-                ]
-            )
+        contenders = contenders_for(name, choice)
+        rounds = np.array(
+            [
+                [pool.submit(job).result() for pool, job in contenders.values()]
+                for _ in range(ROUNDS)
+            ]
+        )
+        for pool, _ in contenders.values():
+            pool.shutdown()
         print(f"  {name} {choice}")
         for k, contender in enumerate(contenders):
             ratio = f"{spread(rounds[:, k, 0] / rounds[:, 0, 0])} times ours" * (k > 0)

@@ -67,3 +67,4 @@ def test_the_workers_of_compare_end_with_it():
             family = psutil.Process(run.pid).children(recursive=True)
         run.terminate()
         wait_until_gone(family)
+        assert run.wait() == 143

@@ -1,5 +1,6 @@
 """The commands and their flags."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -58,6 +59,7 @@ def serve(
     data_dir: DataDir = None,
 ) -> None:
     """Open the app in the browser."""
+    gc.disable()  # Imports make no garbage. The server switches it on once they are done.
     from gcnviz.project.token import account_token
     from gcnviz.ui.server import run
     from gcnviz.ui.server.access import Access

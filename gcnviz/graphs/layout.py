@@ -143,11 +143,15 @@ def _sampled_forces(points: Floats, adjacency: csr_array, rng: np.random.Generat
     linked = csr_array(adjacency > 0, dtype=np.float32)
     average = csr_array(linked.multiply(1 / linked.sum(axis=1)[:, None]))
     plane = (points / points.std() @ [1, 1j]).astype(np.complex64)
+    # A large graph is slow to shuffle, so it is shuffled once, and each step looks further along.
+    is_large, shuffled = count > _QUICK_NODES, np.arange(count)
     for step in range(steps):
-        shuffled = rng.permutation(count)
+        if not (is_large and step):
+            shuffled = rng.permutation(count)
+        passed = samples * step if is_large else 0
         mixed, push = plane[shuffled], np.zeros_like(plane)
         for shift in range(1, samples + 1):
-            offsets = mixed - np.roll(mixed, shift)
+            offsets = mixed - np.roll(mixed, passed + shift)
             push += offsets / (offsets.real**2 + offsets.imag**2 + 0.02)
         # The push is Coulomb's in two dimensions, which against a linear pull to the centre
         # settles into a disc of even density.

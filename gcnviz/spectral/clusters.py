@@ -1,9 +1,12 @@
 """Coordinates and clusters from the smoothest eigenvectors."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from gcnviz.graphs.graph import Floats, Graph, Integers
-from gcnviz.spectral.spectrum import lowest
+from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
+from gcnviz.long_work import one_at_a_time
+from gcnviz.spectral.spectrum import lowest, lowest_of_each
 
 
 def eigenvector_coordinates(graph: Graph, count: int) -> Floats:
@@ -14,8 +17,26 @@ def eigenvector_coordinates(graph: Graph, count: int) -> Floats:
     """
     if not count:
         return np.zeros((graph.node_count, 0))
-    vectors = lowest(graph, count + 1).vectors[:, 1:]
-    vectors = vectors / np.sqrt(np.where(graph.degrees > 0, graph.degrees, 1))[:, None]
+    return _standardised(lowest(graph, count + 1).vectors, graph.degrees, count)
+
+
+def coordinates_in_each(graphs: GraphSet, count: int) -> Floats:
+    """The same for every graph of a set, one below the other."""
+    if not count:
+        return np.zeros((graphs.union.node_count, 0))
+    with one_at_a_time((graphs, count)):
+        return _coordinates_in_each(graphs, count)
+
+
+@lru_cache(maxsize=8)
+def _coordinates_in_each(graphs: GraphSet, count: int) -> Floats:
+    degrees = np.split(graphs.union.degrees, graphs.offsets[1:-1])
+    of_graphs = zip(lowest_of_each(graphs, count + 1), degrees, strict=True)
+    return np.vstack([_standardised(vectors, own, count) for vectors, own in of_graphs])
+
+
+def _standardised(vectors: Floats, degrees: Floats, count: int) -> Floats:
+    vectors = vectors[:, 1:] / np.sqrt(np.where(degrees > 0, degrees, 1))[:, None]
     scores = (vectors - vectors.mean(axis=0)) / (vectors.std(axis=0) + 1e-12)
     return np.pad(scores, ((0, 0), (0, count - scores.shape[1])))
 

@@ -1,13 +1,15 @@
 """Eigenpairs of the Laplacian: the frequencies of a graph and its Fourier basis."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import itemgetter
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Floats, Graph, Integers, Mask
+from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers, Mask
 from gcnviz.settings import Laplacian
 from gcnviz.spectral.lanczos import smallest_pairs
 from gcnviz.spectral.laplacian import laplacian
@@ -84,6 +86,23 @@ def lowest(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) -> 
             values, vectors = smallest_pairs(block, each, _upper_bound(block, kind), constant)
             pairs += [(max(values[k], 0), nodes, vectors[:, k]) for k in range(1, len(values))]
     return _assemble(sorted(pairs, key=itemgetter(0))[:count], graph, np.arange(count))
+
+
+def lowest_of_each(graphs: GraphSet, count: int) -> Iterator[Floats]:
+    """The vectors that `lowest` gives each graph of a set.
+
+    To make a small graph's Laplacian takes longer than to solve it, so they are cut from one.
+    """
+    union = graphs.union
+    matrix = laplacian(union)
+    sizes = {int(nodes[0]): len(nodes) for nodes in union.components}
+    for index, (start, stop) in enumerate(pairwise(graphs.offsets.tolist())):
+        if sizes[start] == stop - start > 1:
+            null = np.sqrt(union.degrees[start:stop])
+            block = matrix[start:stop, start:stop]
+            yield _fix_signs(smallest_pairs(block, count, 2.0, null / np.linalg.norm(null))[1])
+        else:
+            yield lowest(graphs.member(index), count).vectors
 
 
 def highest(graph: Graph, count: int, kind: Laplacian = Laplacian.NORMALIZED) -> Spectrum:

@@ -1,8 +1,8 @@
 """The devices that torch can train on."""
 
 import threading
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import torch
 
@@ -22,6 +22,13 @@ def device_named(name: str) -> torch.device:
     return torch.device(name.lower())
 
 
-def using(device: torch.device) -> AbstractContextManager[Any]:
+@contextmanager
+def using(device: torch.device) -> Iterator[None]:
     """Wait for a device that only one thread at a time may use."""
-    return LOCKS.get(device.type, nullcontext())
+    try:
+        with LOCKS.get(device.type, nullcontext()):
+            yield
+    except torch.OutOfMemoryError:
+        raise UserError(
+            "The GPU has too little memory for this network; make it narrower or shallower."
+        ) from None

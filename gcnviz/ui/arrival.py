@@ -7,6 +7,7 @@ import streamlit as st
 
 from gcnviz.ui.components.messages import PageEvent, PageMessage
 from gcnviz.ui.components.mount import mount
+from gcnviz.ui.components.routes import plotly_script
 from gcnviz.ui.components.waiting import waiting
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.lessons.format import page_of
@@ -64,7 +65,12 @@ def page_script() -> None:
         course = visitor.belongings.course
         look, progress = course.presentation, course.progress.stored
         message = PageMessage(
-            visitor.id, look.is_projecting, course.language, look.hides("sidebar"), progress
+            visitor.id,
+            look.is_projecting,
+            course.language,
+            look.hides("sidebar"),
+            progress,
+            plotly_script(),
         )
     mount("page", "page", message, PageEvent, _receive)
 

@@ -7,9 +7,10 @@ from numpy.testing import assert_allclose
 from gcnviz.errors import UserError
 from gcnviz.graphs.conventions import build_graph, node_table
 from gcnviz.graphs.generators import star
+from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings import Laplacian
 from gcnviz.spectral import lanczos, signals
-from gcnviz.spectral.clusters import spectral_clusters
+from gcnviz.spectral.clusters import coordinates_in_each, eigenvector_coordinates, spectral_clusters
 from gcnviz.spectral.density import eigenvalue_histogram
 from gcnviz.spectral.laplacian import laplacian
 from gcnviz.spectral.spectrum import both_ends, highest, informative_ends, lambda_max, lowest
@@ -180,3 +181,13 @@ def test_a_hub_is_factorised_in_an_order_that_is_not_quadratic(monkeypatch):
     monkeypatch.setattr(lanczos, "splu", lambda m, o, **k: orderings.append(o) or splu(m, o, **k))
     assert_allclose(lowest(star(20_000, 1), 3).values, [0, 1, 1], atol=1e-9)
     assert orderings == ["COLAMD"]
+
+
+def test_a_sets_coordinates_are_those_of_each_graph_alone():
+    parts = [nx.cycle_graph(8), nx.empty_graph(1), nx.path_graph(2), nx.petersen_graph()]
+    parts.append(nx.disjoint_union(nx.path_graph(4), nx.star_graph(3)))
+    offsets = np.cumsum([0, *map(len, parts)])
+    union = from_networkx(nx.disjoint_union_all(parts))
+    graphs = GraphSet(union, offsets, node_table(len(parts)), "")
+    alone = [eigenvector_coordinates(graphs.member(k), 3) for k in range(len(parts))]
+    assert_allclose(coordinates_in_each(graphs, 3), np.vstack(alone), atol=1e-12)

@@ -11,7 +11,7 @@ from gcnviz.graphs.graph import GraphSet, Integers
 from gcnviz.nn.batch import Batch, Graphs
 from gcnviz.nn.pool.pooling import Level, LevelPool, coarsen
 from gcnviz.settings import Settings
-from gcnviz.spectral.clusters import spectral_clusters
+from gcnviz.spectral.clusters import coordinates_in_each, k_means, spectral_clusters
 
 
 class FixedPool(LevelPool):
@@ -49,4 +49,5 @@ class RandomPool(FixedPool):
 
 @lru_cache(maxsize=4)
 def _spectral_clusters(graphs: GraphSet, count: int) -> Integers:
-    return np.concatenate([spectral_clusters(graphs.member(i), count) for i in range(len(graphs))])
+    of_graphs = np.split(coordinates_in_each(graphs, count - 1), graphs.offsets[1:-1])
+    return np.concatenate([k_means(points, count) for points in of_graphs])

@@ -1,7 +1,6 @@
 """What a network on a set of graphs reads, for any few of the graphs."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import torch
@@ -12,7 +11,7 @@ from gcnviz.graphs.graph import Floats, Graph, GraphSet, Integers
 from gcnviz.nn.batch import Batch
 from gcnviz.nn.networks import InputWidths
 from gcnviz.settings import Inputs, Settings
-from gcnviz.spectral.clusters import eigenvector_coordinates
+from gcnviz.spectral.clusters import coordinates_in_each, eigenvector_coordinates
 from gcnviz.training.inputs import chosen_inputs, reads_eigenvectors
 
 
@@ -27,7 +26,7 @@ class GraphBatches:
         self._graphs, self._settings = graphs, settings
         self._features = _features(graphs, settings)
         self._eigenvector_count = max(_eigenvector_counts(settings))
-        self._eigenvectors = _eigenvectors(graphs, self._eigenvector_count)
+        self._eigenvectors = coordinates_in_each(graphs, self._eigenvector_count)
         self._clusters = self._fixed_clusters(graphs)
 
     def of(self, members: Integers, device: torch.device | str = "cpu") -> Batch:
@@ -121,10 +120,3 @@ def _features(graphs: GraphSet, settings: Settings) -> csr_array:
     if not settings.model_record.reads_edges:
         return csr_array(ones)
     return csr_array(np.c_[ones, np.log1p(union.degrees)])
-
-
-@lru_cache(maxsize=8)
-def _eigenvectors(graphs: GraphSet, count: int) -> Floats:
-    if not count:
-        return np.zeros((graphs.union.node_count, 0))
-    return np.vstack([eigenvector_coordinates(graphs.member(i), count) for i in range(len(graphs))])

@@ -20,7 +20,8 @@ PointerMode = Literal["select", "focus", "pick", "brush"]
 class PageMessage:
     """Without a `tab`, the server asks whether the browser has one from before a reload.
 
-    `progress` has a record for each step of a lesson, which the browser keeps.
+    `progress` has a record for each step of a lesson, which the browser keeps. `plotly` is the
+    address of that script, to be loaded before it is needed.
     """
 
     tab: str | None
@@ -28,6 +29,7 @@ class PageMessage:
     language: str = "en"
     hides_sidebar: bool = False
     progress: dict[str, str] = field(default_factory=dict)
+    plotly: str = ""
 
 
 class PageEvent(BaseModel):

@@ -1,9 +1,11 @@
 """The routes that the components use. They are internal, and may change with any release."""
 
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import streamlit
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
@@ -36,6 +38,14 @@ def vis_network_folder() -> Path:
     assert spec is not None
     assert spec.origin is not None
     return Path(spec.origin).parent / "lib" / "vis-9.1.2"
+
+
+@cache
+def plotly_script() -> str:
+    """Its address among Streamlit's own files, or nothing if that has moved it."""
+    folder = Path(streamlit.__file__).with_name("static")
+    found = (each.relative_to(folder).as_posix() for each in folder.rglob("PlotlyChart.*.js"))
+    return next(found, "")
 
 
 async def _frame(request: Request) -> Response:

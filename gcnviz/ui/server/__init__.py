@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event, Thread, Timer
 from typing import Any
 
 import streamlit as st
@@ -30,6 +30,8 @@ from gcnviz.ui.server.visitors import sweep_forever
 
 CONFIG = Path(__file__).parents[1] / "streamlit.toml"
 engine_is_loaded = Event()
+_FIRST_PAGE_SECONDS = 1.5
+"""The first page has the cores to itself for so long."""
 
 
 def default_data_dir() -> Path | None:
@@ -98,10 +100,14 @@ def _load_engine() -> None:
         import torch
 
         import_module("gcnviz.ui.app")
+        from gcnviz.ui.session import race
     # Idle maths threads spin, and would starve a browser on the same machine.
     torch.set_num_threads(HALF_THE_CORES)
     threadpool_limits(HALF_THE_CORES)
     engine_is_loaded.set()
+    preparing = Timer(_FIRST_PAGE_SECONDS, race.prepare_the_first_race)
+    preparing.daemon = True
+    preparing.start()
 
 
 def _report_fault(_: Exception) -> bool:

@@ -16,7 +16,6 @@ def never_collected() -> Iterator[None]:
 
     Every full collection would otherwise walk torch, and stop all visitors for a third of a second.
     """
-    gc.collect()
     gc.disable()
     try:
         yield

@@ -8,6 +8,7 @@ from gcnviz.graphs.graph import GraphSet
 from gcnviz.settings import Settings
 from gcnviz.sources.catalogue.entries import CATALOGUE
 from gcnviz.sources.source import Source
+from gcnviz.spectral.clusters import coordinates_in_each
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.setup import Setup
@@ -67,3 +68,10 @@ class Race:
 def _track_on(document: Document, settings: Settings) -> Track:
     assert isinstance(document.data, GraphSet)
     return Track(Library(document, min(FIRST_MEMBER, len(document.data) - 1)), Setup(settings))
+
+
+def prepare_the_first_race() -> None:
+    """Fill the caches that everyone's first visit to Pooling needs."""
+    document = Document.of(Source(HIERARCHY_PAYS), None)
+    assert isinstance(document.data, GraphSet)
+    coordinates_in_each(document.data, document.defaults.eigenvectors)

@@ -4,12 +4,14 @@ import { readTheme } from "./drawing/colours.js";
 import { plotlyAsSvg, saveButtons } from "./drawing/figure_files.js";
 import { keepHistory } from "./history.js";
 import { listenForKeys } from "./keys.js";
+import { preloadWhenQuiet } from "./preload.js";
 import { keepQuotesFresh } from "./quotes.js";
 import { arrival, keepProgress, rememberTab } from "./tab.js";
 import { explainInPlace } from "./terms.js";
 
 /** The view that was mounted last. @type {View | undefined} */
 let view;
+let hasAskedForPlotly = false;
 
 listenForKeys();
 keepQuotesFresh();
@@ -46,6 +48,10 @@ export class View {
 
   /** @param {Packet<Py.PageMessage>} packet */
   receive({ message }) {
+    if (message.plotly && !hasAskedForPlotly) {
+      hasAskedForPlotly = true;
+      preloadWhenQuiet(message.plotly);
+    }
     if (message.tab === null) this.send(arrival());
     else {
       rememberTab(message.tab);

@@ -1,6 +1,7 @@
 // The stage shows a Scene (scene.py), or two side by side, and keeps what is being pointed at. A
 // still scene comes with the message, and any other from a feed. For a run, its root's data-epoch
 // is the epoch that has been drawn. It is busy until a feed has answered, and while a map settles.
+/** @import { Camera } from "./stage/camera.js" */
 /** @import { Answer, Listener } from "./stage/feed.js" */
 /** @import { PanelView } from "./stage/panel.js" */
 /** @import { Drawings, Packet } from "./wire.js" */
@@ -125,7 +126,7 @@ export class View {
     for (const controls of [this.transport, this.dial])
       controls?.root.toggleAttribute("hidden", message.hides_controls);
     this.finder?.update(this);
-    if (isNewLook) this.redraw();
+    if (isNewLook) for (const view of this.views) view.moved();
     else if (this.marks() !== marksBefore) this.repaint();
   }
 
@@ -266,9 +267,9 @@ export class View {
     return this.sides.flatMap(({ views }) => views);
   }
 
-  /** Draw everything again. */
-  redraw() {
-    for (const view of this.views) view.moved();
+  /** @param {Camera} camera One that has been panned or zoomed. */
+  followCamera(camera) {
+    for (const view of this.panels) if (view.camera === camera) view.followCamera();
   }
 
   /** Draw the nodes again, over the edges that are there. */

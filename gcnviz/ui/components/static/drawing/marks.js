@@ -13,6 +13,7 @@ import { css, inkOn, mix, rgb } from "./colours.js";
 /** @typedef {Uint32Array | Int32Array | number[]} Indices */
 
 const MOST_SMOOTH_NODES = 1200;
+const MOST_STAMPED = 50_000;
 const FULL_TURN = 2 * Math.PI;
 
 export const NEGATIVE_DASHES = [2, 5];
@@ -101,6 +102,26 @@ function disc(context, { places, colours, radius }, node) {
 const buffers = new WeakMap();
 
 /**
+ * Of the nodes in each square of about a node's radius, only the last shows. Those out of sight are left out too.
+ * @param {ImageData} image @param {Places} places @param {Indices} order @param {number} reach In pixels.
+ */
+function onTopIn({ width, height }, places, order, reach) {
+  const side = Math.max(0.7 * reach, 1);
+  const [columns, rows] = [width, height].map((length) => Math.ceil((length + 2 * reach) / side));
+  const isTaken = new Uint8Array(columns * rows);
+  const ratio = pixelRatio();
+  const shown = [];
+  for (let at = order.length - 1; at >= 0; at--) {
+    const column = Math.floor((places[2 * order[at]] * ratio + reach) / side);
+    const row = Math.floor((places[2 * order[at] + 1] * ratio + reach) / side);
+    if (column < 0 || column >= columns || row < 0 || row >= rows || isTaken[row * columns + column]) continue;
+    isTaken[row * columns + column] = 1;
+    shown.push(order[at]);
+  }
+  return shown.reverse();
+}
+
+/**
  * Write the discs straight into the pixels, which is many times faster than a path for each.
  * @param {CanvasRenderingContext2D} context @param {Nodes} nodes @param {Indices} order
  */
@@ -114,7 +135,7 @@ function stampNodes(context, { places, colours, radius }, order) {
   const pixels = image.data.fill(0);
   const ratio = pixelRatio();
   const reach = radius * ratio + 0.5;
-  for (const node of order) {
+  for (const node of order.length > MOST_STAMPED ? onTopIn(image, places, order, reach) : order) {
     const x = places[2 * node] * ratio - 0.5;
     const y = places[2 * node + 1] * ratio - 0.5;
     const right = Math.min(x + reach, width - 1);

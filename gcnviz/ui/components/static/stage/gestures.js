@@ -63,7 +63,7 @@ export function attachGestures(view) {
     } else if (view.placed) {
       view.camera.panX += dx / view.placed.box.width;
       view.camera.panY += dy / view.placed.box.height;
-      stage.redraw();
+      stage.followCamera(view.camera);
     }
   };
 
@@ -71,8 +71,9 @@ export function attachGestures(view) {
     if (drag && stage.pointer === "brush") stage.liftBrush();
     else if (drag && !drag.hasMoved) stage.click(view, view.nodeAt(placeOf(event)));
     else if (view.lasso) stage.select(view.namesInside(view.lasso));
+    const wasPan = drag?.hasMoved && !view.lasso && stage.pointer !== "brush";
     endDrag();
-    stage.repaint();
+    if (!wasPan) stage.repaint();
   };
 
   front.onpointercancel = () => {
@@ -100,7 +101,7 @@ export function attachGestures(view) {
 
   front.ondblclick = () => {
     view.camera.reset();
-    stage.redraw();
+    stage.followCamera(view.camera);
   };
 
   front.addEventListener(
@@ -112,7 +113,7 @@ export function attachGestures(view) {
       const [x, y] = placeOf(event);
       const { left, top, width, height } = view.placed.box;
       view.camera.zoomAt((x - left) / width - 0.5, (y - top) / height - 0.5, Math.exp(-event.deltaY / 400));
-      stage.redraw();
+      stage.followCamera(view.camera);
     },
     { passive: false },
   );

@@ -16,12 +16,16 @@ import { setExplained } from "../terms.js";
 import { Camera } from "./camera.js";
 import { attachGestures } from "./gestures.js";
 import { place } from "./placement.js";
+import { Still } from "./still.js";
 
 /** @typedef {Geometry & { colours: Uint8ClampedArray }} Pose All that glides. */
 
 const GATHER_MS = 1200;
 // A longer glide starts and stops gently, unless the next one follows it at once.
 const LONGEST_EVEN_GLIDE_MS = 600;
+// With more nodes and edges than this, a gesture moves a still until it has rested for a moment.
+const MOST_MOVED = 20_000;
+const RESTING_MS = 90;
 
 /**
  * @template {Float32Array | Uint8ClampedArray} Numbers
@@ -41,7 +45,7 @@ const smoothstep = (share) => share * share * (3 - 2 * share);
 
 /** Where nodes overlap, those with the largest values go on top. @param {Paint} paint */
 export function paintingOrder(paint) {
-  if (isByClass(paint)) return Uint32Array.from(paint.codes.keys());
+  if (isByClass(paint)) return new Uint32Array(paint.codes.length).map((_, node) => node);
   /** @param {number} node */
   const size = (node) => Math.abs(paint.values[node] - paint.centre) || 0;
   return Uint32Array.from(paint.values.keys()).sort((one, other) => size(one) - size(other));
@@ -63,6 +67,11 @@ export class PanelView {
   backdrop = null;
   /** @type {Place[] | null} */
   lasso = null;
+  /** The camera as it was for the last drawing. */
+  taken = { ...this.camera };
+  /** @type {Still | null} */
+  still = null;
+  restTimer = 0;
 
   /** @param {Stage} stage @param {Py.Panel} panel @param {Py.Drawing} drawing */
   constructor(stage, panel, drawing) {
@@ -81,7 +90,7 @@ export class PanelView {
     this.fit = element("button", { className: "fit", hidden: true }, "Fit");
     this.fit.onclick = () => {
       this.camera.reset();
-      stage.redraw();
+      stage.followCamera(this.camera);
     };
     const area = element("div", { className: "area" }, this.back, this.front, this.fit);
     const caption = element("figcaption", {}, this.title, this.note);
@@ -133,14 +142,33 @@ export class PanelView {
 
   /** The size, the camera or the theme has changed, so the edges must be drawn again too. */
   moved() {
-    this.backdrop = null;
+    this.backdrop = this.still = null;
     this.isStale = true;
     this.stage.requestDraw();
+  }
+
+  followCamera() {
+    const count = this.order.length + (this.panel.show_edges ? this.drawing.edges.length / 2 : 0);
+    if (count <= MOST_MOVED || !this.placed) {
+      this.moved();
+      return;
+    }
+    this.still ??= new Still([this.back, this.front], this.placed.box, this.taken);
+    this.isStale = true;
+    this.stage.requestDraw();
+    clearTimeout(this.restTimer);
+    this.restTimer = setTimeout(() => this.moved(), RESTING_MS);
   }
 
   /** Draw if anything has changed, and return whether there is more to come. @param {number} now */
   draw(now) {
     if (!this.isStale || !this.size.width || !this.glide) return false;
+    if (this.still) {
+      freshContext(this.back, this.size);
+      this.still.draw(freshContext(this.front, this.size), this.size, this.camera);
+      this.isStale = false;
+      return false;
+    }
     const { from, to, start, duration } = this.glide;
     const progress = duration ? clamp((now - start) / duration, 0, 1) : 1;
     const isEased = duration > LONGEST_EVEN_GLIDE_MS && !this.stage.transport?.isPlaying;
@@ -155,6 +183,7 @@ export class PanelView {
     if (!this.placed || this.backdrop !== this.shown.points) {
       const { camera } = this;
       this.placed = place(this.panel, this.drawing, this.shown, this.size, camera);
+      this.taken = { ...camera };
       this.fit.hidden = camera.zoom === 1 && !camera.panX && !camera.panY;
       this.drawBackdrop(freshContext(this.back, this.size), this.placed);
       this.backdrop = this.shown.points;

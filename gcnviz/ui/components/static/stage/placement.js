@@ -32,7 +32,8 @@ export function place(panel, drawing, { points, centres, radii }, size, camera) 
   const padding = hasRoomBeneath ? { x: gap + 18, y: gap + 8 } : { x: gap, y: gap };
   const frame = camera.frame(panel.bubbles?.corners ?? points, box, padding);
 
-  const placed = points.reduce((sum, value) => (Number.isNaN(value) ? sum : sum + 0.5), 0);
+  let placed = 0;
+  for (let at = 0; at < points.length; at += 2) if (!Number.isNaN(points[at])) placed += 1;
   // How far apart the nodes would be if they were spread evenly over the box.
   const evenSpacing = Math.sqrt((box.width * box.height) / placed);
   const growth = camera.zoom ** 0.3;
@@ -56,8 +57,14 @@ export function place(panel, drawing, { points, centres, radii }, size, camera) 
   if (hasRoomBeneath && !panel.bubbles) names = "beneath";
 
   /** @param {Float32Array} pairs */
-  const toPixels = (pairs) =>
-    pairs.map((value, at) => (at % 2 ? frame.y - frame.scale * value : frame.x + frame.scale * value));
+  const toPixels = (pairs) => {
+    const pixels = new Float32Array(pairs.length);
+    for (let at = 0; at < pairs.length; at += 2) {
+      pixels[at] = frame.x + frame.scale * pairs[at];
+      pixels[at + 1] = frame.y - frame.scale * pairs[at + 1];
+    }
+    return pixels;
+  };
   const discs = centres && radii ? { places: toPixels(centres), radii: radii.map((each) => each * frame.scale) } : null;
   return { box, axes, frame, radius, names, places: toPixels(points), discs };
 }
