@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 import gcnviz
 from benchmarks.measuring import timed
-from gcnviz.analysis.projection import Effort, Projector
+from gcnviz.analysis.embeddings.projection import Effort, Projector
 from gcnviz.sources.source import Source
 from gcnviz.training.tasks.known import trainer_for
 

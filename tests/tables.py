@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from assets.churn_tables import month
-from gcnviz.analysis.graph_help import does_the_graph_help
+from gcnviz.analysis.outcomes.graph_help import does_the_graph_help
 from gcnviz.project.loading import load_with_settings
 from gcnviz.sources.files.file import File
 from gcnviz.sources.recipes import natural_settings, resolve

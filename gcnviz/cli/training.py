@@ -9,7 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from gcnviz.analysis.comparison import results_table
+from gcnviz.analysis.outcomes.comparison import results_table
 from gcnviz.cli.reports import print_notes, print_rows
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, whole_graph

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from gcnviz.analysis.message_passing import Passing, Rule
+from gcnviz.analysis.demonstrations.message_passing import Passing, Rule
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import shortened
 from gcnviz.graphs.graph import Floats, Graph

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
 
-from gcnviz.analysis.expressiveness import WIDTH, embeddings, refined_colours
+from gcnviz.analysis.demonstrations.expressiveness import WIDTH, embeddings, refined_colours
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded
 from gcnviz.figures.scene import Axis, ByClass, Chart, Drawing, Panel, Scene, Series

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
-from gcnviz.analysis.mistakes import errors
-from gcnviz.analysis.thresholds import EVEN_ODDS, answers, has_a_threshold
+from gcnviz.analysis.outcomes.mistakes import errors
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS, answers, has_a_threshold
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers
 from gcnviz.sources.spreadsheets import as_text, table_bytes

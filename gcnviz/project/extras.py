@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
-from gcnviz.analysis.thresholds import EVEN_ODDS
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS
 from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
 from gcnviz.project.manifest import StoredData, StoredExtras, StoredKeptRun, StoredRace
 from gcnviz.project.members import Members, require

@@ -8,9 +8,9 @@ import pandas as pd
 import torch
 from scipy.sparse import csr_array
 
-from gcnviz.analysis.explanations import NetworkInputs, node_outputs
-from gcnviz.analysis.members import SetInputs
-from gcnviz.analysis.thresholds import EVEN_ODDS
+from gcnviz.analysis.layers.explanations import NetworkInputs, node_outputs
+from gcnviz.analysis.layers.members import SetInputs
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS
 from gcnviz.errors import UserError
 from gcnviz.graphs.features import given_features, has_features, one_hot
 from gcnviz.graphs.graph import Dataset, Floats, Graph, GraphSet, whole_graph

@@ -11,7 +11,7 @@ import pandas as pd
 import torch
 from threadpoolctl import threadpool_limits
 
-from gcnviz.analysis.projection import Projector
+from gcnviz.analysis.embeddings.projection import Projector
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Floats, whole_graph
 from gcnviz.project.exports import predictions_table

@@ -19,7 +19,7 @@ from gcnviz.ui.navigation import PAGES
 from gcnviz.ui.server.launch import Launch
 from gcnviz.ui.session import state
 from gcnviz.ui.session.controls import PendingControls
-from gcnviz.ui.session.runs import LiveRuns
+from gcnviz.ui.session.training.runs import LiveRuns
 from gcnviz.ui.sidebar.picker import graph_picker
 from gcnviz.ui.sidebar.saving import save_panel
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 from sklearn.decomposition import PCA
 
-from gcnviz.analysis.components import components, sparse_components, steady_turn
+from gcnviz.analysis.embeddings.components import components, sparse_components, steady_turn
 
 RNG = np.random.default_rng(0)
 

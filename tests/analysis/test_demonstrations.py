@@ -5,10 +5,16 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import binomtest, ttest_1samp
 
-from gcnviz.analysis.shuffling import carried_over, shuffle
-from gcnviz.analysis.stencil import stencil_fits
-from gcnviz.analysis.verdict import mcnemar, paired_t, verdict, verdict_over_seeds
-from gcnviz.analysis.worked_example import PRESETS, parse, pool_globally, pool_in_groups, regrouped
+from gcnviz.analysis.demonstrations.shuffling import carried_over, shuffle
+from gcnviz.analysis.demonstrations.stencil import stencil_fits
+from gcnviz.analysis.demonstrations.worked_example import (
+    PRESETS,
+    parse,
+    pool_globally,
+    pool_in_groups,
+    regrouped,
+)
+from gcnviz.analysis.outcomes.verdict import mcnemar, paired_t, verdict, verdict_over_seeds
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.generators import pixel_grid, star

@@ -7,14 +7,14 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
-from gcnviz.analysis.explanations import (
+from gcnviz.analysis.layers.explanations import (
     NetworkInputs,
     explain_nodes,
     influence_on,
     node_outputs,
     rewired,
 )
-from gcnviz.analysis.members import SetInputs, passage
+from gcnviz.analysis.layers.members import SetInputs, passage
 from gcnviz.graphs import edits
 from gcnviz.settings import Settings, models_for
 from gcnviz.sources.recipes import LINKS

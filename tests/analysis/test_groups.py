@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from gcnviz.analysis.groups import traits
+from gcnviz.analysis.embeddings.groups import traits
 from gcnviz.graphs.conventions import build_graph, node_table
 
 RNG = np.random.default_rng(0)

@@ -10,8 +10,8 @@ from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import silhouette_score
 from sklearn.neighbors import NearestNeighbors
 
-from gcnviz.analysis import neighbours, projection
-from gcnviz.analysis.projection import Effort, Projector, projected_features
+from gcnviz.analysis.embeddings import neighbours, projection
+from gcnviz.analysis.embeddings.projection import Effort, Projector, projected_features
 from gcnviz.figures.training.colouring import colourings
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs.columns import NO_CLASSES

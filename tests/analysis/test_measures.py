@@ -5,9 +5,10 @@ import torch
 from numpy.testing import assert_allclose
 from sklearn.metrics import calinski_harabasz_score
 
-from gcnviz.analysis import mistakes, smoothing
-from gcnviz.analysis.frequencies import BANDS, Bands
-from gcnviz.analysis.neighbours import nearest
+from gcnviz.analysis.embeddings.neighbours import nearest
+from gcnviz.analysis.layers import smoothing
+from gcnviz.analysis.layers.frequencies import BANDS, Bands
+from gcnviz.analysis.outcomes import mistakes
 from gcnviz.graphs.columns import Classes
 from gcnviz.nn.conv.chebyshev import ChebyshevConv
 from gcnviz.nn.message_graph import MessageGraph

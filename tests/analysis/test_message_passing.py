@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from gcnviz.analysis.message_passing import Passing, Rule
+from gcnviz.analysis.demonstrations.message_passing import Passing, Rule
 from gcnviz.figures.message_passing import round_picture
 from gcnviz.graphs.generators import tiny
 from gcnviz.ui.lessons.format import as_number

@@ -107,7 +107,7 @@ def test_the_preview_shows_the_roles_and_lets_them_be_changed(visitor, tmp_path)
     visitor.settle().choose("To column", "callee").choose("From column", "caller")
     expect(visitor.text("Dropped the self-loop of 1 node")).to_be_visible()
     expect(visitor.text("3 nodes, 2 edges, 2 classes")).to_be_visible()
-    visitor.choose("Class column", "team").confirm()
+    visitor.choose("Target column", "team").confirm()
     expect(visitor.text("3 nodes, 2 edges")).to_be_visible()
     expect(visitor.page.locator(".legend")).to_contain_text("blue")
 

@@ -6,8 +6,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from gcnviz.analysis.explanations import NetworkInputs
-from gcnviz.analysis.frequencies import Bands
+from gcnviz.analysis.layers.explanations import NetworkInputs
+from gcnviz.analysis.layers.frequencies import Bands
 from gcnviz.figures.layers.attention import AttentionScenes
 from gcnviz.figures.layers.depth import DepthScenes
 from gcnviz.figures.layers.nearest import with_nearest

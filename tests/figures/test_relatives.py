@@ -7,7 +7,7 @@ from hypothesis import given
 from numpy.testing import assert_allclose
 from scipy.special import softmax
 
-from gcnviz.analysis.explanations import influence_on, rewired
+from gcnviz.analysis.layers.explanations import influence_on, rewired
 from gcnviz.figures.layers.attention import AttentionScenes
 from gcnviz.figures.layers.node_arithmetic import Beneath, node_arithmetic
 from gcnviz.figures.layers.responses import fixed_filters

@@ -10,7 +10,14 @@ import torch
 from numpy.testing import assert_allclose
 from sklearn.metrics import roc_auc_score
 
-from gcnviz.analysis.members import SetInputs, batch_of, explained, passage, recovery, without
+from gcnviz.analysis.layers.members import (
+    SetInputs,
+    batch_of,
+    explained,
+    passage,
+    recovery,
+    without,
+)
 from gcnviz.figures.layers.why_a_graph import why_a_graph
 from gcnviz.figures.pooling.coarsening import CoarseningScenes
 from gcnviz.figures.pooling.member import Member

@@ -5,8 +5,8 @@ import pytest
 from scipy.special import softmax
 from sklearn.metrics import confusion_matrix, precision_recall_curve
 
-from gcnviz.analysis.explanations import NetworkInputs, influence_by_feature, influence_on
-from gcnviz.analysis.thresholds import precision_recall
+from gcnviz.analysis.layers.explanations import NetworkInputs, influence_by_feature, influence_on
+from gcnviz.analysis.outcomes.thresholds import precision_recall
 from gcnviz.figures.layers.by_column import by_column
 from gcnviz.figures.layers.units import units
 from gcnviz.figures.training.run_scenes import RunScenes

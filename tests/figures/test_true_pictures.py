@@ -11,8 +11,8 @@ import pytest
 from numpy.polynomial.chebyshev import chebval
 from numpy.testing import assert_allclose
 
-from gcnviz.analysis import worked_example
-from gcnviz.analysis.projection import Projector
+from gcnviz.analysis.demonstrations import worked_example
+from gcnviz.analysis.embeddings.projection import Projector
 from gcnviz.errors import UserError
 from gcnviz.figures.numbers import rounded, shortened, told_apart
 from gcnviz.figures.pooling.member import Member
@@ -42,8 +42,8 @@ from gcnviz.training.sweeps.contestants import contestant
 from gcnviz.training.tasks.filter_fit import FilterFit
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
-from gcnviz.ui.session.comparisons import Comparison, Plan
 from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.training.comparisons import Comparison, Plan
 
 KARATE = Document.of(Source("karate"), None).data
 

@@ -15,7 +15,7 @@ from gcnviz.training import memory
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.training.trainer import Trainer
 from gcnviz.ui.session.documents import Document
-from gcnviz.ui.session.runs import Wanted
+from gcnviz.ui.session.training.runs import Wanted
 from tests.examples import KARATE
 
 

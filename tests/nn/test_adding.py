@@ -13,8 +13,8 @@ import pytest
 from numpy.testing import assert_allclose
 from streamlit.testing.v1 import AppTest
 
-from gcnviz.analysis.explanations import node_outputs
-from gcnviz.analysis.projection import Projector
+from gcnviz.analysis.embeddings.projection import Projector
+from gcnviz.analysis.layers.explanations import node_outputs
 from gcnviz.figures.layers.node_arithmetic import node_arithmetic
 from gcnviz.figures.layers.units import units
 from gcnviz.figures.pooling.member import Member

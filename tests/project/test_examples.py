@@ -12,7 +12,7 @@ from torch_geometric.data import Batch
 from torch_geometric.utils import to_networkx
 
 import gcnviz
-from gcnviz.analysis.attention import recorded_attention
+from gcnviz.analysis.layers.attention import recorded_attention
 from gcnviz.figures.layers.attention import AttentionScenes
 from gcnviz.figures.layers.own_values import own_values
 from gcnviz.figures.pooling.inside import inside_a_recording

@@ -13,8 +13,8 @@ from torch_geometric.transforms import ToSparseTensor
 from torch_geometric.utils import from_networkx
 
 import gcnviz
-from gcnviz.analysis.attention import recorded_attention
-from gcnviz.analysis.frequencies import Bands
+from gcnviz.analysis.layers.attention import recorded_attention
+from gcnviz.analysis.layers.frequencies import Bands
 from gcnviz.errors import UserError
 from gcnviz.figures.layers.depth import DepthScenes
 from gcnviz.figures.layers.nearest import with_nearest

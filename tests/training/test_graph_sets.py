@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics import normalized_mutual_info_score
 
-from gcnviz.analysis.hierarchy import collapse_warning
-from gcnviz.analysis.members import SetInputs, passage
+from gcnviz.analysis.layers.hierarchy import collapse_warning
+from gcnviz.analysis.layers.members import SetInputs, passage
 from gcnviz.graphs.columns import Classes
 from gcnviz.nn.pool.hierarchy import Hierarchy
 from gcnviz.settings import Settings

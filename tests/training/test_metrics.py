@@ -7,7 +7,7 @@ import pytest
 from scipy.special import softmax
 from sklearn import metrics as oracle
 
-from gcnviz.analysis.verdict import paired_bootstrap, verdict
+from gcnviz.analysis.outcomes.verdict import paired_bootstrap, verdict
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import as_users_own

@@ -5,16 +5,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gcnviz.analysis.comparison import behind_the_mlp
+from gcnviz.analysis.outcomes.comparison import behind_the_mlp
 from gcnviz.errors import UserError
 from gcnviz.settings import Inputs, Settings, Task, models_for
 from gcnviz.sources.source import Source
 from gcnviz.training.tasks.graph_batches import GraphBatches
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.session import links
-from gcnviz.ui.session.comparisons import Comparison, Plan
 from gcnviz.ui.session.controls import ShownControls
 from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.training.comparisons import Comparison, Plan
 from gcnviz.ui.session.workspace import Workspace
 
 SMALL_SET = {"graphs": 30, "side": 2, "spread": 0.5}

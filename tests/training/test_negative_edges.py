@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from gcnviz.analysis.mistakes import local_homophily
+from gcnviz.analysis.outcomes.mistakes import local_homophily
 from gcnviz.figures.scene import Drawing
 from gcnviz.graphs import edits
 from gcnviz.graphs.columns import classes_of

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from gcnviz.analysis.graph_help import lead_and_margin
+from gcnviz.analysis.outcomes.graph_help import lead_and_margin
 from gcnviz.graphs.features import given_features
 from gcnviz.project.file import Project, project_bytes, read_archive
 from gcnviz.settings import Settings

@@ -12,8 +12,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 from sklearn.metrics.pairwise import cosine_similarity
 
-from gcnviz.analysis.explanations import NetworkInputs
-from gcnviz.analysis.pair_scores import likeliest_links, score_terms
+from gcnviz.analysis.layers.explanations import NetworkInputs
+from gcnviz.analysis.outcomes.pair_scores import likeliest_links, score_terms
 from gcnviz.errors import UserError
 from gcnviz.nn.heads import Concat
 from gcnviz.settings import HEADS, Task

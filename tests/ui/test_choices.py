@@ -5,10 +5,11 @@ import pytest
 from gcnviz.project.file import project_bytes
 from gcnviz.sources.files.file import File
 from gcnviz.sources.source import Source
-from gcnviz.ui.session import choices, links
+from gcnviz.ui.session import links
 from gcnviz.ui.session.controls import ShownControls
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.projects import project_of
+from gcnviz.ui.session.training import choices
 from gcnviz.ui.session.workspace import Workspace
 from tests.training.test_tables import IN_GROUPS, RNG, SILENT
 

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 
-from gcnviz.analysis import worked_example
-from gcnviz.analysis.attention import attention_at
-from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
-from gcnviz.analysis.hierarchy import collapse_warning
-from gcnviz.analysis.members import SetInputs, passage, recovery
-from gcnviz.analysis.message_passing import Passing, Rule
-from gcnviz.analysis.shuffling import shuffle
-from gcnviz.analysis.smoothing import dirichlet_energy, effective_rank
-from gcnviz.analysis.stencil import stencil_fits
-from gcnviz.analysis.verdict import verdict
+from gcnviz.analysis.demonstrations import worked_example
+from gcnviz.analysis.demonstrations.message_passing import Passing, Rule
+from gcnviz.analysis.demonstrations.shuffling import shuffle
+from gcnviz.analysis.demonstrations.stencil import stencil_fits
+from gcnviz.analysis.layers.attention import attention_at
+from gcnviz.analysis.layers.explanations import NetworkInputs, explain_nodes
+from gcnviz.analysis.layers.hierarchy import collapse_warning
+from gcnviz.analysis.layers.members import SetInputs, passage, recovery
+from gcnviz.analysis.layers.smoothing import dirichlet_energy, effective_rank
+from gcnviz.analysis.outcomes.verdict import verdict
 from gcnviz.figures.layers.why import why
 from gcnviz.graphs.columns import classes_of
 from gcnviz.settings import Laplacian

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gcnviz.analysis.attention import Attention, attention_at, recorded_attention
-from gcnviz.analysis.explanations import NetworkInputs
+from gcnviz.analysis.layers.attention import Attention, attention_at, recorded_attention
+from gcnviz.analysis.layers.explanations import NetworkInputs
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Axis, ByClass, Chart, Drawing, Lines, Marks, Panel, Scene, Series

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gcnviz.analysis.explanations import NetworkInputs, influence_by_feature
+from gcnviz.analysis.layers.explanations import NetworkInputs, influence_by_feature
 from gcnviz.figures.numbers import fixed, shortened
 from gcnviz.figures.scene import Table
 from gcnviz.graphs.columns import written

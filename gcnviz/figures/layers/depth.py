@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
-from gcnviz.analysis.explanations import NetworkInputs
-from gcnviz.analysis.frequencies import BANDS, Bands, Spread
-from gcnviz.analysis.smoothing import Smoothness, dead_layers_warning
+from gcnviz.analysis.layers.explanations import NetworkInputs
+from gcnviz.analysis.layers.frequencies import BANDS, Bands, Spread
+from gcnviz.analysis.layers.smoothing import Smoothness, dead_layers_warning
 from gcnviz.figures import palette
 from gcnviz.figures.layers.responses import fixed_filters, learned_filters
 from gcnviz.figures.numbers import rounded, shortened

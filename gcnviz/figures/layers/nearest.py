@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.analysis.neighbours import nearest
-from gcnviz.analysis.stencil import neighbours
+from gcnviz.analysis.demonstrations.stencil import neighbours
+from gcnviz.analysis.embeddings.neighbours import nearest
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Lines, Marks, Scene, Table

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 from scipy.special import softmax
 
-from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
+from gcnviz.analysis.layers.explanations import NetworkInputs, explain_nodes
 from gcnviz.figures import palette
 from gcnviz.figures.layers.products import matrix_form, message_products
 from gcnviz.figures.layers.terms import RESULT, SUM, Term, formula_of, symbols_of, terms_of

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from gcnviz.analysis.attention import attention_at
-from gcnviz.analysis.explanations import NetworkInputs, explain_nodes
+from gcnviz.analysis.layers.attention import attention_at
+from gcnviz.analysis.layers.explanations import NetworkInputs, explain_nodes
 from gcnviz.figures.layers.terms import SUM, Term, symbols_of
 from gcnviz.figures.scene import Heatmap, Scene
 from gcnviz.graphs.graph import Floats, Integers

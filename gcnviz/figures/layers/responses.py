@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from torch import Generator
 
-from gcnviz.analysis.explanations import NetworkInputs, network_at
+from gcnviz.analysis.layers.explanations import NetworkInputs, network_at
 from gcnviz.figures import palette
 from gcnviz.figures.scene import Axis, Chart, Series
 from gcnviz.settings import Settings, Task

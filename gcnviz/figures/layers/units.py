@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.analysis.explanations import network_at
+from gcnviz.analysis.layers.explanations import network_at
 from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Heatmap, Scene, signal_panel
 from gcnviz.figures.training.outcomes import NOT_SEEN

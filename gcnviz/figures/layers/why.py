@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import softmax
 
-from gcnviz.analysis.explanations import NetworkInputs, influence_on, node_outputs, rewired
+from gcnviz.analysis.layers.explanations import NetworkInputs, influence_on, node_outputs, rewired
 from gcnviz.figures import palette
 from gcnviz.figures.layers.by_column import by_column
 from gcnviz.figures.numbers import fixed, rounded, shortened

@@ -6,8 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import softmax
 
-from gcnviz.analysis.members import SetInputs, batch_of, explained, planted_in, recovery, without
-from gcnviz.analysis.stencil import neighbours
+from gcnviz.analysis.demonstrations.stencil import neighbours
+from gcnviz.analysis.layers.members import (
+    SetInputs,
+    batch_of,
+    explained,
+    planted_in,
+    recovery,
+    without,
+)
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import fixed, shortened
 from gcnviz.figures.pooling.member import Member, answer_in_words

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.analysis.hierarchy import Clustering
+from gcnviz.analysis.layers.hierarchy import Clustering
 from gcnviz.figures import palette
 from gcnviz.figures.scene import Bubbles, ByClass, Drawing, Heatmap, Panel
 from gcnviz.graphs.graph import Floats

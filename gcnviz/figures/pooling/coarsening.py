@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from gcnviz.analysis.hierarchy import Clustering, collapse_warning
+from gcnviz.analysis.layers.hierarchy import Clustering, collapse_warning
 from gcnviz.figures import palette
 from gcnviz.figures.pooling import clusters
 from gcnviz.figures.scene import Drawing, Scene, Series, Table

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gcnviz.analysis.hierarchy import Clustering, collapse_warning
-from gcnviz.analysis.members import Passage, recorded_passage
+from gcnviz.analysis.layers.hierarchy import Clustering, collapse_warning
+from gcnviz.analysis.layers.members import Passage, recorded_passage
 from gcnviz.figures.pooling import clusters
 from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.scene import Heatmap, Panel, Scene

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from gcnviz.analysis.hierarchy import Clustering, Selection
-from gcnviz.analysis.members import Passage
-from gcnviz.analysis.projection import Projector
+from gcnviz.analysis.embeddings.projection import Projector
+from gcnviz.analysis.layers.hierarchy import Clustering, Selection
+from gcnviz.analysis.layers.members import Passage
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded, shortened
 from gcnviz.figures.pooling import clusters

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.analysis.members import Passage, SetInputs, passage
-from gcnviz.analysis.projection import Projection, Projector, Way
-from gcnviz.analysis.verdict import verdict
+from gcnviz.analysis.embeddings.projection import Projection, Projector, Way
+from gcnviz.analysis.layers.members import Passage, SetInputs, passage
+from gcnviz.analysis.outcomes.verdict import verdict
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import duration
 from gcnviz.figures.pooling.inside import inside_a_pooling

@@ -6,7 +6,7 @@ from itertools import count
 
 import plotly.graph_objects as go
 
-from gcnviz.analysis.worked_example import Pool
+from gcnviz.analysis.demonstrations.worked_example import Pool
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
 from gcnviz.figures.numbers import rounded

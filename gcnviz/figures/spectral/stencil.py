@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gcnviz.analysis.stencil import neighbours
+from gcnviz.analysis.demonstrations.stencil import neighbours
 from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel, Scene
 from gcnviz.graphs.columns import UNLABELLED, Classes
 from gcnviz.graphs.graph import Graph, Integers

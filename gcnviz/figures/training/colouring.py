@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from gcnviz.analysis.mistakes import errors
+from gcnviz.analysis.outcomes.mistakes import errors
 from gcnviz.figures.scene import ByClass, ByValue
 from gcnviz.figures.training import outcomes
 from gcnviz.figures.training.curves import PART_COLOURS

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from gcnviz.analysis.comparison import Labels
+from gcnviz.analysis.outcomes.comparison import Labels
 from gcnviz.figures import palette
 from gcnviz.figures.layout import framed
 from gcnviz.sources.catalogue.papers import published_accuracy

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from gcnviz.analysis.explanations import NetworkInputs
-from gcnviz.analysis.pair_scores import likeliest_links, score_terms
+from gcnviz.analysis.layers.explanations import NetworkInputs
+from gcnviz.analysis.outcomes.pair_scores import likeliest_links, score_terms
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded, shortened
 from gcnviz.figures.scene import ByClass, Drawing, Lines, Marks, Panel, Table

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gcnviz.analysis.projection import MOST_MAPPED, Projection
+from gcnviz.analysis.embeddings.projection import MOST_MAPPED, Projection
 from gcnviz.figures.scene import ByClass, ByValue, Drawing, Panel, Scene
 
 _MOST_EDGES, _FEWEST_TO_PIN = 400, 1000

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gcnviz.analysis import mistakes
+from gcnviz.analysis.outcomes import mistakes
 from gcnviz.figures import palette
 from gcnviz.figures.numbers import rounded, shortened
 from gcnviz.figures.pooling.member import Member, answer_in_words

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from gcnviz.analysis.thresholds import EVEN_ODDS, answers, has_a_threshold
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS, answers, has_a_threshold
 from gcnviz.figures import palette
 from gcnviz.figures.scene import (
     Axis,

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from gcnviz.analysis.thresholds import answers, chances_of_positive, precision_recall
+from gcnviz.analysis.outcomes.thresholds import answers, chances_of_positive, precision_recall
 from gcnviz.figures.numbers import shortened
 from gcnviz.figures.scene import Axis, Chart, Series, Thresholds
 from gcnviz.figures.training.curves import PART_COLOURS

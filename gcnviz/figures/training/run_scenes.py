@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from gcnviz.analysis.explanations import NetworkInputs
-from gcnviz.analysis.members import SetInputs
-from gcnviz.analysis.projection import Projection, Projector, Way, projected_features
-from gcnviz.analysis.thresholds import EVEN_ODDS
+from gcnviz.analysis.embeddings.projection import Projection, Projector, Way, projected_features
+from gcnviz.analysis.layers.explanations import NetworkInputs
+from gcnviz.analysis.layers.members import SetInputs
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS
 from gcnviz.figures.scene import ByClass, Drawing, Panel, Scene
 from gcnviz.figures.training import edge_outcomes, outcomes
 from gcnviz.figures.training.colouring import Colouring, Paint

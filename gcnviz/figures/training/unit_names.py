@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gcnviz.analysis.explanations import NetworkInputs
+from gcnviz.analysis.layers.explanations import NetworkInputs
 from gcnviz.settings import Head
 from gcnviz.training.run import Run
 from gcnviz.training.snapshot import Snapshot

@@ -16,6 +16,7 @@ from gcnviz.graphs.graph import Integers
 Device = torch.device | str
 
 warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta", UserWarning)
+warnings.filterwarnings("ignore", "Sparse invariant checks", UserWarning, __name__)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from gcnviz.analysis.explanations import NetworkInputs, network_at
+from gcnviz.analysis.layers.explanations import NetworkInputs, network_at
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Floats, Graph
 from gcnviz.nn.layer import Layer

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from gcnviz.analysis.comparison import results_table
+from gcnviz.analysis.outcomes.comparison import results_table
 from gcnviz.figures.training.comparison_plot import comparison as comparison_plot
 from gcnviz.training.metrics import written
 from gcnviz.training.scores import Summary
 from gcnviz.ui.components.frame import plot
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.session.comparisons import Comparison, Comparisons, Plan
 from gcnviz.ui.session.state import pending_controls, remembered, shown_facts
+from gcnviz.ui.session.training.comparisons import Comparison, Comparisons, Plan
 
 Judge = Callable[[Sequence[Summary]], str]
 

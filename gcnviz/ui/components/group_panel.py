@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gcnviz.analysis.groups import Trait, traits
+from gcnviz.analysis.embeddings.groups import Trait, traits
 from gcnviz.figures.numbers import rounded, shortened
 from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.graphs.columns import classes_of

@@ -9,7 +9,7 @@ from gcnviz.settings import SETTINGS
 from gcnviz.settings.option import Option, Value
 from gcnviz.ui.components.controls import placed
 from gcnviz.ui.manual.glossary import help_for
-from gcnviz.ui.session.setup import Setup
+from gcnviz.ui.session.training.setup import Setup
 
 
 def option_widget(option: Option, value: Any, key: str) -> Value:

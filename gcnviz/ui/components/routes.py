@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 
 from gcnviz.ui.components import feed
 from gcnviz.ui.components.messages import FrameRequest
+from gcnviz.ui.components.run_feed import RunFeed
 from gcnviz.ui.manual.pages import MANUAL_ROUTES
 from gcnviz.ui.session.facts import ON_SCREENS
 
@@ -56,7 +57,7 @@ async def _frame(request: Request) -> Response:
         asked = FrameRequest.model_validate_json(await request.body())
     except (ValidationError, ClientDisconnect):
         return Response(status_code=400)
-    if "stream" in request.query_params and isinstance(found, feed.RunFeed):
+    if "stream" in request.query_params and isinstance(found, RunFeed):
         return StreamingResponse(found.stream(asked), headers=_AS_IT_COMES)
     return Response(await run_in_threadpool(found.answer, asked), headers=_AS_IT_COMES)
 

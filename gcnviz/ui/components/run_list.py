@@ -5,8 +5,8 @@ import streamlit as st
 from gcnviz.figures.numbers import shortened
 from gcnviz.ui.components.controls import showing
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.session.kept_runs import KeptRun
 from gcnviz.ui.session.state import remembered
+from gcnviz.ui.session.training.kept_runs import KeptRun
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.wording import counted
 

@@ -17,8 +17,8 @@ from gcnviz.training.snapshot import Snapshot
 from gcnviz.ui.components.choosing import let_validation_choose
 from gcnviz.ui.components.group_panel import group_panel, selected_group
 from gcnviz.ui.components.stage import SELECT, AboutNode, Pointer, effort_for, live_stage
-from gcnviz.ui.session.kept_runs import KeptRun
 from gcnviz.ui.session.state import remembered
+from gcnviz.ui.session.training.kept_runs import KeptRun
 from gcnviz.ui.session.workspace import Workspace
 
 _MOST_FAINT = 5

@@ -6,13 +6,13 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import partial
 
-from gcnviz.analysis.projection import Effort, Way
+from gcnviz.analysis.embeddings.projection import Effort, Way
 from gcnviz.figures.scene import Scene, Thumbnail
 from gcnviz.live.pace import PACE
 from gcnviz.live.player import SPEEDS, USUAL_SPEED, Player
 from gcnviz.ui.components.controls import linked, one_of
 from gcnviz.ui.components.dial import Dial
-from gcnviz.ui.components.feed import DialFeed, Draw, DrawAbout, Feed, RunFeed
+from gcnviz.ui.components.feed import DialFeed, Feed
 from gcnviz.ui.components.messages import (
     DialState,
     PointerMode,
@@ -21,6 +21,7 @@ from gcnviz.ui.components.messages import (
     TransportState,
 )
 from gcnviz.ui.components.mount import mount
+from gcnviz.ui.components.run_feed import Draw, DrawAbout, RunFeed
 from gcnviz.ui.session.state import pending_controls, presentation, remembered, screen, shown_facts
 from gcnviz.ui.session.viewpoint import Viewpoint
 

@@ -6,9 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from gcnviz.analysis.comparison import behind_the_mlp
-from gcnviz.analysis.graph_help import GRAPH_HELP, does_the_graph_help
-from gcnviz.analysis.verdict import verdict_over_seeds
+from gcnviz.analysis.outcomes.comparison import behind_the_mlp
+from gcnviz.analysis.outcomes.graph_help import GRAPH_HELP, does_the_graph_help
+from gcnviz.analysis.outcomes.verdict import verdict_over_seeds
 from gcnviz.errors import UserError
 from gcnviz.graphs.leaks import node_targets
 from gcnviz.settings import HEADS, SETTINGS, Settings, Task, models_for
@@ -21,8 +21,8 @@ from gcnviz.ui.components.comparison_panel import Judge, comparison_panel
 from gcnviz.ui.components.controls import choice, slider, text_box
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.session.comparisons import Plan
 from gcnviz.ui.session.documents import Document
+from gcnviz.ui.session.training.comparisons import Plan
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar import race_panel
 from gcnviz.wording import counted
@@ -118,7 +118,7 @@ def render(workspace: Workspace) -> None:
         judge = _PRESETS[name].judge if name in _PRESETS else None
         lead(
             "",
-            f"{story} Press Run to train each choice on {plain(plan.document.title)} "
+            f"{story} Run trains each choice on {plain(plan.document.title)} "
             f"with {counted(seeds, 'seed')}, and chart its mean test score.",
         )
         if name == _RACE:

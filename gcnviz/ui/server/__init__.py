@@ -100,7 +100,7 @@ def _load_engine() -> None:
         import torch
 
         import_module("gcnviz.ui.app")
-        from gcnviz.ui.session import race
+        from gcnviz.ui.session.training import race
     # Idle maths threads spin, and would starve a browser on the same machine.
     torch.set_num_threads(HALF_THE_CORES)
     threadpool_limits(HALF_THE_CORES)

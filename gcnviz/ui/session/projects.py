@@ -14,8 +14,8 @@ from gcnviz.training.run import Checkpoint, Run
 from gcnviz.training.sweeps.contestants import contestants
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.handwork import FIRST_RESPONSE, FIRST_THETAS, LARGEST_THETA
-from gcnviz.ui.session.kept_runs import KeptRun
-from gcnviz.ui.session.runs import Wanted
+from gcnviz.ui.session.training.kept_runs import KeptRun
+from gcnviz.ui.session.training.runs import Wanted
 
 if TYPE_CHECKING:
     from gcnviz.ui.session.workspace import Workspace

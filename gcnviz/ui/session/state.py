@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from gcnviz.live.player import Player
-from gcnviz.ui.components.feed import Draw, RunFeed
+from gcnviz.ui.components.run_feed import Draw, RunFeed
 from gcnviz.ui.lessons.course import Course
 from gcnviz.ui.session.controls import PendingControls, ShownControls
 from gcnviz.ui.session.facts import Facts

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from gcnviz.analysis.projection import Way
-from gcnviz.analysis.thresholds import EVEN_ODDS
+from gcnviz.analysis.embeddings.projection import Way
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS
 from gcnviz.graphs.graph import Graph
 
 

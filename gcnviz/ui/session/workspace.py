@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gcnviz.analysis.thresholds import EVEN_ODDS
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS
 from gcnviz.graphs import edits
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
 from gcnviz.graphs.layout import positions_of
@@ -23,16 +23,16 @@ from gcnviz.sources.recipes import natural_settings
 from gcnviz.sources.source import Source
 from gcnviz.training.splits import own_split
 from gcnviz.training.sweeps.contestants import contestant
-from gcnviz.ui.session.choices import Choices
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.handwork import Handwork
-from gcnviz.ui.session.kept_runs import KeptRun
 from gcnviz.ui.session.library import Library
 from gcnviz.ui.session.notices import Notices
 from gcnviz.ui.session.projects import take_in
-from gcnviz.ui.session.race import Race, Track
-from gcnviz.ui.session.runs import LiveRuns, Wanted
-from gcnviz.ui.session.setup import Setup
+from gcnviz.ui.session.training.choices import Choices
+from gcnviz.ui.session.training.kept_runs import KeptRun
+from gcnviz.ui.session.training.race import Race, Track
+from gcnviz.ui.session.training.runs import LiveRuns, Wanted
+from gcnviz.ui.session.training.setup import Setup
 from gcnviz.ui.session.viewpoint import Viewpoint
 from gcnviz.wording import counted
 

@@ -12,7 +12,7 @@ from gcnviz.ui.components.controls import placed, showing
 from gcnviz.ui.components.frame import folded
 from gcnviz.ui.components.options import settings_widgets
 from gcnviz.ui.manual.glossary import help_for
-from gcnviz.ui.session.setup import Setup
+from gcnviz.ui.session.training.setup import Setup
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.model_picker import model_picker
 

@@ -15,7 +15,8 @@ from gcnviz.ui.components.frame import folded
 from gcnviz.ui.components.options import settings_widgets
 from gcnviz.ui.components.text import plain
 from gcnviz.ui.manual.glossary import help_for
-from gcnviz.ui.session.race import (
+from gcnviz.ui.session.state import pending_controls, screen, shown_controls
+from gcnviz.ui.session.training.race import (
     FIRST_MEMBER,
     FIRST_POOLINGS,
     HIERARCHY_DOES_NOT_PAY,
@@ -23,7 +24,6 @@ from gcnviz.ui.session.race import (
     Race,
     Track,
 )
-from gcnviz.ui.session.state import pending_controls, screen, shown_controls
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.wording import counted
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from gcnviz.analysis.projection import Effort
+from gcnviz.analysis.embeddings.projection import Effort
 from gcnviz.errors import UserError
 from gcnviz.figures.scene import Scene
 from gcnviz.graphs.columns import classes_of
@@ -20,7 +20,7 @@ from gcnviz.sources.files.tables.cells import listed
 from gcnviz.sources.writers import WRITERS
 from gcnviz.training.run import Run
 from gcnviz.ui.components.controls import choice_from_data
-from gcnviz.ui.components.feed import Draw
+from gcnviz.ui.components.run_feed import Draw
 from gcnviz.ui.components.shown_runs import ShownRuns
 from gcnviz.ui.components.stage import EFFORT
 from gcnviz.ui.components.take_home import pages

@@ -32,7 +32,7 @@ EDGE_ROLES = {
     "variable": Option("Variable", "", help="The adjacency matrix in a .mat or .npz file."),
 }
 NODE_ROLES = {
-    "label": Option("Class column", ""),
+    "label": Option("Target column", ""),
     "features": Option("Feature columns", ""),
     "kinds": Option("Kinds of column", "", help="Such as zip:category,note:text,fax:none."),
     "split": Option("Split column", "", help="The column that says which nodes train."),

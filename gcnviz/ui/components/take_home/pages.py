@@ -14,9 +14,9 @@ from gcnviz.figures.scene import Drawing
 from gcnviz.graphs.columns import Classes
 from gcnviz.graphs.graph import Graph
 from gcnviz.training.run import Run
-from gcnviz.ui.components.feed import Draw
 from gcnviz.ui.components.mount import styles
 from gcnviz.ui.components.routes import STATIC, vis_network_folder
+from gcnviz.ui.components.run_feed import Draw
 from gcnviz.ui.components.wire import pack
 
 MOST_NODES, MOST_EDGES = 5000, 20_000

@@ -14,7 +14,7 @@ from gcnviz.training.trainer import Trainer
 from gcnviz.ui.components.controls import slider
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.session.runs import Wanted
+from gcnviz.ui.session.training.runs import Wanted
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar.kernel_panel import choose_order
 from gcnviz.ui.sidebar.signal_panel import SMOOTH, choose_signal

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import streamlit as st
 
-from gcnviz.analysis.message_passing import Passing, Rule
+from gcnviz.analysis.demonstrations.message_passing import Passing, Rule
 from gcnviz.errors import UserError
 from gcnviz.figures.message_passing import round_picture
 from gcnviz.graphs.graph import Graph

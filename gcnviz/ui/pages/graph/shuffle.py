@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from gcnviz.analysis.shuffling import carried_over, shuffle
+from gcnviz.analysis.demonstrations.shuffling import carried_over, shuffle
 from gcnviz.figures.scene import Drawing, Scene, signal_panel
 from gcnviz.figures.spectral import matrices
 from gcnviz.figures.spectral.spectrum_plots import two_spectra

@@ -4,7 +4,7 @@ from functools import cache, lru_cache, partial
 
 import streamlit as st
 
-from gcnviz.analysis.stencil import stencil_fits
+from gcnviz.analysis.demonstrations.stencil import stencil_fits
 from gcnviz.figures.spectral import stencil
 from gcnviz.graphs.generators import pixel_grid
 from gcnviz.graphs.graph import Graph

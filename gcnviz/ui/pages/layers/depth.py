@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from gcnviz.analysis.frequencies import Bands
+from gcnviz.analysis.layers.frequencies import Bands
 from gcnviz.figures.layers.depth import DepthScenes
 from gcnviz.figures.layers.responses import learned_filters
 from gcnviz.figures.scene import Scene

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from gcnviz.analysis.members import passage, recorded_passage
+from gcnviz.analysis.layers.members import passage, recorded_passage
 from gcnviz.figures.layers.why_a_graph import why_a_graph
 from gcnviz.figures.pooling.member import MOST_LAYERS, Member
 from gcnviz.figures.scene import Marks, Scene

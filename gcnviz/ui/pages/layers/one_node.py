@@ -5,8 +5,8 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from gcnviz.analysis.explanations import rewired
-from gcnviz.analysis.stencil import neighbours
+from gcnviz.analysis.demonstrations.stencil import neighbours
+from gcnviz.analysis.layers.explanations import rewired
 from gcnviz.figures.layers.attention import AttentionScenes
 from gcnviz.figures.layers.node_arithmetic import (
     MOST_NODES_IN_MATRICES,

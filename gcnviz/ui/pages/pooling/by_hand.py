@@ -4,7 +4,7 @@ import math
 
 import streamlit as st
 
-from gcnviz.analysis import worked_example
+from gcnviz.analysis.demonstrations import worked_example
 from gcnviz.figures.numbers import rounded, told_apart
 from gcnviz.figures.pooling.trees import trees
 from gcnviz.ui.components.controls import button, choice, text_box

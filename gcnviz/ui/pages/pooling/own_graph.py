@@ -14,8 +14,8 @@ from gcnviz.training.trainer import Trainer
 from gcnviz.ui.components.controls import choice, slider
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import live_stage
-from gcnviz.ui.session.runs import Wanted
 from gcnviz.ui.session.state import remembered
+from gcnviz.ui.session.training.runs import Wanted
 from gcnviz.ui.session.workspace import Workspace
 
 _LEADS = {

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from gcnviz.analysis.projection import Projector
+from gcnviz.analysis.embeddings.projection import Projector
 from gcnviz.figures.pooling.member import Member
 from gcnviz.figures.pooling.race import RaceScenes
 from gcnviz.live.player import Player
@@ -13,8 +13,8 @@ from gcnviz.ui.components.controls import button, choice, slider
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import Pointer, effort_for, linked_way, live_stage
 from gcnviz.ui.components.text import plain
-from gcnviz.ui.session.race import Track
 from gcnviz.ui.session.state import course, remembered
+from gcnviz.ui.session.training.race import Track
 from gcnviz.ui.session.workspace import Workspace
 from gcnviz.ui.sidebar import race_panel
 from gcnviz.ui.sidebar.race_panel import OF_ALL, OF_POOLINGS

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from gcnviz.analysis.thresholds import EVEN_ODDS, has_a_threshold
+from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS, has_a_threshold
 from gcnviz.figures.layers.attention import attending_layers, with_attention
 from gcnviz.figures.scene import Scene
 from gcnviz.figures.training.mistakes import has_mistakes_to_study, mistake_scene

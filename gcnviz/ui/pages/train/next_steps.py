@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from gcnviz.analysis.graph_help import GRAPH_HELP
+from gcnviz.analysis.outcomes.graph_help import GRAPH_HELP
 from gcnviz.errors import UserError
 from gcnviz.project.predicting import TrainedModel
 from gcnviz.project.script import exported_files, script_of

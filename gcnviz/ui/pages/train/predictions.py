@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gcnviz.analysis.thresholds import has_a_threshold
+from gcnviz.analysis.outcomes.thresholds import has_a_threshold
 from gcnviz.errors import UserError
 from gcnviz.figures.training.precision_recall import threshold_chart
 from gcnviz.project.exports import answers_table, likeliest_first

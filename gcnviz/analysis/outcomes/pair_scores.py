@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from gcnviz.analysis.explanations import NetworkInputs, network_at
+from gcnviz.analysis.layers.explanations import NetworkInputs, network_at
 from gcnviz.graphs.graph import Floats, Integers
 from gcnviz.nn.networks import EdgeNetwork
 from gcnviz.training.snapshot import Snapshot

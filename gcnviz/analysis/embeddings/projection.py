@@ -12,9 +12,9 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from gcnviz.analysis import neighbours
-from gcnviz.analysis.components import components, sparse_components, steady_turn
-from gcnviz.analysis.neighbour_map import COLD, HOT, WARM, first_guess, relaxed
+from gcnviz.analysis.embeddings import neighbours
+from gcnviz.analysis.embeddings.components import components, sparse_components, steady_turn
+from gcnviz.analysis.embeddings.neighbour_map import COLD, HOT, WARM, first_guess, relaxed
 from gcnviz.graphs.graph import Floats, Integers, Mask
 from gcnviz.training.run import Run
 from gcnviz.training.snapshot import Map, Snapshot, filled_in, unseen_in

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from gcnviz.analysis.hierarchy import Clustering, Selection, levels_of
+from gcnviz.analysis.layers.hierarchy import Clustering, Selection, levels_of
 from gcnviz.graphs import edits
 from gcnviz.graphs.graph import (
     PLANTED,

@@ -11,7 +11,7 @@ from gcnviz.sources.source import Source
 from gcnviz.spectral.clusters import coordinates_in_each
 from gcnviz.ui.session.documents import Document
 from gcnviz.ui.session.library import Library
-from gcnviz.ui.session.setup import Setup
+from gcnviz.ui.session.training.setup import Setup
 
 HIERARCHY_PAYS, HIERARCHY_DOES_NOT_PAY = "regions", "motifs"
 SETS = [name for name, entry in CATALOGUE.items() if entry.is_set]

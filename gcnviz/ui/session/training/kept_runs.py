@@ -11,7 +11,7 @@ from gcnviz.live.learner import Learner
 from gcnviz.settings import Settings
 from gcnviz.training.run import Run
 from gcnviz.ui.session.documents import Document
-from gcnviz.ui.session.run_names import names_of
+from gcnviz.ui.session.training.run_names import names_of
 
 Purpose = Literal["train", "race", "coarsening", "fit"]
 _NUMBERS = count(1)

@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from gcnviz.analysis.comparison import labels_of, results_table
+from gcnviz.analysis.outcomes.comparison import labels_of, results_table
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import classes_of
 from gcnviz.graphs.graph import Dataset, Graph

@@ -17,7 +17,7 @@ from gcnviz.settings.poolings import SUM
 from gcnviz.training.run import SNAPSHOT_BUDGET, Run
 from gcnviz.training.tasks.known import trainer_for
 from gcnviz.ui.session.documents import Document
-from gcnviz.ui.session.kept_runs import KeptRun, KeptRuns, Purpose, names_in
+from gcnviz.ui.session.training.kept_runs import KeptRun, KeptRuns, Purpose, names_in
 
 _RACER_BUDGET = SNAPSHOT_BUDGET // 4
 _FREE_TO_CHANGE = ("learning_rate", "link_weight", "entropy_weight", "device")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from gcnviz.analysis.explanations import NetworkInputs, network_at
+from gcnviz.analysis.layers.explanations import NetworkInputs, network_at
 from gcnviz.graphs.arcs import Arcs
 from gcnviz.graphs.columns import UNLABELLED
 from gcnviz.graphs.graph import Floats, Graph, Integers

@@ -1,0 +1,1 @@
+"""Small worked cases that need no training."""

@@ -1,0 +1,1 @@
+"""Embeddings in the plane, and which points lie together."""

@@ -1,0 +1,1 @@
+"""A visitor's runs, races and comparisons."""
