@@ -27,7 +27,14 @@ from benchmarks.measuring import timed
 
 BENCHMARKS = {
     "training": training.run,
-    "tables": tables.run,
+    "clicks": in_browser.clicks,
+    "scale": scale.run,
+    "live": in_browser.live,
+    "watched": in_browser.watched,
+    "redraw": in_browser.redraw,
+    "start": in_browser.start,
+    "million": million.run,
+    "classroom": classroom.run,
     "layout": layout.run,
     "maps": maps.run,
     "eigenpairs": eigenpairs.run,
@@ -36,14 +43,7 @@ BENCHMARKS = {
     "history": history.run,
     "memory": memory.run,
     "recording": recording.run,
-    "start": in_browser.start,
-    "live": in_browser.live,
-    "watched": in_browser.watched,
-    "redraw": in_browser.redraw,
-    "clicks": in_browser.clicks,
-    "scale": scale.run,
-    "million": million.run,
-    "classroom": classroom.run,
+    "tables": tables.run,
 }
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ from threading import Thread
 from gcnviz.cli.options import source_of
 from gcnviz.errors import UserError
 from gcnviz.long_work import wait_for_the_end_of
-from gcnviz.ui.server import default_data_dir, engine_is_loaded, run
+from gcnviz.sources.catalogue.downloads import data_folder
+from gcnviz.ui.server import engine_is_loaded, run
 from gcnviz.ui.server.access import Access
 from gcnviz.ui.server.launch import Launch
 
@@ -30,7 +31,7 @@ def _exit_with(parent: int, folder: Path) -> None:
 
 
 def _launch_on(source: str) -> Launch:
-    return Launch.of(source_of(source, None, None), default_data_dir())
+    return Launch.of(source_of(source, None, None), data_folder())
 
 
 def _follow(folder: Path, launch: Future[Launch]) -> None:

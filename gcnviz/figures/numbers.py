@@ -25,7 +25,7 @@ def shortened(name: str, most: int = 16) -> str:
     return f"{name[: most - 1 - len(number)]}…{number}"
 
 
-def told_apart(one: float, other: float, digits: int = 4) -> int:
-    """The fewest significant digits, from `digits` on, at which two numbers read differently."""
-    enough = (k for k in range(digits, 18) if rounded(one, k) != rounded(other, k))
-    return next(enough, digits)
+def told_apart(one: float, other: float) -> int:
+    """The fewest significant digits, from four on, at which two numbers read differently."""
+    enough = (k for k in range(4, 18) if rounded(one, k) != rounded(other, k))
+    return next(enough, 4)

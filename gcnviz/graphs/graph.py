@@ -241,6 +241,15 @@ def whole_graph(data: Dataset) -> Graph:
     return data.union if isinstance(data, GraphSet) else data
 
 
+def with_whole_graph(data: Dataset, graph: Graph) -> Dataset:
+    return replace(data, union=graph) if isinstance(data, GraphSet) else graph
+
+
+def row_table(data: Dataset) -> pd.DataFrame:
+    """The attributes of a graph's nodes, or of a set's graphs."""
+    return data.table if isinstance(data, GraphSet) else data.nodes
+
+
 def row_count(data: Dataset) -> int:
     """How many things there are to embed: a graph's nodes, or a set's graphs."""
     return len(data) if isinstance(data, GraphSet) else data.node_count
@@ -248,8 +257,7 @@ def row_count(data: Dataset) -> int:
 
 def as_users_own(data: Dataset) -> Dataset:
     """Mark data that came from a user's file or program."""
-    graph = replace(whole_graph(data), follows_papers=False)
-    return replace(data, union=graph) if isinstance(data, GraphSet) else graph
+    return with_whole_graph(data, replace(whole_graph(data), follows_papers=False))
 
 
 def digest(*parts: object) -> str:

@@ -65,6 +65,14 @@ def in_rings(graph: Graph, centre: int) -> Floats:
     return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
 
 
+def pushed_apart(plane: np.ndarray, room: float | Floats) -> np.ndarray:
+    """One step in which points, as complex numbers, push off those nearer than `room`."""
+    offsets = plane[:, None] - plane
+    distances = np.abs(offsets) + 1e-9
+    pushes = offsets / distances * np.maximum(room - distances, 0)
+    return np.asarray(plane + 0.3 * pushes.sum(axis=1))
+
+
 def _draw_all(blocks: csr_array, sizes: list[int]) -> Floats:
     drawings, start = [], 0
     for size in sizes:
@@ -131,9 +139,7 @@ def _spread(points: Floats) -> Floats:
     room = min(room, 0.9)
     plane = points @ [1, 1j]
     for _ in range(40):
-        offsets = plane[:, None] - plane
-        distances = np.abs(offsets) + 1e-9
-        plane = plane + 0.3 * (offsets / distances * np.maximum(room - distances, 0)).sum(axis=1)
+        plane = pushed_apart(plane, room)
     return np.column_stack([plane.real, plane.imag])
 
 

@@ -1,5 +1,6 @@
 """The bytes of history that each visitor may keep, and all of them together."""
 
+import threading
 from collections.abc import Sequence
 from typing import Protocol
 from weakref import WeakSet
@@ -18,6 +19,8 @@ class Keeper(Protocol):
 
 KEEPERS: WeakSet[Keeper] = WeakSet()
 SHELVES: WeakSet[Keeper] = WeakSet()
+JOINING = threading.Lock()
+"""Held by whoever adds to those, or goes through them."""
 
 
 def fair_share(sizes: Sequence[int], budget: int) -> int:
@@ -32,7 +35,9 @@ def fair_share(sizes: Sequence[int], budget: int) -> int:
 
 def fit_everyone() -> None:
     """Those who keep most give way first, so that a small run is never thinned for a large one."""
-    for keepers, budget in ((list(KEEPERS), SERVER_BUDGET), (list(SHELVES), SHARED_BUDGET)):
+    with JOINING:
+        groups = ((list(KEEPERS), SERVER_BUDGET), (list(SHELVES), SHARED_BUDGET))
+    for keepers, budget in groups:
         share = fair_share([keeper.size for keeper in keepers], budget)
         for keeper in keepers:
             keeper.fit(min(share, VISITOR_BUDGET))

@@ -130,6 +130,8 @@ class Learner:
             run.snapshots = [shared.untrained]
         self._trainer, self.run, self._checkpoint = trainer, run, trainer.checkpoint()
         self.cursor, self.failure = 0, ""
+        if self.shared and self.shared.has_company:
+            self.rest()
 
     def _go_alone(self) -> None:
         if self.shared:
@@ -149,6 +151,8 @@ class Learner:
         if self._trainer is None:
             assert self._recipe is not None
             assert self._checkpoint is not None
+            if self.shared:  # Its trainer's claim on the memory would stand in the way.
+                self.shared.rest()
             trainer = self._recipe.build()
             trainer.resume(self.run, self._checkpoint)
             self._trainer = trainer

@@ -2,6 +2,9 @@
 
 import math
 import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
 
 _SHARE_ALONE, _SHARE_OF_A_CORE, _SHARE_OF_ALL_MAPS = 0.6, 1 / 3, 0.1
 _CROWD = 8
@@ -14,36 +17,41 @@ _FORGOTTEN_AFTER = 3.0
 
 
 class Pace:
-    """The pictures that are playing share a third of a core equally."""
+    """The pictures that are playing share a third of a core equally, and one alone has more."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._seen_at: dict[str, float] = {}
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._lock = clock, threading.Lock()
+        self._seen_at: OrderedDict[str, float] = OrderedDict()
+
+    @property
+    def pictures(self) -> int:
+        with self._lock:
+            since = self._clock() - _FORGOTTEN_AFTER
+            while self._seen_at and next(iter(self._seen_at.values())) <= since:
+                self._seen_at.popitem(last=False)
+            return len(self._seen_at)
 
     @property
     def is_crowded(self) -> bool:
-        return len(self._seen_at) > _CROWD
+        return self.pictures > _CROWD
 
-    def note(self, picture: str, now: float) -> None:
+    def note(self, picture: str) -> None:
         """This one is playing."""
         with self._lock:
-            self._seen_at.pop(picture, None)
-            self._seen_at[picture] = now
-            while now - self._seen_at[oldest := next(iter(self._seen_at))] >= _FORGOTTEN_AFTER:
-                del self._seen_at[oldest]
+            self._seen_at[picture] = self._clock()
+            self._seen_at.move_to_end(picture)
 
     def share_for_a_map(self) -> float:
         """Few pictures pay for their maps with frames. A crowd is at its fewest frames already."""
-        if not self.is_crowded:
-            return 1.0
-        return _SHARE_OF_ALL_MAPS / (_MAPS_IN_A_PICTURE * len(self._seen_at))
+        pictures = self.pictures
+        return _SHARE_OF_ALL_MAPS / (_MAPS_IN_A_PICTURE * pictures) if pictures > _CROWD else 1.0
 
     def interval(self, cost: float, *, is_racing: bool = True) -> float:
         """Seconds between two frames of this cost. A run at full speed `is_racing` for the core."""
-        pictures = len(self._seen_at)
+        pictures = self.pictures
         share = _SHARE_ALONE if pictures == 1 and not is_racing else _SHARE_OF_A_CORE
         serving, shortest = _A_REQUEST, _SHORTEST
-        if self.is_crowded:
+        if pictures > _CROWD:
             serving, shortest = _A_FRAME_OF_A_STREAM, _SHORTEST_IN_A_CROWD
         return min(max(pictures * (cost + serving) / share, shortest), _LONGEST)
 

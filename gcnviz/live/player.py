@@ -114,7 +114,7 @@ class Player:
             self._go_back_to_the_slowest()
             self._paused = threading.Event()
             advance = partial(self._play_one, self._paused)
-            Job(advance, self._rate, self._usage, self._paused).start()
+            Job(advance, self._rate, self._usage, self._paused, self._shared_epoch).start()
 
     def resume(self) -> None:
         """Play, unless the run has reached its end while its watcher was away."""
@@ -166,6 +166,9 @@ class Player:
         if math.isinf(speed) and self.cursor < self.last and not self._with_more_to_do():
             return max(self.last / _SHORTEST_REPLAY, max(filter(math.isfinite, SPEEDS.values())))
         return speed
+
+    def _shared_epoch(self) -> float:
+        return sum(each.shared.cost for each in self.learners if each.shared)
 
     def _at_the_cursor(self) -> list[Learner]:
         return [each for each in self.learners if each.can_train and each.run.epoch == self.cursor]

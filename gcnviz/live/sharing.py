@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 from weakref import WeakSet, WeakValueDictionary
 
-from gcnviz.live.budget import SHELVES
+from gcnviz.live.budget import JOINING, SHELVES
 from gcnviz.training.run import Checkpoint, Metrics, Run
 from gcnviz.training.snapshot import Snapshot
 
@@ -37,7 +37,7 @@ class Shelf(Generic[T]):
     @classmethod
     def joined(cls, likeness: Hashable, user: object) -> Self:
         """The one shelf of all users with this likeness."""
-        with _JOINING:
+        with JOINING:
             if (shelf := _BY_LIKENESS.get((cls, likeness))) is None:
                 shelf = _BY_LIKENESS[cls, likeness] = cls()
                 SHELVES.add(shelf)
@@ -73,7 +73,6 @@ class Shelf(Generic[T]):
 
 
 _BY_LIKENESS: WeakValueDictionary[tuple[type, Hashable], Shelf[Any]] = WeakValueDictionary()
-_JOINING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,13 +91,16 @@ class Epoch:
 
 
 class SharedEpochs(Shelf[Epoch]):
-    """Those of runs with one data, one seed and the same settings. Whoever is ahead trains them."""
+    """Those of runs with one data, one seed and the same settings. Whoever is ahead trains them.
+
+    `cost` is the seconds of a core that the latest took.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.untrained: Snapshot | None = None
         self._trainer: Trainer | None = None
-        self._trained_at = 0.0
+        self.cost = self._trained_at = 0.0
 
     def after(self, run: Run, checkpoint: Checkpoint, build: Build) -> Epoch:
         """The epoch that follows the run's last."""
@@ -112,9 +114,9 @@ class SharedEpochs(Shelf[Epoch]):
             trainer, self._trainer = self._trainer or build(), None
             if trainer.run.epoch != run.epoch:
                 trainer.resume(run.copy(), checkpoint)
-            before = trainer.run.seconds
+            before, began = trainer.run.seconds, time.thread_time()
             trainer.step()
-            own = trainer.run
+            own, self.cost = trainer.run, time.thread_time() - began
             found = Epoch(
                 own.metrics[-1], own.snapshots[-1], trainer.checkpoint(), own.seconds - before
             )
@@ -125,4 +127,7 @@ class SharedEpochs(Shelf[Epoch]):
     def fit(self, budget: int) -> None:
         super().fit(budget)
         if time.monotonic() - self._trained_at > _IDLE_SECONDS:
-            self._trainer = None
+            self.rest()
+
+    def rest(self) -> None:
+        self._trainer, self.cost = None, 0.0

@@ -30,8 +30,9 @@ class CpuUsage:
     is_long: bool
     seconds: float = 0.0
 
-    def add_turn(self, seconds: float) -> None:
-        is_long = seconds > _LONG_TURN
+    def add_turn(self, seconds: float, shared_epoch: float = 0) -> None:
+        """One who takes long epochs from a shelf may have to train the next, or to wait for it."""
+        is_long = max(seconds, shared_epoch) > _LONG_TURN
         if is_long == self.is_long:
             self.seconds += seconds
         else:  # The player moves to the other scheduler, where it has had nothing yet.
@@ -40,12 +41,16 @@ class CpuUsage:
 
 @dataclass(eq=False)
 class Job:
-    """Calls of `advance`, at most `rate()` a second, until it is `stopped`."""
+    """Calls of `advance`, at most `rate()` a second, until it is `stopped`.
+
+    `shared_epoch` gives the seconds that an epoch has cost whoever trained it for this job.
+    """
 
     advance: Callable[[], None]
     rate: Callable[[], float]
     usage: CpuUsage
     stopped: threading.Event
+    shared_epoch: Callable[[], float] = lambda: 0.0
     due: float = field(default_factory=time.monotonic)
 
     def start(self) -> None:
@@ -65,7 +70,7 @@ class Job:
         spent = time.thread_time() - cpu_start
         # A short turn that ends stopped may have run no epoch, and says nothing of their length.
         if spent > _LONG_TURN or not self.stopped.is_set():
-            self.usage.add_turn(spent)
+            self.usage.add_turn(spent, self.shared_epoch())
 
 
 class Scheduler:

@@ -7,7 +7,7 @@ from scipy.special import expit, softmax
 from gcnviz.analysis.outcomes.mistakes import errors
 from gcnviz.analysis.outcomes.thresholds import EVEN_ODDS, answers, has_a_threshold
 from gcnviz.graphs.columns import UNLABELLED
-from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers
+from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers, row_table
 from gcnviz.sources.spreadsheets import as_text, table_bytes
 from gcnviz.training.metrics import link_threshold
 from gcnviz.training.problem import Problem
@@ -35,8 +35,7 @@ def rows_of(data: Dataset, problem: Problem, snapshot: Snapshot, rows: Integers)
             table["prediction"] = output[:, 0]
         table["prediction"] = table["prediction"].mask(unseen_in(output))
         table["error"] = errors(problem, output)
-    columns = data.table if isinstance(data, GraphSet) else data.nodes
-    own = columns.iloc[rows].set_axis(rows)
+    own = row_table(data).iloc[rows].set_axis(rows)
     return table.iloc[rows].join(own.rename(columns={name: f"{name} (column)" for name in table}))
 
 

@@ -13,6 +13,7 @@ from gcnviz.graphs.graph import Dataset, Graph, GraphSet, as_users_own
 from gcnviz.project.file import Project, open_source
 from gcnviz.settings import Settings
 from gcnviz.settings.option import Value
+from gcnviz.sources.catalogue.downloads import data_folder
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.roles.choices import NODE_ROLES, ROLES, Roles
 from gcnviz.sources.objects import graph_of_object
@@ -80,9 +81,8 @@ def _opened(
     elif nodes is not None:
         table = File.at(Path(nodes).expanduser())
     if isinstance(source, str | os.PathLike):
-        folder = data_dir or os.environ.get("GCNVIZ_DATA_DIR")
         chosen = Source(locate(source), table, choices, like)
-        project = open_source(chosen, Path(folder).expanduser() if folder else None)
+        project = open_source(chosen, data_folder(data_dir))
         if not isinstance(chosen.origin, str):
             _PATH_READ[project.data] = Path(source).expanduser().absolute()
         return project, chosen

@@ -14,7 +14,7 @@ from gcnviz.graphs.columns import find_column
 from gcnviz.graphs.encodings import Encoding, Kind, plain_kind
 from gcnviz.graphs.encodings.categories import Categories
 from gcnviz.graphs.encodings.numbers import Numbers
-from gcnviz.graphs.graph import Dataset, Graph, GraphSet, whole_graph
+from gcnviz.graphs.graph import Dataset, Graph, whole_graph, with_whole_graph
 from gcnviz.graphs.leaks import copies_of_target, hides_weights
 from gcnviz.nn.stored_names import renamed_from_version_1
 from gcnviz.project.members import Members
@@ -52,7 +52,7 @@ def with_encodings_of(version: int, data: Dataset) -> Dataset:
         else:
             encodings[name] = Categories.of_all(column)
     graph = replace(graph, encodings=encodings)
-    return replace(data, union=graph) if isinstance(data, GraphSet) else graph
+    return with_whole_graph(data, graph)
 
 
 def with_inputs_of(version: int, data: Dataset, settings: Settings) -> tuple[Dataset, Settings]:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import issparse
 
 from gcnviz.errors import UserError
-from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph
+from gcnviz.graphs.graph import Dataset, GraphSet, whole_graph, with_whole_graph
 from gcnviz.sources.files.draft import Draft
 from gcnviz.sources.files.file import File
 from gcnviz.sources.files.formats.arrays.matrices import graph_of_matrix
@@ -30,7 +30,7 @@ def graph_of_object(source: Any, roles: Roles) -> Dataset:
             raise
         data = _read(source, replace(roles, split=NONE))
         graph = whole_graph(data).noting(f"{question.doubt}, so it is not followed.")
-        return replace(data, union=graph) if isinstance(data, GraphSet) else graph
+        return with_whole_graph(data, graph)
 
 
 def _read(source: Any, roles: Roles) -> Dataset:

@@ -22,15 +22,13 @@ def from_text(cells: pd.Series) -> pd.Series:
     return cells.mask(cells.str.match(f"'{_FORMULA}"), cells.str[1:]) if is_marked.any() else cells
 
 
-def table_bytes(table: pd.DataFrame, separator: str = ",", *, encoding: str = "utf-8-sig") -> bytes:
+def table_bytes(table: pd.DataFrame, *, encoding: str = "utf-8-sig") -> bytes:
     """By default with the byte order mark that Excel needs in order to read UTF-8."""
     safe = table.apply(
         lambda column: column if pd.api.types.is_numeric_dtype(column) else as_text(column)
     )
     titles = list(as_text(table.columns.to_series()))
-    return str(safe.to_csv(sep=separator, index=False, header=titles, lineterminator="\n")).encode(
-        encoding
-    )
+    return str(safe.to_csv(index=False, header=titles, lineterminator="\n")).encode(encoding)
 
 
 def csv_encoding(texts: Iterable[str]) -> str:

@@ -167,9 +167,10 @@ def informative_ends(graph: Graph, part: Spectrum) -> Spectrum:
     pairs = [
         (value, nodes, vector) for value, vector in zip(part.values, part.vectors.T, strict=True)
     ]
-    top = highest(graph, 1)
-    if top.values[0] > part.values[-1] + 1e-9:
-        pairs.append((top.values[0], np.arange(graph.node_count), top.vectors[:, 0]))
+    others = np.setdiff1d(np.arange(graph.node_count), nodes, assume_unique=True)
+    top = highest(graph.subgraph(others), 1)
+    if top.values.max(initial=0) > part.values[-1] + 1e-9:
+        pairs.append((top.values[0], others, top.vectors[:, 0]))
     return _assemble(pairs, graph, np.arange(len(pairs)))
 
 

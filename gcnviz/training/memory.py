@@ -35,7 +35,7 @@ class Claim:
 
 
 _claims: WeakSet[Claim] = WeakSet()
-_LOCK = threading.Lock()
+_LOCK = threading.RLock()
 
 
 def claim(size: float) -> Claim:
@@ -56,7 +56,8 @@ def claim(size: float) -> Claim:
 
 
 def unclaimed_bytes() -> float:
-    return max(_USABLE * free_bytes() - sum(each.size for each in list(_claims)), 0)
+    with _LOCK:
+        return max(_USABLE * free_bytes() - sum(each.size for each in _claims), 0)
 
 
 def free_bytes() -> int:

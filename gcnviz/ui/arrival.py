@@ -53,8 +53,13 @@ def follow_the_address(tab: Tab) -> None:
         tab.heading_for = None
 
     if tab.heading_for:
-        with waiting("Opening the graph…", stay, screen().on_top):
-            tab.go_to(*tab.heading_for)
+        page, query = tab.heading_for
+        try:
+            with waiting(f"Opening {query.get('graph', 'the graph')}…", stay, screen().on_top):
+                tab.go_to(page, query)
+        except Exception:  # Streamlit's interruptions are not of this kind.
+            stay()
+            raise
         stay()
 
 

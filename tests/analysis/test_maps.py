@@ -205,9 +205,9 @@ def test_a_large_graph_is_mapped_from_a_sample_and_a_crowd_less_often_and_both_a
     monkeypatch,
 ):
     monkeypatch.setattr(projection, "MOST_MAPPED", 200)
-    pace = Pace()
+    pace = Pace(lambda: 0)
     for picture in range(30):
-        pace.note(str(picture), now=0)
+        pace.note(str(picture))
     run = trainer_for(DIGITS, Settings(epochs=2)).finish()
     scenes = RunScenes(DIGITS, run)
     scenes.projector.effort = lambda: Effort(True, pace.share_for_a_map())

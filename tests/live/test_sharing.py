@@ -104,3 +104,13 @@ def test_a_run_that_finds_no_room_to_wake_in_says_so_and_goes_on_later(monkeypat
     assert ("GB" in player.problem, player.failure, player.last) == (True, "", 2)
     player.step()
     assert (player.problem, player.last) == ("", 3)
+
+
+def test_a_class_that_shares_a_run_needs_the_memory_of_few_and_the_last_goes_on_alone(monkeypatch):
+    monkeypatch.setattr(memory, "_claims", type(memory._claims)())
+    monkeypatch.setattr(memory, "free_bytes", lambda: 3 * memory.memory_needed(KARATE, Settings()))
+    *others, last = (learner("many") for _ in range(10))
+    stepped(last, 2)
+    for each in others:
+        last.shared.leave(each)
+    assert (stepped(last, 1).run.epoch, last.obstacle) == (3, "")

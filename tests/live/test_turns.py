@@ -179,10 +179,18 @@ def test_pages_run_one_by_one_but_none_holds_the_others_up_for_long():
 
 
 def test_frames_slow_with_the_crowd_down_to_one_a_second_and_recover():
-    pace, intervals = Pace(), []
+    now, intervals = 0, []
+    pace = Pace(lambda: now)
     for crowd in (1, 8, 20, 300):
         for picture in range(crowd):
-            pace.note(str(picture), now=0)
+            pace.note(str(picture))
         intervals.append(pace.interval(cost=0.004))
-    pace.note("0", now=10)
+    now = 10
     assert [*intervals, pace.interval(0.004)] == pytest.approx([0.025, 0.12, 0.249, 1, 0.025])
+
+
+def test_one_who_takes_long_epochs_from_others_stays_out_of_the_short_scheduler():
+    job = job_of(lambda: None, times=2, rate=1)
+    job.shared_epoch = lambda: 0.5
+    job.take_turn()
+    assert job.usage.is_long

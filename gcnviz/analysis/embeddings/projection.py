@@ -85,6 +85,7 @@ class Projector:
         self._latest: dict[str, _Latest] = {}
         self._drawn_flat: set[tuple[str, int]] = set()
         self._first_snapshot: Snapshot | None = None
+        self._reached = 0
 
     def __call__(
         self, run: Run, snapshot: Snapshot, layer: str, way: Way = "", beside: Floats | None = None
@@ -167,7 +168,9 @@ class Projector:
 
         Another visitor with this run may have asked for maps, which is no reason to show one.
         """
-        if self._first_snapshot is not run.snapshots[0]:  # The run has been reset.
+        # After a Reset, a run that is shared has the first snapshot that it had.
+        was_reset, self._reached = self._reached and not run.epoch, run.epoch
+        if was_reset or self._first_snapshot is not run.snapshots[0]:
             self._first_snapshot, self._drawn_flat = run.snapshots[0], set()
             self._latest, self._last_flat = {}, {}
         mapped = [each for each in (*run.snapshots, snapshot) if each.maps]

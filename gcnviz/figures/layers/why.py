@@ -119,7 +119,8 @@ def _influence(
         rings=Marks("", np.array([node])),
     )
     table = _effects(run, inputs, node, effects, ranked, itself)
-    sentence = f"{len(ranked):,} of {counted(graph.node_count, 'node')} have a say."
+    verb = "has" if len(ranked) == 1 else "have"
+    sentence = f"{len(ranked):,} of {counted(graph.node_count, 'node')} {verb} a say."
     return _Half((panel,), (table,), sentence, len(ranked))
 
 

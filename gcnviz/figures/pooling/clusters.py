@@ -8,6 +8,7 @@ from gcnviz.analysis.layers.hierarchy import Clustering
 from gcnviz.figures import palette
 from gcnviz.figures.scene import Bubbles, ByClass, Drawing, Heatmap, Panel
 from gcnviz.graphs.graph import Floats
+from gcnviz.graphs.layout import pushed_apart
 
 _MOST_ROWS = 300
 
@@ -81,9 +82,7 @@ def _apart(centres: Floats, radii: Floats, corners: Floats) -> Floats:
     plane = centres @ [1, 1j] + 0.02 * radii.max() * np.exp(2j * np.pi * np.arange(count) / count)
     room = 1.3 * (radii[:, None] + radii) * (1 - np.eye(count))
     for _ in range(40):
-        offsets = plane[:, None] - plane
-        distances = np.abs(offsets) + 1e-9
-        plane = plane + 0.3 * (offsets / distances * np.maximum(room - distances, 0)).sum(axis=1)
+        plane = pushed_apart(plane, room)
         centres = np.c_[plane.real, plane.imag].clip(
             corners[0] + radii[:, None], corners[1] - radii[:, None]
         )

@@ -10,7 +10,7 @@ import pandas as pd
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.columns import MAX_CLASSES, UNLABELLED, classes_of, numbered_classes, numbers_of
-from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers
+from gcnviz.graphs.graph import Dataset, Floats, GraphSet, Integers, row_table
 from gcnviz.project.file import Project
 from gcnviz.project.recording.pairs import problem_of_pairs
 from gcnviz.settings import Metric, Task
@@ -221,12 +221,8 @@ def _two_logits(logit: Floats) -> Floats:
     return np.where(unseen_in(logit)[:, None], np.float32(np.nan), as_two_logits(logit))
 
 
-def _table_of(data: Dataset) -> pd.DataFrame:
-    return data.table if isinstance(data, GraphSet) else data.nodes
-
-
 def _with_column(data: Dataset, name: str, column: Any) -> Dataset:
-    table = _table_of(data).assign(**{name: column})
+    table = row_table(data).assign(**{name: column})
     return replace(data, table=table) if isinstance(data, GraphSet) else replace(data, nodes=table)
 
 
@@ -234,7 +230,7 @@ def _with_numbers(data: Dataset) -> Dataset:
     """A few whole numbers are read as classes, unless the task is a regression."""
     if data.numeric_target or not data.target:
         return replace(data, target="")
-    labels = _table_of(data)[data.target].astype("str").str.removeprefix("class ")
+    labels = row_table(data)[data.target].astype("str").str.removeprefix("class ")
     numbers = pd.to_numeric(labels, errors="coerce")
     if numbers.isna().all():
         raise UserError(f"Regression needs numbers, and {data.target!r} holds classes.")
@@ -242,7 +238,7 @@ def _with_numbers(data: Dataset) -> Dataset:
 
 
 def _problem(data: Dataset, split: Split | None, target: str = "") -> Problem:
-    table, target = _table_of(data), target or data.target
+    table, target = row_table(data), target or data.target
     targets, classes = None, classes_of(table, target)
     known = np.flatnonzero(classes.codes != UNLABELLED)
     if data.numeric_target and not target:

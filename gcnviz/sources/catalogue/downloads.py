@@ -29,6 +29,11 @@ def published(path: str, url: str) -> Remote:
     return Remote(path, url, {file: checksum for checksum, file in map(str.split, listing)}[path])
 
 
+def data_folder(given: str | os.PathLike[str] | None = None) -> Path | None:
+    folder = given or os.environ.get("GCNVIZ_DATA_DIR")
+    return Path(folder).expanduser() if folder else None
+
+
 def cache_dir() -> Path:
     return Path(os.environ.get("GCNVIZ_CACHE_DIR") or pooch.os_cache("gcnviz"))
 

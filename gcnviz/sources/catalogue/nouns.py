@@ -13,7 +13,7 @@ class Nouns:
 
     thing: str = "node"
     label: str = "class"
-    edges: str = "which are linked"
+    edges: str = "the links between them"
     features: str = "their features"
     question: str = ""
     against_a_sum: str = ""

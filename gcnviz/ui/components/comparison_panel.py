@@ -64,6 +64,9 @@ def _results(
     with st.container():
         if judge and (sentence := judge(summaries)):
             st.markdown(f"**{plain(sentence)}**")
+        which = "A run failed." if any(each.runs for each in summaries) else "No run has a score."
+        for failure in dict.fromkeys(failure for each in summaries for failure in each.failures):
+            st.warning(plain(f"{which} {failure}"))
     picture, numbers = st.columns([3, 2])
     with picture:
         plot(comparison_plot(comparison.name, summaries, comparison.labels), "results", 420)
@@ -78,5 +81,3 @@ def _results(
     if comparison.commands:
         st.caption("The same, as a command:")
         st.code("\n".join(comparison.commands), None, wrap_lines=True)
-    for failure in dict.fromkeys(failure for each in summaries for failure in each.failures):
-        st.warning(plain(f"A run failed. {failure}"))

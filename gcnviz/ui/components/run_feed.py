@@ -3,6 +3,7 @@
 import asyncio
 import math
 import struct
+import threading
 import time
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -45,7 +46,7 @@ class _Reel(Shelf[_Drawn]):
 
     def add_cost(self, seconds: float) -> None:
         """Most frames of a class cost nothing, so the mean has to reach further back there."""
-        weight = max(0.3 / len(self._users), 0.005) if self.cost else 1
+        weight = max(0.3 / max(len(self._users), 1), 0.005) if self.cost else 1
         self.cost += weight * (seconds - self.cost)
 
 
@@ -58,6 +59,7 @@ class RunFeed(Feed):
         self._request: FrameRequest | None = None
         self._reel: _Reel | None = None
         self._latest: _Drawn | None = None
+        self._drawing = threading.Lock()
         self.redefine(draw_about)
 
     def redefine(self, draw_about: DrawAbout) -> None:
@@ -73,7 +75,8 @@ class RunFeed(Feed):
     def answer(self, request: FrameRequest) -> bytes:
         self._request = request
         self._obey(request)
-        return self._draw(request, request.seen).packed
+        with self._drawing:
+            return self._draw(request, request.seen).packed
 
     async def stream(self, request: FrameRequest) -> AsyncIterator[bytes]:
         """Frames as they fall due, for a while. A request for each would cost more than they do."""
@@ -115,7 +118,7 @@ class RunFeed(Feed):
         player.catch_up()
         cursor, scene = player.cursor, None
         if is_playing:
-            PACE.note(self.token, time.monotonic())
+            PACE.note(self.token)
         if seen != cursor or not (is_playing or request.is_idle):
             scene = self._draw_about(request.selected)(player.runs, cursor)
         packed = pack(Frame(scene, self._status(cursor, is_playing)), request.drawings)
@@ -130,7 +133,7 @@ class RunFeed(Feed):
 
     def _draw_once(self, request: FrameRequest, seen: int) -> _Drawn:
         """Of all who have reached an epoch together, the first draws it."""
-        with self._reel_for(request).making:
+        with self._reel_for(request).making, self._drawing:
             return self._drawn_for_another(request, seen) or self._draw(request, seen)
 
     def _drawn_for_another(self, request: FrameRequest, seen: int) -> _Drawn | None:
@@ -140,7 +143,7 @@ class RunFeed(Feed):
             return None
         for epoch in range(cursor, max(seen, cursor - _MOST_EPOCHS_BEHIND), -1):
             if drawn := reel.get(epoch):
-                PACE.note(self.token, time.monotonic())
+                PACE.note(self.token)
                 reel.add_cost(0)
                 return drawn
         return None

@@ -36,7 +36,7 @@ class ShownRuns:
     @classmethod
     def of(cls, workspace: Workspace) -> Self:
         let_validation_choose(workspace)
-        with st.spinner("Building the model…"):
+        with st.spinner("Building the model…", show_time=True):
             player, runs = workspace.training(), workspace.runs
             player.catch_up()
             entries = [each for each in (runs.current, runs.partner_on(workspace.data)) if each]

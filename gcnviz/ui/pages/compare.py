@@ -119,7 +119,7 @@ def render(workspace: Workspace) -> None:
         lead(
             "",
             f"{story} Run trains each choice on {plain(plan.document.title)} "
-            f"with {counted(seeds, 'seed')}, and chart its mean test score.",
+            f"with {counted(seeds, 'seed')}, and charts its mean test score.",
         )
         if name == _RACE:
             st.caption(_VERDICT)

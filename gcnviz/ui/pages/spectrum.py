@@ -95,8 +95,8 @@ def _fourier(workspace: Workspace) -> None:
         )
     lead(
         r"\hat x = U^\top x,\quad x \approx \textstyle\sum_{k \le m} \hat x_k u_k",
-        f"A signal on the {workspace.subject}, and a copy that is added up from its {count:,} "
-        "smoothest eigenvectors. Keep more, and the copy gets closer.",
+        f"A signal on the {workspace.subject}, and a copy that is added up from its "
+        f"{counted(count, 'smoothest eigenvector')}. Keep more, and the copy gets closer.",
     )
     _say_scope(eigen)
     stage(workspace.viewpoint, eigen.rebuilt(signal, count), "fourier", pointer=pointer)

@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_limits
 from gcnviz.live.turns import PAGE_RUNS
 from gcnviz.long_work import HALF_THE_CORES
 from gcnviz.project.token import private_redirect
+from gcnviz.sources.catalogue.downloads import data_folder
 from gcnviz.sources.source import Source
 from gcnviz.ui.components.routes import ROUTES
 from gcnviz.ui.server.access import Access
@@ -34,16 +35,11 @@ _FIRST_PAGE_SECONDS = 1.5
 """The first page has the cores to itself for so long."""
 
 
-def default_data_dir() -> Path | None:
-    folder = os.environ.get("GCNVIZ_DATA_DIR")
-    return Path(folder) if folder else None
-
-
 def streamlit_run_options() -> dict[str, Any]:
     """Return the arguments of `st.App` for `streamlit run`, which has only its own flags."""
     host = st.get_option("server.address") or "0.0.0.0"
     access = Access(host, os.environ.get("GCNVIZ_PUBLIC_URL", ""))
-    return app_options(Launch.of(Source("karate"), default_data_dir()), access)
+    return app_options(Launch.of(Source("karate"), data_folder()), access)
 
 
 def app_options(

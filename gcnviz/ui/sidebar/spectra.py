@@ -41,6 +41,7 @@ def solve(graph: Graph, kind: Laplacian | None = None) -> Spectrum:
                 f"The eigenvectors of {count:,} nodes can take a minute; "
                 f"switch on “{label}” in the sidebar, and off again to cancel."
             )
+        st.empty()  # That request would otherwise stay on the screen, under the spinner.
     return _solve(graph, kind, count if is_whole else PAIRS_AT_EACH_END)
 
 
@@ -69,7 +70,9 @@ def _of_largest_component(graph: Graph, count: int) -> Spectrum:
     return informative_ends(graph, part)
 
 
-@st.cache_resource(max_entries=8, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…")
+@st.cache_resource(
+    max_entries=8, hash_funcs=_BY_STRUCTURE, show_spinner="Finding eigenvectors…", show_time=True
+)
 def _ends(graph: Graph, kind: Laplacian, count: int) -> Spectrum:
     start = time.perf_counter()
     return replace(both_ends(graph, count, kind), seconds=time.perf_counter() - start)

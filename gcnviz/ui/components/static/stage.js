@@ -209,7 +209,8 @@ export class View {
     const isMoving = status?.playing || isReplaying || this.scene?.is_settling;
     let glide = isMoving ? Math.min(now - this.lastFrameAt, GLIDE_MS.longestStep) : 0;
     this.isSlow = glide > GLIDE_MS.slow;
-    if (!isMoving && this.scene && String(this.scene.ways) !== String(scene.ways)) glide = GLIDE_MS.morph;
+    const [wayBefore, wayNow] = [this.scene, scene].map((each) => String(each?.ways ?? ""));
+    if (!isMoving && wayBefore && wayNow && wayBefore !== wayNow) glide = GLIDE_MS.morph;
     this.show(scene, drawings, glide);
     this.lastFrameAt = now;
     this.shownBytes = bytes;
@@ -269,6 +270,7 @@ export class View {
 
   /** @param {Camera} camera One that has been panned or zoomed. */
   followCamera(camera) {
+    if (this.hovered) this.hover(this.drawings[this.hovered.key], -1);
     for (const view of this.panels) if (view.camera === camera) view.followCamera();
   }
 

@@ -66,7 +66,8 @@ def render(workspace: Workspace) -> None:
     with after:
         plot(matrices.adjacency(result.graph, "A, shuffled"), "A after", 240)
     with spectra:
-        title = f"Spectra: equal within {np.abs(values - shuffled_values).max() + doubt:.0e}"
+        gap = np.abs(values - shuffled_values).max() + doubt
+        title = f"Spectra: equal within {gap:.0e}" if gap else "Spectra: equal"
         plot(two_spectra(values, shuffled_values, title), "spectra", 240)
 
 

@@ -16,7 +16,8 @@ from gcnviz.ui.sidebar.spectra import whole_if_quick
 
 
 def render(inspection: Inspection) -> None:
-    to_try = "" if inspection.run.is_recorded else " Try 10 layers, untrained."
+    is_fixed = inspection.run.is_recorded or "layers" in inspection.run.settings.model_record.fixed
+    to_try = "" if is_fixed else " Try 10 layers, untrained."
     lead(
         r"\mathrm{tr}\,H^\top (I - \hat A) H \,/\, \|H\|^2",
         f"Do the {inspection.subject} grow alike from layer to layer? That is over-smoothing: "

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from streamlit.delta_generator import DeltaGenerator
 
+from gcnviz.figures.layers.attention import AttentionScenes
+from gcnviz.figures.training.run_scenes import RunScenes
 from gcnviz.figures.training.side_by_side import DrawOne
 from gcnviz.graphs.graph import Graph
 from gcnviz.training.run import Run
@@ -13,6 +16,7 @@ from gcnviz.ui.components.controls import choice_from_data, slider
 from gcnviz.ui.components.run_list import run_list
 from gcnviz.ui.components.shown_runs import ShownRuns
 from gcnviz.ui.components.stage import SELECT, Pointer
+from gcnviz.ui.session.state import remembered
 from gcnviz.wording import counted
 
 
@@ -55,6 +59,12 @@ class Inspection:
         data = self.shown.scenes[0].data
         assert isinstance(data, Graph)
         return data
+
+    def attention_scenes(self) -> dict[RunScenes, AttentionScenes]:
+        return {
+            scenes: remembered(f"attention {side}", partial(AttentionScenes, scenes.inputs), scenes)
+            for side, scenes in enumerate(self.shown.scenes)
+        }
 
     def choose_layer(self, default: int, label: str = "Layer") -> int:
         """Return the number of a layer, from 0."""

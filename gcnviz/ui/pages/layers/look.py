@@ -60,10 +60,12 @@ def embeddings(inspection: Inspection) -> None:
 
 
 def units(inspection: Inspection) -> None:
+    has_weights = inspection.run.settings.model_record.has_weights
+    weights = ", with the weights on the right" if has_weights else ""
     lead(
         "H_{:,j}",
         f"Each picture is one unit of a layer: a number that it works out for each of the "
-        f"{inspection.subject}, with the weights on the right. Press {inspection.starter}.",
+        f"{inspection.subject}{weights}. Press {inspection.starter}.",
     )
     chosen = inspection.choose_units(unit_figures.UNITS_AT_ONCE, 0)
     inspection.show(lambda scenes, run, at: unit_figures.units(run, at, scenes, *chosen(run)[:2]))

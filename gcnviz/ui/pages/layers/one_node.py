@@ -7,7 +7,6 @@ import numpy as np
 
 from gcnviz.analysis.demonstrations.stencil import neighbours
 from gcnviz.analysis.layers.explanations import rewired
-from gcnviz.figures.layers.attention import AttentionScenes
 from gcnviz.figures.layers.node_arithmetic import (
     MOST_NODES_IN_MATRICES,
     UNITS_IN_TABLE,
@@ -26,7 +25,7 @@ from gcnviz.ui.components.controls import choice, choice_from_data, tabs, toggle
 from gcnviz.ui.components.frame import lead
 from gcnviz.ui.components.stage import FOCUS, Pointer
 from gcnviz.ui.pages.layers.inspection import Inspection
-from gcnviz.ui.session.state import remembered, set_widget
+from gcnviz.ui.session.state import set_widget
 
 _MOST_LISTED, _MOST_NODES_IN_WHOLE = 4000, 100
 _REMOVE, _ADD = "Remove", "Add"
@@ -48,10 +47,7 @@ def arithmetic(inspection: Inspection) -> None:
         f"One layer's sum for one of the {inspection.subject}: each row is a message, times its "
         f"{coefficient} c. Point at a symbol, or click a node.",
     )
-    attentions = {
-        scenes: remembered(f"attention {side}", partial(AttentionScenes, scenes.inputs), scenes)
-        for side, scenes in enumerate(inspection.shown.scenes)
-    }
+    attentions = inspection.attention_scenes()
 
     def explain(
         scenes: RunScenes, run: Run, snapshot: Snapshot, node: int

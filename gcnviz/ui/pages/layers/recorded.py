@@ -1,8 +1,6 @@
 """What stands in for Arithmetic and "Why this answer?" where there is a recording and no model."""
 
-from functools import partial
-
-from gcnviz.figures.layers.attention import AttentionScenes, attending_layers, heads_of
+from gcnviz.figures.layers.attention import attending_layers, heads_of
 from gcnviz.figures.layers.own_values import own_values
 from gcnviz.figures.scene import ByClass, Scene
 from gcnviz.figures.training.colouring import node_classes
@@ -16,7 +14,6 @@ from gcnviz.ui.components.stage import FOCUS
 from gcnviz.ui.pages.layers.inspection import Inspection
 from gcnviz.ui.pages.layers.one_graph import open_members
 from gcnviz.ui.pages.layers.one_node import show_about_a_node
-from gcnviz.ui.session.state import remembered
 
 
 def attention(inspection: Inspection) -> None:
@@ -32,10 +29,7 @@ def attention(inspection: Inspection) -> None:
         layer = names.index(choice_from_data("Layer", offered, id="Layer", key=f"of {offered}"))
         heads = len(heads_of(shown.scenes[0].inputs, run, shown.snapshot, layer)) or 1
         head = slider("Attention head", 1, heads, 1, id="Attention head", key=f"head of {heads}")
-    attentions = {
-        scenes: remembered(f"attention {side}", partial(AttentionScenes, scenes.inputs), scenes)
-        for side, scenes in enumerate(shown.scenes)
-    }
+    attentions = inspection.attention_scenes()
 
     def explain(
         scenes: RunScenes, run: Run, snapshot: Snapshot, node: int

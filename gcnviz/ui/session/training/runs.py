@@ -7,7 +7,7 @@ from functools import partial
 
 from gcnviz.errors import UserError
 from gcnviz.graphs.graph import Dataset, Graph, GraphSet
-from gcnviz.live.budget import KEEPERS
+from gcnviz.live.budget import JOINING, KEEPERS
 from gcnviz.live.learner import Learner, Recipe
 from gcnviz.live.player import Player
 from gcnviz.live.sharing import Build
@@ -78,7 +78,8 @@ class LiveRuns:
         self._shown: dict[Purpose, tuple[list[KeptRun], Player]] = {}
         self._set_aside: set[int] = set()
         self._was_set_open = False
-        KEEPERS.add(self)
+        with JOINING:
+            KEEPERS.add(self)
 
     @property
     def size(self) -> int:

@@ -43,7 +43,7 @@ const EVEN_ODDS = 0.5;
  * The lines of a tooltip: the charted x that is nearest to `wanted`, and the value of each series that has it.
  * @param {Py.Chart} chart @param {number} wanted
  */
-export function valuesNear(chart, wanted) {
+function valuesNear(chart, wanted) {
   let nearest = Infinity;
   for (const x of chart.series.flatMap((series) => [...series.x])) {
     if (Math.abs(x - wanted) < Math.abs(nearest - wanted)) nearest = x;

@@ -163,6 +163,7 @@ export class PanelView {
   /** Draw if anything has changed, and return whether there is more to come. @param {number} now */
   draw(now) {
     if (!this.isStale || !this.size.width || !this.glide) return false;
+    if (this.still && !this.still.willDoFor(this.camera)) this.backdrop = this.still = null;
     if (this.still) {
       freshContext(this.back, this.size);
       this.still.draw(freshContext(this.front, this.size), this.size, this.camera);

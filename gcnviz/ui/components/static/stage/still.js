@@ -4,6 +4,10 @@
 /** @import { Camera } from "./camera.js" */
 import { contextOf, element } from "../dom.js";
 
+const MOST_GROWTH = 2.5;
+// As a share of the panel.
+const MOST_SHIFT = 0.3;
+
 export class Still {
   /** @param {HTMLCanvasElement[]} layers @param {Box} box @param {Pick<Camera, "zoom" | "panX" | "panY">} taken */
   constructor(layers, box, taken) {
@@ -11,6 +15,13 @@ export class Still {
     this.taken = taken;
     this.bitmap = element("canvas", { width: layers[0].width, height: layers[0].height });
     for (const layer of layers) contextOf(this.bitmap).drawImage(layer, 0, 0);
+  }
+
+  /** Whether it is still sharp enough, and still fills enough of the panel. @param {Camera} camera */
+  willDoFor({ zoom, panX, panY }) {
+    const growth = zoom / this.taken.zoom;
+    const shift = Math.hypot(panX - growth * this.taken.panX, panY - growth * this.taken.panY);
+    return growth < MOST_GROWTH && growth > 1 / MOST_GROWTH && shift < MOST_SHIFT * Math.max(growth, 1);
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Size} size @param {Camera} camera */
