@@ -10,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from gcnviz.live.learner import Learner
+from gcnviz.live.learner import Learner, Recipe
 from gcnviz.live.player import Player
 from gcnviz.sources.source import Source
 from gcnviz.spectral.spectrum import lowest
@@ -25,7 +25,7 @@ def load(name):
     graph = document.data
     settings = document.defaults.updated({"epochs": 100_000})
     vectors = lowest(graph, len(graph.components) + 32).vectors[:, -32:]
-    return graph, vectors, Player([Learner.untrained(lambda: trainer_for(graph, settings))])
+    return graph, vectors, Player([Learner.untrained(Recipe(lambda: trainer_for(graph, settings)))])
 
 
 def draw(graph, colours):
