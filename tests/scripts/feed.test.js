@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Feed } from "../../gcnviz/ui/components/static/stage/feed.js";
+import { blocksOf } from "../../gcnviz/ui/components/static/wire.js";
 
 globalThis.location = { href: "http://localhost/train" };
 globalThis.document = { hidden: false };
@@ -110,4 +111,16 @@ test("a frame that comes after its stage has gone is dropped", async () => {
   stage.open = false;
   await answer(1, { playing: true });
   assert.deepEqual([stage.shown.length, requests.length], [0, 1]);
+});
+
+test("a stream gives its blocks whole, however the network has cut them", async () => {
+  const sent = [2, 0, 0, 0, 7, 8, 1, 0, 0, 0, 9];
+  for (const size of [1, 5, 11]) {
+    const parts = [];
+    for (let at = 0; at < sent.length; at += size) parts.push(Uint8Array.from(sent.slice(at, at + size)));
+    const stream = new ReadableStream({ pull: (to) => (parts.length ? to.enqueue(parts.shift()) : to.close()) });
+    const blocks = [];
+    for await (const block of blocksOf(stream)) blocks.push([...block]);
+    assert.deepEqual(blocks, [[7, 8], [9]]);
+  }
 });

@@ -195,6 +195,7 @@ export class View {
   /** @param {Answer} answer @param {boolean} isCurrent */
   onFrame({ message: { status, position, scene }, drawings, bytes }, isCurrent) {
     this.noteAnswer();
+    if (status?.playing || scene?.is_settling) dispatchEvent(new Event("moving"));
     if (status) this.transport?.update(status, isCurrent);
     if (position !== null) this.dial?.showPosition(position, isCurrent);
     const epoch = this.reportsRest && !status?.playing ? status?.cursor : null;

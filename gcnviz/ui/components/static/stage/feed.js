@@ -135,7 +135,6 @@ export class Feed {
   take(answer) {
     const { status, scene } = answer.message;
     this.isMoving = Boolean(status?.playing || scene?.is_settling);
-    if (this.isMoving) dispatchEvent(new Event("moving"));
     this.streams = Boolean(status?.streams);
     if (status?.playing && scene) this.seen = status.cursor;
     this.idleAt = status?.script && !this.isMoving ? status.cursor : null;
